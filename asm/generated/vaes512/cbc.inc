@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CBC: out[i] = chain = E(chain ^ in[i]).
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 26 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -14,65 +14,134 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
 %define CHAIN_V2 zmm29
 %define CHAIN_V3 zmm28
 %define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
+%define KEY_6_V2 zmm26
+%define KEY_1_V0 zmm25
+%define KEY_9_V1 zmm24
+%define KEY_4_V3 zmm23
+%define KEY_7_V2 zmm22
+%define KEY_2_V0 zmm21
+%define KEY_10_V1 zmm20
+%define KEY_5_V3 zmm19
+%define KEY_8_V2 zmm18
+%define KEY_3_V0 zmm17
+%define KEY_0_V1 zmm16
+%define KEY_6_V3 zmm15
+%define KEY_1_V1 zmm14
+%define KEY_9_V2 zmm13
+%define KEY_4_V0 zmm12
+%define KEY_7_V3 zmm11
+%define KEY_2_V1 zmm10
+%define KEY_10_V2 zmm9
+%define KEY_5_V0 zmm8
+%define KEY_8_V3 zmm7
+%define KEY_3_V1 zmm6
+%define KEY_0_V2 zmm5
+%define KEY_6_V0 zmm4
+%define KEY_1_V2 zmm3
+%define KEY_9_V3 zmm2
     vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
-    vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
-    vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
     vmovdqu64   KEY_6_V2, [KEYS + 1664]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_9_V1, [KEYS + 2368]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_10_V1, [KEYS + 2624]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_3_V1, [KEYS + 832]
+    vmovdqu64   KEY_0_V2, [KEYS + 128]
+    vmovdqu64   KEY_6_V0, [KEYS + 1536]
+    vmovdqu64   KEY_1_V2, [KEYS + 384]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vmovdqa64   zmm1, CHAIN_V0
+    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
+    vaesenc     CHAIN_V0, zmm1, KEY_1_V0            ; v0 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
+    vmovdqa64   zmm1, CHAIN_V1
+    vpternlogq  zmm1, zmm0, KEY_0_V1, 0x96          ; v1
+    vaesenc     CHAIN_V1, zmm1, KEY_1_V1            ; v1 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm0, KEY_0_V2, 0x96          ; v2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
+    vaesenc     CHAIN_V2, zmm1, KEY_1_V2            ; v2 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
+    vmovdqa64   zmm1, CHAIN_V3
+    vpternlogq  zmm1, zmm0, [KEYS + 192], 0x96      ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V3, zmm1, [KEYS + 448]        ; v3 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
     mov         ROW, [STATE + 512]
@@ -83,8 +152,26 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vpternlogq  CHAIN_V0, zmm0, KEY_0_V0, 0x96      ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vmovdqa64   zmm1, CHAIN_V0
+    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm31        ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 1 ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 2 ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 3 ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
+    vaesenc     CHAIN_V0, zmm1, KEY_1_V0            ; v0 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_9_V1        ; v1 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
@@ -93,8 +180,26 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vpternlogq  CHAIN_V1, zmm0, KEY_0_V1, 0x96      ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vmovdqa64   zmm1, CHAIN_V1
+    vpternlogq  zmm1, zmm0, KEY_0_V1, 0x96          ; v1
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V1, zmm1, KEY_1_V1            ; v1 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 584]
@@ -103,8 +208,26 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpternlogq  CHAIN_V2, zmm0, KEY_0_V2, 0x96      ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm0, KEY_0_V2, 0x96          ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
+    vaesenc     CHAIN_V2, zmm1, KEY_1_V2            ; v2 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 616]
@@ -113,80 +236,77 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpternlogq  CHAIN_V3, zmm0, KEY_0_V3, 0x96      ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm31             ; v0
-    mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 1     ; v0
-    mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
-    mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm30             ; v1
-    mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 1     ; v1
-    mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 2     ; v1
-    mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 3     ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm29             ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 1     ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 2     ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 3     ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vmovdqa64   zmm1, CHAIN_V3
+    vpternlogq  zmm1, zmm0, [KEYS + 192], 0x96      ; v3
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm28             ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 1     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 2     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 3     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V3, zmm1, [KEYS + 448]        ; v3 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm31        ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 1 ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 2 ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 3 ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_9_V1        ; v1 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 round 7
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -196,77 +316,148 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_vaes512, evex
 KERNEL_END evex
 
 ; Each lane: CBC: out[i] = chain = E(chain ^ in[i]).
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 22 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_encrypt_many_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define CHAIN_V1 zmm30
-%define CHAIN_V2 zmm29
-%define CHAIN_V3 zmm28
-%define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define UNFINISHED_V1 zmm29
+%define BRIDGE_V1 zmm28
+%define UNFINISHED_V2 zmm27
+%define BRIDGE_V2 zmm26
+%define UNFINISHED_V3 zmm25
+%define BRIDGE_V3 zmm24
+%define KEY_1_V3 zmm23
+%define KEY_11_V0 zmm22
+%define KEY_8_V1 zmm21
+%define KEY_5_V2 zmm20
+%define KEY_2_V3 zmm19
+%define KEY_12_V0 zmm18
+%define KEY_9_V1 zmm17
+%define KEY_6_V2 zmm16
+%define KEY_3_V3 zmm15
+%define KEY_10_V1 zmm14
+%define KEY_7_V2 zmm13
+%define KEY_4_V3 zmm12
+%define KEY_1_V0 zmm11
+%define KEY_11_V1 zmm10
+%define KEY_8_V2 zmm9
+%define KEY_5_V3 zmm8
+%define KEY_2_V0 zmm7
+%define KEY_12_V1 zmm6
+%define KEY_9_V2 zmm5
+%define KEY_6_V3 zmm4
+%define KEY_3_V0 zmm3
+%define KEY_10_V2 zmm2
     vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
-    vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
+    vmovdqu64   KEY_11_V0, [KEYS + 2816]
+    vmovdqu64   KEY_8_V1, [KEYS + 2112]
     vmovdqu64   KEY_5_V2, [KEYS + 1408]
-    vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
+    vmovdqu64   KEY_2_V3, [KEYS + 704]
+    vmovdqu64   KEY_12_V0, [KEYS + 3072]
+    vmovdqu64   KEY_9_V1, [KEYS + 2368]
     vmovdqu64   KEY_6_V2, [KEYS + 1664]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
+    vmovdqu64   KEY_3_V3, [KEYS + 960]
+    vmovdqu64   KEY_10_V1, [KEYS + 2624]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_11_V1, [KEYS + 2880]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vpxorq      UNFINISHED_V0, KEY_12_V0, [STATE]   ; v0
+    vmovdqu64   zmm0, [zero]                        ; zero
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0
+    vpxorq      BRIDGE_V0, KEY_12_V0, [KEYS]        ; v0
+    vpxorq      UNFINISHED_V1, KEY_12_V1, [STATE + 64] ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, zmm0  ; v1
+    vpxorq      BRIDGE_V1, KEY_12_V1, [KEYS + 64]   ; v1
+    vmovdqu64   zmm1, [KEYS + 3200]                 ; key 12 v2
+    vpxorq      UNFINISHED_V2, zmm1, [STATE + 128]  ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, zmm0  ; v2
+    vpxorq      BRIDGE_V2, zmm1, [KEYS + 128]       ; v2
+    vmovdqu64   zmm1, [KEYS + 3264]                 ; key 12 v3
+    vpxorq      UNFINISHED_V3, zmm1, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3
+    vpxorq      BRIDGE_V3, zmm1, [KEYS + 192]       ; v3
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vpxorq      zmm0, zmm0, BRIDGE_V0               ; v0
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0 round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
+    vpxorq      zmm0, zmm0, BRIDGE_V1               ; v1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm0  ; v1 round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1024] ; v0 round 4
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
+    vpxorq      zmm0, zmm0, BRIDGE_V2               ; v2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 320] ; v1 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1280] ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 576] ; v1 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 round 3
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm0  ; v2 round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 round 4
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
+    vpxorq      zmm0, zmm0, BRIDGE_V3               ; v3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
     mov         ROW, [STATE + 512]
@@ -277,8 +468,28 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vpternlogq  CHAIN_V0, zmm0, KEY_0_V0, 0x96      ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vpxorq      zmm0, zmm0, BRIDGE_V0               ; v0
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_1_V3 ; v3 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_11_V0 ; v0 round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_8_V1 ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 round 2
+    vaesenclast zmm1, UNFINISHED_V0, KEY_12_V0      ; v0 round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 round 3
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0 round 12
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_10_V1 ; v1 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
@@ -287,8 +498,28 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vpternlogq  CHAIN_V1, zmm0, KEY_0_V1, 0x96      ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vpxorq      zmm0, zmm0, BRIDGE_V1               ; v1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenclast zmm1, UNFINISHED_V1, KEY_12_V1      ; v1 round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm0  ; v1 round 12
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1984] ; v3 round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1024] ; v0 round 4
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 584]
@@ -297,8 +528,28 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpternlogq  CHAIN_V2, zmm0, KEY_0_V2, 0x96      ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
+    vpxorq      zmm0, zmm0, BRIDGE_V2               ; v2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 320] ; v1 round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2944] ; v2 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2240] ; v3 round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1280] ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 576] ; v1 round 2
+    vaesenclast zmm1, UNFINISHED_V2, [KEYS + 3200]  ; v2 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2496] ; v3 round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 round 3
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm0  ; v2 round 12
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 round 4
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 616]
@@ -307,98 +558,110 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpternlogq  CHAIN_V3, zmm0, KEY_0_V3, 0x96      ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
-    mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm31             ; v0
-    mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 1     ; v0
-    mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
-    mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
-    mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm30             ; v1
-    mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 1     ; v1
-    mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 2     ; v1
-    mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 3     ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 round 12
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm29             ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 1     ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 2     ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 3     ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
+    vpxorq      zmm0, zmm0, BRIDGE_V3               ; v3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenclast zmm1, UNFINISHED_V3, [KEYS + 3264]  ; v3 round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 round 12
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm28             ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 1     ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 2     ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 3     ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_1_V3 ; v3 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_11_V0 ; v0 round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_8_V1 ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 round 2
+    vaesenclast zmm1, UNFINISHED_V0, KEY_12_V0      ; v0 round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 round 3
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_10_V1 ; v1 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenclast zmm1, UNFINISHED_V1, KEY_12_V1      ; v1 round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1984] ; v3 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2944] ; v2 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2240] ; v3 round 8
+    vaesenclast zmm1, UNFINISHED_V2, [KEYS + 3200]  ; v2 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2496] ; v3 round 9
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenclast zmm1, UNFINISHED_V3, [KEYS + 3264]  ; v3 round 12
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v3
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
 .blocks:
 KERNEL_END evex
 
 ; Each lane: CBC: out[i] = chain = E(chain ^ in[i]).
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 26 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -410,65 +673,141 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
 %define CHAIN_V2 zmm29
 %define CHAIN_V3 zmm28
 %define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
+%define KEY_7_V2 zmm26
+%define KEY_11_V1 zmm25
+%define KEY_4_V3 zmm24
+%define KEY_8_V2 zmm23
+%define KEY_1_V0 zmm22
+%define KEY_12_V1 zmm21
+%define KEY_5_V3 zmm20
+%define KEY_9_V2 zmm19
+%define KEY_2_V0 zmm18
+%define KEY_13_V1 zmm17
+%define KEY_6_V3 zmm16
+%define KEY_10_V2 zmm15
+%define KEY_3_V0 zmm14
+%define KEY_14_V1 zmm13
+%define KEY_0_V1 zmm12
+%define KEY_7_V3 zmm11
+%define KEY_11_V2 zmm10
+%define KEY_4_V0 zmm9
+%define KEY_8_V3 zmm8
+%define KEY_1_V1 zmm7
+%define KEY_12_V2 zmm6
+%define KEY_5_V0 zmm5
+%define KEY_9_V3 zmm4
+%define KEY_2_V1 zmm3
+%define KEY_13_V2 zmm2
     vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_11_V1, [KEYS + 2880]
     vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
     vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
-    vmovdqu64   KEY_6_V2, [KEYS + 1664]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_13_V1, [KEYS + 3392]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_14_V1, [KEYS + 3648]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_11_V2, [KEYS + 2944]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_12_V2, [KEYS + 3200]
+    vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   KEY_13_V2, [KEYS + 3456]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vmovdqa64   zmm1, CHAIN_V0
+    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
+    vaesenc     CHAIN_V0, zmm1, KEY_1_V0            ; v0 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
+    vmovdqa64   zmm1, CHAIN_V1
+    vpternlogq  zmm1, zmm0, KEY_0_V1, 0x96          ; v1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V1, zmm1, KEY_1_V1            ; v1 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 832]    ; v1 round 3
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm0, [KEYS + 128], 0x96      ; v2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, zmm1, [KEYS + 384]        ; v2 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
+    vmovdqa64   zmm1, CHAIN_V3
+    vpternlogq  zmm1, zmm0, [KEYS + 192], 0x96      ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
+    vaesenc     CHAIN_V3, zmm1, [KEYS + 448]        ; v3 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
     mov         ROW, [STATE + 512]
@@ -479,8 +818,30 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vpternlogq  CHAIN_V0, zmm0, KEY_0_V0, 0x96      ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vmovdqa64   zmm1, CHAIN_V0
+    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 round 7
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm31        ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 1 ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 2 ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 3 ; v0
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    vaesenc     CHAIN_V0, zmm1, KEY_1_V0            ; v0 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_13_V1       ; v1 round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_14_V1       ; v1 round 14
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
@@ -489,8 +850,30 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vpternlogq  CHAIN_V1, zmm0, KEY_0_V1, 0x96      ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vmovdqa64   zmm1, CHAIN_V1
+    vpternlogq  zmm1, zmm0, KEY_0_V1, 0x96          ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_11_V2       ; v2 round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V1, zmm1, KEY_1_V1            ; v1 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_12_V2       ; v2 round 12
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_13_V2       ; v2 round 13
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 832]    ; v1 round 3
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3712]   ; v2 round 14
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 584]
@@ -499,8 +882,30 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpternlogq  CHAIN_V2, zmm0, KEY_0_V2, 0x96      ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm0, [KEYS + 128], 0x96      ; v2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, zmm1, [KEYS + 384]        ; v2 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 616]
@@ -509,96 +914,90 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpternlogq  CHAIN_V3, zmm0, KEY_0_V3, 0x96      ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vmovdqa64   zmm1, CHAIN_V3
+    vpternlogq  zmm1, zmm0, [KEYS + 192], 0x96      ; v3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3392]   ; v1 round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3456]   ; v2 round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
-    mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm31             ; v0
-    mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 1     ; v0
-    mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
-    mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3648]   ; v1 round 14
-    mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm30             ; v1
-    mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 1     ; v1
-    mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 2     ; v1
-    mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 3     ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3712]   ; v2 round 14
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm29             ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 1     ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 2     ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 3     ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm28             ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 1     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 2     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 3     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
+    vaesenc     CHAIN_V3, zmm1, [KEYS + 448]        ; v3 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 round 7
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm31        ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 1 ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 2 ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V0, 3 ; v0
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_13_V1       ; v1 round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_14_V1       ; v1 round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_11_V2       ; v2 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_12_V2       ; v2 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_13_V2       ; v2 round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3712]   ; v2 round 14
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -608,150 +1007,272 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
 KERNEL_END evex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
+%define KEY_7 zmm28
+%define KEY_8 zmm27
+%define KEY_2 zmm26
+%define KEY_9 zmm25
+%define KEY_3 zmm24
+%define KEY_4 zmm23
+%define KEY_10 zmm22
+%define KEY_5 zmm21
+%define KEY_6 zmm20
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm5, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm5, zmm5, KEY_1                   ; v0 round 1
+    vpxorq      zmm6, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vpxorq      zmm8, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vaesdec     zmm5, zmm5, KEY_2                   ; v0 round 2
+    vaesdec     zmm6, zmm6, KEY_2                   ; v1 round 2
+    vaesdec     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesdec     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_3                   ; v0 round 3
+    vaesdec     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vaesdec     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesdec     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesdec     zmm5, zmm5, KEY_4                   ; v0 round 4
+    vaesdec     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesdec     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesdec     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_5                   ; v0 round 5
+    vaesdec     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesdec     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesdec     zmm5, zmm5, KEY_6                   ; v0 round 6
+    vaesdec     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesdec     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesdec     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vmovdqu64   zmm4, [SOURCE]                      ; v0
+    valignq     zmm4, zmm4, PREVIOUS, 6             ; v0
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesdec     zmm5, zmm5, KEY_7                   ; v0 round 7
+    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesdec     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vaesdec     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesdec     zmm5, zmm5, KEY_8                   ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm5, zmm5, KEY_9                   ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vpxorq      zmm4, zmm4, KEY_10                  ; v0
+    vaesdeclast zmm5, zmm5, zmm4                    ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE + 48]         ; v1
+    vaesdeclast zmm6, zmm6, zmm4                    ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE + 112]        ; v2
+    vaesdeclast zmm7, zmm7, zmm4                    ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE + 176]        ; v3
+    vaesdeclast zmm8, zmm8, zmm4                    ; v3 round 10
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vmovdqu64   [TARGET], zmm5                      ; v0
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vpxorq      zmm4, KEY_10, [SOURCE + 240]        ; v4
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    prefetcht0  [TARGET + 512]
+    vpxorq      zmm5, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm5, zmm5, KEY_1                   ; v0 round 1
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vpxorq      zmm6, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vpxorq      zmm7, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vpxorq      zmm8, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    prefetcht0  [TARGET + 576]
+    vaesdec     zmm5, zmm5, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm6, zmm6, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm7, zmm7, KEY_3                   ; v2 round 3
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesdec     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 10
+    vaesdec     zmm5, zmm5, KEY_4                   ; v0 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE - 208]        ; v5
+    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 10
+    vaesdec     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE - 144]        ; v6
+    vaesdeclast zmm2, zmm2, zmm4                    ; v6 round 10
+    vaesdec     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE - 80]         ; v7
+    vaesdeclast zmm3, zmm3, zmm4                    ; v7 round 10
+    vaesdec     zmm8, zmm8, KEY_4                   ; v3 round 4
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm5, zmm5, KEY_5                   ; v0 round 5
+    vaesdec     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesdec     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesdec     zmm5, zmm5, KEY_6                   ; v0 round 6
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vaesdec     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vaesdec     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vaesdec     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vmovdqu64   zmm4, [SOURCE]                      ; v0
+    prefetcht0  [TARGET + 768]
+    valignq     zmm4, zmm4, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vpxorq      zmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vpxorq      zmm8, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesdec     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesdec     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesdec     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesdec     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesdec     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesdec     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesdec     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesdec     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vpxorq      zmm0, zmm0, KEY_10                  ; v0
-    vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 48]         ; v1
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 112]        ; v2
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vaesdeclast zmm3, zmm3, zmm0                    ; v2 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 176]        ; v3
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vaesdeclast zmm4, zmm4, zmm0                    ; v3 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 240]        ; v4
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vaesdeclast zmm5, zmm5, zmm0                    ; v4 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 304]        ; v5
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vaesdeclast zmm6, zmm6, zmm0                    ; v5 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 368]        ; v6
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vaesdeclast zmm7, zmm7, zmm0                    ; v6 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 432]        ; v7
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vaesdeclast zmm8, zmm8, zmm0                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vaesdec     zmm5, zmm5, KEY_7                   ; v0 round 7
+    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesdec     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vaesdec     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm5, zmm5, KEY_8                   ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm5, zmm5, KEY_9                   ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_9                   ; v2 round 9
+    prefetcht0  [TARGET + 896]
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vpxorq      zmm4, zmm4, KEY_10                  ; v0
+    vaesdeclast zmm5, zmm5, zmm4                    ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE + 48]         ; v1
+    vaesdeclast zmm6, zmm6, zmm4                    ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE + 112]        ; v2
+    vaesdeclast zmm7, zmm7, zmm4                    ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vpxorq      zmm4, KEY_10, [SOURCE + 176]        ; v3
+    vaesdeclast zmm8, zmm8, zmm4                    ; v3 round 10
+    prefetcht0  [TARGET + 960]
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vmovdqu64   [TARGET], zmm5                      ; v0
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vpxorq      zmm4, KEY_10, [SOURCE + 240]        ; v4
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 10
+    vpxorq      zmm4, KEY_10, [SOURCE - 208]        ; v5
+    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 10
+    vpxorq      zmm4, KEY_10, [SOURCE - 144]        ; v6
+    vaesdeclast zmm2, zmm2, zmm4                    ; v6 round 10
+    vpxorq      zmm4, KEY_10, [SOURCE - 80]         ; v7
+    vaesdeclast zmm3, zmm3, zmm4                    ; v7 round 10
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -802,14 +1323,14 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_10                  ; v0
     vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 48]         ; v1
-    vmovdqu64   [TARGET], zmm1                      ; v0
     vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 112]        ; v2
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vaesdeclast zmm3, zmm3, zmm0                    ; v2 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 176]        ; v3
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
     vaesdeclast zmm4, zmm4, zmm0                    ; v3 round 10
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
     vmovdqu64   [TARGET + 192], zmm4                ; v3
     add         SOURCE, 256
     add         TARGET, 256
@@ -844,8 +1365,8 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_10                  ; v0
     vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 48]         ; v1
-    vmovdqu64   [TARGET], zmm1                      ; v0
     vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 10
+    vmovdqu64   [TARGET], zmm1                      ; v0
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
@@ -901,26 +1422,27 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
+%define KEY_12 zmm28
+%define KEY_2 zmm27
+%define KEY_3 zmm26
+%define KEY_4 zmm25
+%define KEY_5 zmm24
+%define KEY_6 zmm23
+%define KEY_7 zmm22
+%define KEY_8 zmm21
+%define KEY_9 zmm20
+%define KEY_10 zmm19
+%define KEY_11 zmm18
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
@@ -931,140 +1453,285 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_vaes512, evex
     vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm4, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm4, zmm4, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_5                   ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_6                   ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_8                   ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_9                   ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_10                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_11                  ; v0 round 11
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm3, [SOURCE]                      ; v0
+    valignq     zmm3, zmm3, PREVIOUS, 6             ; v0
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vpxorq      zmm3, zmm3, KEY_12                  ; v0
+    vaesdeclast zmm4, zmm4, zmm3                    ; v0 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 48]         ; v1
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vaesdeclast zmm0, zmm0, zmm3                    ; v1 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 112]        ; v2
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpxorq      zmm0, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vaesdeclast zmm1, zmm1, zmm3                    ; v2 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 176]        ; v3
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vpxorq      zmm1, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vaesdeclast zmm2, zmm2, zmm3                    ; v3 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 240]        ; v4
+    vmovdqu64   [TARGET + 192], zmm2                ; v3
+    vpxorq      zmm2, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm2, zmm2, KEY_1                   ; v7 round 1
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesdec     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v7 round 2
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v7 round 3
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v7 round 5
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesdec     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v7 round 6
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesdec     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v7 round 8
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v7 round 9
+    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm0, zmm0, KEY_10                  ; v5 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v6 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v7 round 10
+    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesdec     zmm0, zmm0, KEY_11                  ; v5 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v6 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v7 round 11
+    vaesdeclast zmm4, zmm4, zmm3                    ; v4 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 304]        ; v5
+    vmovdqu64   [TARGET + 256], zmm4                ; v4
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    prefetcht0  [SOURCE + 512]
+    vpxorq      zmm4, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vaesdeclast zmm0, zmm0, zmm3                    ; v5 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE - 144]        ; v6
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    prefetcht0  [SOURCE + 576]
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdeclast zmm1, zmm1, zmm3                    ; v6 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE - 80]         ; v7
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdeclast zmm2, zmm2, zmm3                    ; v7 round 12
+    prefetcht0  [SOURCE + 640]
+    vmovdqu64   [TARGET - 64], zmm2                 ; v7
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    prefetcht0  [SOURCE + 704]
+    vaesdec     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm4, zmm4, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    prefetcht0  [SOURCE + 768]
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_5                   ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_6                   ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    prefetcht0  [SOURCE + 832]
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_8                   ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    prefetcht0  [SOURCE + 896]
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_9                   ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_10                  ; v0 round 10
+    prefetcht0  [SOURCE + 960]
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_11                  ; v0 round 11
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm3, [SOURCE]                      ; v0
+    prefetcht0  [TARGET + 2048]
+    valignq     zmm3, zmm3, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vpxorq      zmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vpxorq      zmm8, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesdec     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesdec     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesdec     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesdec     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesdec     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesdec     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesdec     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesdec     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesdec     zmm8, zmm8, KEY_10                  ; v7 round 10
-    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesdec     zmm8, zmm8, KEY_11                  ; v7 round 11
-    vpxorq      zmm0, zmm0, KEY_12                  ; v0
-    vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 48]         ; v1
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 112]        ; v2
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vaesdeclast zmm3, zmm3, zmm0                    ; v2 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 176]        ; v3
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vaesdeclast zmm4, zmm4, zmm0                    ; v3 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 240]        ; v4
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vaesdeclast zmm5, zmm5, zmm0                    ; v4 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 304]        ; v5
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vaesdeclast zmm6, zmm6, zmm0                    ; v5 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 368]        ; v6
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vaesdeclast zmm7, zmm7, zmm0                    ; v6 round 12
-    vpxorq      zmm0, KEY_12, [SOURCE + 432]        ; v7
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vaesdeclast zmm8, zmm8, zmm0                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vpxorq      zmm3, zmm3, KEY_12                  ; v0
+    vaesdeclast zmm4, zmm4, zmm3                    ; v0 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 48]         ; v1
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    prefetcht0  [TARGET + 2112]
+    vaesdeclast zmm0, zmm0, zmm3                    ; v1 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 112]        ; v2
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpxorq      zmm0, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vaesdeclast zmm1, zmm1, zmm3                    ; v2 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 176]        ; v3
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    prefetcht0  [TARGET + 2176]
+    vpxorq      zmm1, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vaesdeclast zmm2, zmm2, zmm3                    ; v3 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 240]        ; v4
+    vmovdqu64   [TARGET + 192], zmm2                ; v3
+    vpxorq      zmm2, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm2, zmm2, KEY_1                   ; v7 round 1
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
+    prefetcht0  [TARGET + 2240]
+    vaesdec     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v7 round 2
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v7 round 3
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
+    prefetcht0  [TARGET + 2304]
+    vaesdec     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v7 round 5
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    prefetcht0  [TARGET + 2368]
+    vaesdec     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v7 round 6
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    prefetcht0  [TARGET + 2432]
+    vaesdec     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v7 round 8
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v7 round 9
+    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm0, zmm0, KEY_10                  ; v5 round 10
+    prefetcht0  [TARGET + 2496]
+    vaesdec     zmm1, zmm1, KEY_10                  ; v6 round 10
+    vaesdec     zmm2, zmm2, KEY_10                  ; v7 round 10
+    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesdec     zmm0, zmm0, KEY_11                  ; v5 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v6 round 11
+    vaesdec     zmm2, zmm2, KEY_11                  ; v7 round 11
+    vaesdeclast zmm4, zmm4, zmm3                    ; v4 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE + 304]        ; v5
+    vmovdqu64   [TARGET + 256], zmm4                ; v4
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdeclast zmm0, zmm0, zmm3                    ; v5 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE - 144]        ; v6
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vaesdeclast zmm1, zmm1, zmm3                    ; v6 round 12
+    vpxorq      zmm3, KEY_12, [SOURCE - 80]         ; v7
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vaesdeclast zmm2, zmm2, zmm3                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm2                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1230,260 +1897,422 @@ KERNEL_BEGIN aesni_cbc_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
+%define KEY_4 zmm28
+%define KEY_8 zmm27
+%define KEY_11 zmm26
 %define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
-%define KEY_13 zmm17
+%define KEY_12 zmm24
+%define KEY_2 zmm23
+%define KEY_9 zmm22
+%define KEY_6 zmm21
+%define KEY_13 zmm20
+%define KEY_3 zmm19
+%define KEY_10 zmm18
+%define KEY_7 zmm17
 %define KEY_14 zmm16
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vpxorq      zmm8, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm8, zmm8, KEY_1                   ; v1 round 1
+    vaesdec     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesdec     zmm8, zmm8, KEY_2                   ; v1 round 2
+    vaesdec     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesdec     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vaesdec     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesdec     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesdec     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesdec     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesdec     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdec     zmm8, zmm8, KEY_10                  ; v1 round 10
+    vmovdqu64   zmm9, [SOURCE]                      ; v0
+    valignq     zmm9, zmm9, PREVIOUS, 6             ; v0
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesdec     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vpxorq      zmm4, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesdec     zmm8, zmm8, KEY_11                  ; v1 round 11
+    vpxorq      zmm5, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesdec     zmm7, zmm7, KEY_12                  ; v0 round 12
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm8, zmm8, KEY_12                  ; v1 round 12
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesdec     zmm7, zmm7, KEY_13                  ; v0 round 13
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesdec     zmm8, zmm8, KEY_13                  ; v1 round 13
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vpxorq      zmm9, zmm9, KEY_14                  ; v0
+    vaesdeclast zmm7, zmm7, zmm9                    ; v0 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE + 48]         ; v1
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdec     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesdeclast zmm8, zmm8, zmm6                    ; v1 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE + 112]        ; v2
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    prefetcht0  [SOURCE + 1024]
+    vpxorq      zmm7, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vpxorq      zmm8, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm8, zmm8, KEY_1                   ; v1 round 1
+    prefetcht0  [SOURCE + 1088]
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesdec     zmm0, zmm0, KEY_12                  ; v2 round 12
+    vaesdec     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_12                  ; v3 round 12
+    vaesdec     zmm8, zmm8, KEY_2                   ; v1 round 2
+    prefetcht0  [SOURCE + 1152]
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm0, zmm0, KEY_13                  ; v2 round 13
+    vaesdec     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesdec     zmm1, zmm1, KEY_13                  ; v3 round 13
+    vaesdec     zmm8, zmm8, KEY_3                   ; v1 round 3
+    prefetcht0  [SOURCE + 1216]
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesdeclast zmm0, zmm0, zmm6                    ; v2 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 336]        ; v3
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vaesdec     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdec     zmm2, zmm2, KEY_11                  ; v4 round 11
+    prefetcht0  [SOURCE + 1280]
+    vaesdeclast zmm1, zmm1, zmm6                    ; v3 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 272]        ; v4
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesdec     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vaesdec     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    prefetcht0  [SOURCE + 1344]
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesdec     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesdec     zmm2, zmm2, KEY_12                  ; v4 round 12
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_12                  ; v5 round 12
+    prefetcht0  [SOURCE + 1408]
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm2, zmm2, KEY_13                  ; v4 round 13
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesdec     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesdec     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesdec     zmm3, zmm3, KEY_13                  ; v5 round 13
+    prefetcht0  [SOURCE + 1472]
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesdec     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesdec     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesdeclast zmm2, zmm2, zmm6                    ; v4 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 208]        ; v5
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesdec     zmm4, zmm4, KEY_11                  ; v6 round 11
+    prefetcht0  [TARGET + 2048]
+    vaesdeclast zmm3, zmm3, zmm6                    ; v5 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 144]        ; v6
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesdec     zmm5, zmm5, KEY_11                  ; v7 round 11
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    prefetcht0  [TARGET + 2112]
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm4, zmm4, KEY_12                  ; v6 round 12
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesdec     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesdec     zmm5, zmm5, KEY_12                  ; v7 round 12
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    prefetcht0  [TARGET + 2176]
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm4, zmm4, KEY_13                  ; v6 round 13
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesdec     zmm5, zmm5, KEY_13                  ; v7 round 13
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    prefetcht0  [TARGET + 2240]
+    vaesdec     zmm8, zmm8, KEY_10                  ; v1 round 10
+    vaesdeclast zmm4, zmm4, zmm6                    ; v6 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 80]         ; v7
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vmovdqu64   zmm9, [SOURCE]                      ; v0
+    valignq     zmm9, zmm9, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vpxorq      zmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vpxorq      zmm8, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesdec     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesdec     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesdec     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesdec     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesdec     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesdec     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesdec     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesdec     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesdec     zmm8, zmm8, KEY_10                  ; v7 round 10
-    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesdec     zmm8, zmm8, KEY_11                  ; v7 round 11
-    vaesdec     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesdec     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vaesdec     zmm5, zmm5, KEY_12                  ; v4 round 12
-    vaesdec     zmm6, zmm6, KEY_12                  ; v5 round 12
-    vaesdec     zmm7, zmm7, KEY_12                  ; v6 round 12
-    vaesdec     zmm8, zmm8, KEY_12                  ; v7 round 12
-    vaesdec     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesdec     zmm4, zmm4, KEY_13                  ; v3 round 13
-    vaesdec     zmm5, zmm5, KEY_13                  ; v4 round 13
-    vaesdec     zmm6, zmm6, KEY_13                  ; v5 round 13
-    vaesdec     zmm7, zmm7, KEY_13                  ; v6 round 13
-    vaesdec     zmm8, zmm8, KEY_13                  ; v7 round 13
-    vpxorq      zmm0, zmm0, KEY_14                  ; v0
-    vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 48]         ; v1
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 112]        ; v2
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vaesdeclast zmm3, zmm3, zmm0                    ; v2 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 176]        ; v3
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vaesdeclast zmm4, zmm4, zmm0                    ; v3 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 240]        ; v4
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vaesdeclast zmm5, zmm5, zmm0                    ; v4 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 304]        ; v5
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vaesdeclast zmm6, zmm6, zmm0                    ; v5 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 368]        ; v6
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vaesdeclast zmm7, zmm7, zmm0                    ; v6 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 432]        ; v7
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vaesdeclast zmm8, zmm8, zmm0                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    prefetcht0  [TARGET + 2304]
+    vaesdec     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vaesdeclast zmm5, zmm5, zmm6                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vpxorq      zmm4, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesdec     zmm8, zmm8, KEY_11                  ; v1 round 11
+    vpxorq      zmm5, KEY_0, [SOURCE + 448]         ; v7
+    prefetcht0  [TARGET + 2368]
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesdec     zmm7, zmm7, KEY_12                  ; v0 round 12
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm8, zmm8, KEY_12                  ; v1 round 12
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    prefetcht0  [TARGET + 2432]
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesdec     zmm7, zmm7, KEY_13                  ; v0 round 13
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesdec     zmm8, zmm8, KEY_13                  ; v1 round 13
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v3 round 10
+    prefetcht0  [TARGET + 2496]
+    vpxorq      zmm9, zmm9, KEY_14                  ; v0
+    vaesdeclast zmm7, zmm7, zmm9                    ; v0 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE + 48]         ; v1
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdec     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesdeclast zmm8, zmm8, zmm6                    ; v1 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE + 112]        ; v2
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesdec     zmm0, zmm0, KEY_12                  ; v2 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_12                  ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm0, zmm0, KEY_13                  ; v2 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesdec     zmm1, zmm1, KEY_13                  ; v3 round 13
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesdeclast zmm0, zmm0, zmm6                    ; v2 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 336]        ; v3
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdec     zmm2, zmm2, KEY_11                  ; v4 round 11
+    vaesdeclast zmm1, zmm1, zmm6                    ; v3 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 272]        ; v4
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vaesdec     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesdec     zmm2, zmm2, KEY_12                  ; v4 round 12
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_12                  ; v5 round 12
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm2, zmm2, KEY_13                  ; v4 round 13
+    vaesdec     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesdec     zmm3, zmm3, KEY_13                  ; v5 round 13
+    vaesdec     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesdeclast zmm2, zmm2, zmm6                    ; v4 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 208]        ; v5
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vaesdec     zmm4, zmm4, KEY_11                  ; v6 round 11
+    vaesdeclast zmm3, zmm3, zmm6                    ; v5 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 144]        ; v6
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vaesdec     zmm5, zmm5, KEY_11                  ; v7 round 11
+    vaesdec     zmm4, zmm4, KEY_12                  ; v6 round 12
+    vaesdec     zmm5, zmm5, KEY_12                  ; v7 round 12
+    vaesdec     zmm4, zmm4, KEY_13                  ; v6 round 13
+    vaesdec     zmm5, zmm5, KEY_13                  ; v7 round 13
+    vaesdeclast zmm4, zmm4, zmm6                    ; v6 round 14
+    vpxorq      zmm6, KEY_14, [SOURCE - 80]         ; v7
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vaesdeclast zmm5, zmm5, zmm6                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm2, [SOURCE]                      ; v0
+    valignq     zmm2, zmm2, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 192]            ; previous
-    vpxorq      zmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
     vpxorq      zmm3, KEY_0, [SOURCE + 128]         ; v2
     vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vpxorq      zmm4, KEY_0, [SOURCE + 192]         ; v3
     vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
     vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
     vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
     vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
     vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
     vaesdec     zmm3, zmm3, KEY_10                  ; v2 round 10
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
     vaesdec     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vpxorq      zmm2, zmm2, KEY_14                  ; v0
+    vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vpxorq      zmm2, KEY_14, [SOURCE + 48]         ; v1
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesdec     zmm3, zmm3, KEY_11                  ; v2 round 11
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 14
+    vpxorq      zmm0, KEY_14, [SOURCE + 112]        ; v2
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vaesdec     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesdec     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v1 round 12
     vaesdec     zmm3, zmm3, KEY_12                  ; v2 round 12
     vaesdec     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vaesdec     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v1 round 13
     vaesdec     zmm3, zmm3, KEY_13                  ; v2 round 13
     vaesdec     zmm4, zmm4, KEY_13                  ; v3 round 13
-    vpxorq      zmm0, zmm0, KEY_14                  ; v0
-    vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 48]         ; v1
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 14
-    vpxorq      zmm0, KEY_14, [SOURCE + 112]        ; v2
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vaesdeclast zmm3, zmm3, zmm0                    ; v2 round 14
     vpxorq      zmm0, KEY_14, [SOURCE + 176]        ; v3
     vmovdqu64   [TARGET + 128], zmm3                ; v2

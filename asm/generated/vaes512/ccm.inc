@@ -2,77 +2,76 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 18 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 14 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define COUNTER_V0 zmm30
-%define CHAIN_V1 zmm29
-%define COUNTER_V1 zmm28
-%define CHAIN_V2 zmm27
-%define COUNTER_V2 zmm26
-%define CHAIN_V3 zmm25
-%define COUNTER_V3 zmm24
-%define BYTE_SWAP zmm23
-%define COUNT_1 zmm22
-%define KEY_0_V0 zmm21
-%define KEY_1_V0 zmm20
-%define KEY_0_V1 zmm19
-%define KEY_1_V1 zmm18
-%define KEY_0_V2 zmm17
-%define KEY_1_V2 zmm16
-%define KEY_0_V3 zmm15
-%define KEY_1_V3 zmm14
-%define KEY_2_V0 zmm13
-%define KEY_2_V1 zmm12
-%define KEY_2_V2 zmm11
-%define KEY_2_V3 zmm10
-%define KEY_3_V0 zmm9
-%define KEY_3_V1 zmm8
-%define KEY_3_V2 zmm7
-%define KEY_3_V3 zmm6
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define COUNTER_V0 zmm29
+%define UNFINISHED_V1 zmm28
+%define BRIDGE_V1 zmm27
+%define COUNTER_V1 zmm26
+%define UNFINISHED_V2 zmm25
+%define BRIDGE_V2 zmm24
+%define COUNTER_V2 zmm23
+%define UNFINISHED_V3 zmm22
+%define BRIDGE_V3 zmm21
+%define COUNTER_V3 zmm20
+%define BYTE_SWAP zmm19
+%define COUNT_1 zmm18
+%define KEY_3_V3 zmm17
+%define KEY_6_V2 zmm16
+%define KEY_9_V1 zmm15
+%define KEY_1_V0 zmm14
+%define KEY_4_V3 zmm13
+%define KEY_7_V2 zmm12
+%define KEY_2_V0 zmm11
+%define KEY_5_V3 zmm10
+%define KEY_8_V2 zmm9
+%define KEY_3_V0 zmm8
+%define KEY_6_V3 zmm7
+%define KEY_9_V2 zmm6
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vmovdqu64   COUNT_1, [count_1]
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
     vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
+    vmovdqu64   KEY_6_V2, [KEYS + 1664]
+    vmovdqu64   KEY_9_V1, [KEYS + 2368]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   zmm0, [KEYS + 2560]                 ; key 10 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, [zero] ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vmovdqu64   zmm0, [KEYS + 2624]                 ; key 10 v1
+    vpxorq      UNFINISHED_V1, zmm0, [STATE + 64]   ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, [zero] ; v1
+    vpxorq      BRIDGE_V1, zmm0, [KEYS + 64]        ; v1
+    vmovdqu64   zmm0, [KEYS + 2688]                 ; key 10 v2
+    vpxorq      UNFINISHED_V2, zmm0, [STATE + 128]  ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, [zero] ; v2
+    vpxorq      BRIDGE_V2, zmm0, [KEYS + 128]       ; v2
+    vmovdqu64   zmm0, [KEYS + 2752]                 ; key 10 v3
+    vpxorq      UNFINISHED_V3, zmm0, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, [zero] ; v3
+    vpxorq      BRIDGE_V3, zmm0, [KEYS + 192]       ; v3
     vmovdqu64   COUNTER_V0, [STATE + 256]           ; counter_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   COUNTER_V1, [STATE + 320]           ; counter_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   COUNTER_V2, [STATE + 384]           ; counter_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     vmovdqu64   COUNTER_V3, [STATE + 448]           ; counter_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
-    vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
-    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v0 MAC
     mov         ROW, [STATE + 520]
@@ -81,10 +80,15 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 MAC
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 MAC
-    vpxorq      zmm0, zmm0, KEY_0_V0                ; v0 counter
-    vpternlogq  CHAIN_V0, zmm4, KEY_0_V0, 0x96      ; v0 MAC
-    vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 10
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 552]
@@ -93,10 +97,25 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 MAC
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 MAC
-    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
-    vpternlogq  CHAIN_V1, zmm4, KEY_0_V1, 0x96      ; v1 MAC
-    vaesenc     zmm1, zmm1, KEY_1_V1                ; v1 counter round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 MAC round 1
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V1               ; v1 MAC
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 10
+    vaesenc     zmm5, zmm5, KEY_3_V0                ; v0 counter round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 MAC round 3
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 4
+    vmovdqu64   zmm1, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1 MAC round 2
+    vmovdqu64   zmm1, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 5
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 584]
@@ -105,10 +124,35 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v2 MAC
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v2 MAC
-    vpxorq      zmm2, zmm2, KEY_0_V2                ; v2 counter
-    vpternlogq  CHAIN_V2, zmm4, KEY_0_V2, 0x96      ; v2 MAC
-    vaesenc     zmm2, zmm2, KEY_1_V2                ; v2 counter round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 MAC round 1
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V2               ; v2 MAC
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 10
+    vmovdqu64   zmm4, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 6
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 4
+    vmovdqu64   zmm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 7
+    vmovdqu64   zmm2, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm2  ; v2 MAC round 2
+    vmovdqu64   zmm2, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 5
+    vmovdqu64   zmm2, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm5, zmm5, zmm2                    ; v0 counter round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm2  ; v0 MAC round 8
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 616]
@@ -117,196 +161,390 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v3 MAC
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v3 MAC
-    vpxorq      zmm3, zmm3, KEY_0_V3                ; v3 counter
-    vpternlogq  CHAIN_V3, zmm4, KEY_0_V3, 0x96      ; v3 MAC
-    vaesenc     zmm3, zmm3, KEY_1_V3                ; v3 counter round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 MAC round 1
-    vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
-    vaesenc     zmm1, zmm1, KEY_2_V1                ; v1 counter round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 MAC round 2
-    vaesenc     zmm2, zmm2, KEY_2_V2                ; v2 counter round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 MAC round 2
-    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 MAC round 2
-    vaesenc     zmm0, zmm0, KEY_3_V0                ; v0 counter round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
-    vaesenc     zmm1, zmm1, KEY_3_V1                ; v1 counter round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 MAC round 3
-    vaesenc     zmm2, zmm2, KEY_3_V2                ; v2 counter round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 MAC round 3
-    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 MAC round 3
-    vmovdqu64   zmm4, [KEYS + 1024]                 ; key 4 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1088]                 ; key 4 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1152]                 ; key 4 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1216]                 ; key 4 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1280]                 ; key 5 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1344]                 ; key 5 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1408]                 ; key 5 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1472]                 ; key 5 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 6
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V3               ; v3 MAC
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 10
+    vmovdqu64   zmm4, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 3
     vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1664]                 ; key 6 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1792]                 ; key 7 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1856]                 ; key 7 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1984]                 ; key 7 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 2048]                 ; key 8 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2176]                 ; key 8 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2240]                 ; key 8 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 8
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 6
     vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2368]                 ; key 9 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2432]                 ; key 9 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2496]                 ; key 9 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2560]                 ; key 10 v0
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 counter round 10
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 9
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 4
+    vmovdqu64   zmm3, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 7
     mov         ROW, [STATE + 512]
-    vmovdqu64   xmm5, [ROW + POSITION]              ; v0 counter
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
     mov         ROW, [STATE + 520]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v0 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
     mov         ROW, [STATE + 528]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v0 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
     mov         ROW, [STATE + 536]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v0 counter
-    vaesenclast CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 10
-    vpxorq      zmm0, zmm0, zmm5                    ; v0 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2560]           ; v0 counter
+    vaesenclast zmm3, zmm5, zmm3                    ; v0 counter round 10
+    vmovdqu64   zmm4, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 2
+    vmovdqu64   zmm4, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 5
+    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 8
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v0 MAC
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v0 MAC
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 MAC
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 MAC
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 10
+    vaesenc     zmm2, zmm2, KEY_3_V3                ; v3 counter round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 MAC round 3
+    vaesenc     zmm1, zmm1, KEY_6_V2                ; v2 counter round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 MAC round 6
+    vaesenc     zmm0, zmm0, KEY_9_V1                ; v1 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 MAC round 9
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
     mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v0 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
     mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
     mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
     mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0 counter
-    vmovdqu64   zmm0, [KEYS + 2624]                 ; key 10 v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 counter round 10
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 MAC round 7
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 counter
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 counter
-    vaesenclast CHAIN_V1, CHAIN_V1, zmm0            ; v1 MAC round 10
-    vpxorq      zmm1, zmm1, zmm4                    ; v1 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2624]           ; v1 counter
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 10
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 MAC
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 MAC
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 MAC
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 MAC
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V1               ; v1 MAC
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 10
+    vaesenc     zmm5, zmm5, KEY_3_V0                ; v0 counter round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 MAC round 3
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v1 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v1 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v1 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
-    vmovdqu64   zmm0, [KEYS + 2688]                 ; key 10 v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 counter round 10
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 4
+    vmovdqu64   zmm3, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 7
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm1, [ROW + POSITION]              ; v2 counter
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v2 counter
-    vaesenclast CHAIN_V2, CHAIN_V2, zmm0            ; v2 MAC round 10
-    vpxorq      zmm2, zmm2, zmm1                    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2688]           ; v2 counter
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 10
+    vmovdqu64   zmm1, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1 MAC round 2
+    vmovdqu64   zmm1, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 5
+    vmovdqu64   zmm1, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3 MAC round 8
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v2 MAC
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v2 MAC
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v2 MAC
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v2 MAC
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V2               ; v2 MAC
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 10
+    vmovdqu64   zmm4, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 9
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm2              ; v2 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm2, 1         ; v2 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm2, 2         ; v2 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm2, 3         ; v2 counter
-    vmovdqu64   zmm0, [KEYS + 2752]                 ; key 10 v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 counter round 10
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 4
+    vmovdqu64   zmm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 7
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm1, [ROW + POSITION]              ; v3 counter
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v3 counter
-    vaesenclast CHAIN_V3, CHAIN_V3, zmm0            ; v3 MAC round 10
-    vpxorq      zmm3, zmm3, zmm1                    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2752]           ; v3 counter
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 10
+    vmovdqu64   zmm2, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm2  ; v2 MAC round 2
+    vmovdqu64   zmm2, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 5
+    vmovdqu64   zmm2, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm5, zmm5, zmm2                    ; v0 counter round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm2  ; v0 MAC round 8
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v3 MAC
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v3 MAC
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v3 MAC
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v3 MAC
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V3               ; v3 MAC
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 10
+    vmovdqu64   zmm4, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 9
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 1
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm3              ; v3 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 4
+    vmovdqu64   zmm3, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 7
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2560]           ; v0 counter
+    vaesenclast zmm3, zmm5, zmm3                    ; v0 counter round 10
+    vmovdqu64   zmm4, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 2
+    vmovdqu64   zmm4, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 5
+    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 8
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     zmm2, zmm2, KEY_3_V3                ; v3 counter round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 MAC round 3
+    vaesenc     zmm1, zmm1, KEY_6_V2                ; v2 counter round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 MAC round 6
+    vaesenc     zmm0, zmm0, KEY_9_V1                ; v1 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 MAC round 9
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 MAC round 7
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2624]           ; v1 counter
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 10
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 7
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2688]           ; v2 counter
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 10
+    vmovdqu64   zmm1, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3 MAC round 8
+    vmovdqu64   zmm4, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 9
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2752]           ; v3 counter
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 10
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
     vmovdqu64   [STATE + 256], COUNTER_V0           ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
     vmovdqu64   [STATE + 320], COUNTER_V1           ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
     vmovdqu64   [STATE + 384], COUNTER_V2           ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
     vmovdqu64   [STATE + 448], COUNTER_V3           ; v3
 .blocks:
 KERNEL_END evex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 18 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 17 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -323,40 +561,38 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes512, evex
 %define COUNTER_V3 zmm24
 %define BYTE_SWAP zmm23
 %define COUNT_1 zmm22
-%define KEY_0_V0 zmm21
-%define KEY_1_V0 zmm20
-%define KEY_0_V1 zmm19
-%define KEY_1_V1 zmm18
-%define KEY_0_V2 zmm17
-%define KEY_1_V2 zmm16
-%define KEY_0_V3 zmm15
-%define KEY_1_V3 zmm14
+%define KEY_10_V1 zmm21
+%define KEY_7_V2 zmm20
+%define KEY_4_V3 zmm19
+%define KEY_0_V0 zmm18
+%define KEY_1_V0 zmm17
+%define KEY_11_V1 zmm16
+%define KEY_8_V2 zmm15
+%define KEY_5_V3 zmm14
 %define KEY_2_V0 zmm13
-%define KEY_2_V1 zmm12
-%define KEY_2_V2 zmm11
-%define KEY_2_V3 zmm10
+%define KEY_12_V1 zmm12
+%define KEY_9_V2 zmm11
+%define KEY_6_V3 zmm10
 %define KEY_3_V0 zmm9
-%define KEY_3_V1 zmm8
-%define KEY_3_V2 zmm7
-%define KEY_3_V3 zmm6
+%define KEY_10_V2 zmm8
+%define KEY_7_V3 zmm7
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vmovdqu64   COUNT_1, [count_1]
+    vmovdqu64   KEY_10_V1, [KEYS + 2624]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
     vmovdqu64   KEY_0_V0, [KEYS]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
+    vmovdqu64   KEY_11_V1, [KEYS + 2880]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
     vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
     vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   COUNTER_V0, [STATE + 256]           ; counter_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
@@ -367,260 +603,516 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes512, evex
     vmovdqu64   COUNTER_V3, [STATE + 448]           ; counter_v3
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     zmm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm5, [ROW + POSITION]              ; v0 MAC
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v0 MAC
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v0 MAC
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v0 MAC
+    vpxorq      zmm4, zmm4, KEY_0_V0                ; v0 counter
+    vpternlogq  CHAIN_V0, zmm5, KEY_0_V0, 0x96      ; v0 MAC
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 counter round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
+    vaesenc     zmm4, zmm4, KEY_3_V0                ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 4
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm5, [ROW + POSITION]              ; v1 MAC
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v1 MAC
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v1 MAC
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v1 MAC
+    vmovdqu64   zmm6, [KEYS + 64]                   ; key 0 v1
+    vpxorq      zmm0, zmm0, zmm6                    ; v1 counter
+    vpternlogq  CHAIN_V1, zmm5, zmm6, 0x96          ; v1 MAC
+    vmovdqu64   zmm5, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm5            ; v1 MAC round 1
+    vmovdqu64   zmm5, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 2
+    vmovdqu64   zmm1, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm4, zmm4, zmm1                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm1            ; v0 MAC round 6
+    vmovdqu64   zmm1, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm1            ; v1 MAC round 3
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 7
+    vmovdqu64   zmm3, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 4
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v2 MAC
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v2 MAC
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v2 MAC
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v2 MAC
+    vmovdqu64   zmm6, [KEYS + 128]                  ; key 0 v2
+    vpxorq      zmm1, zmm1, zmm6                    ; v2 counter
+    vpternlogq  CHAIN_V2, zmm3, zmm6, 0x96          ; v2 MAC
+    vmovdqu64   zmm3, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 8
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 2
+    vmovdqu64   zmm2, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm4, zmm4, zmm2                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm2            ; v0 MAC round 9
+    vmovdqu64   zmm2, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm2            ; v1 MAC round 6
+    vmovdqu64   zmm2, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm2            ; v2 MAC round 3
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 7
+    vmovdqu64   zmm3, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 4
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3 MAC
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3 MAC
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3 MAC
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3 MAC
+    vmovdqu64   zmm6, [KEYS + 192]                  ; key 0 v3
+    vpxorq      zmm2, zmm2, zmm6                    ; v3 counter
+    vpternlogq  CHAIN_V3, zmm3, zmm6, 0x96          ; v3 MAC
+    vmovdqu64   zmm3, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 11
+    vmovdqu64   zmm3, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 8
+    vmovdqu64   zmm3, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast zmm3, zmm4, zmm5                    ; v0 counter round 12
+    vaesenclast CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 12
+    vmovdqu64   zmm4, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 9
+    vmovdqu64   zmm4, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 3
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
-    vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpshufb     zmm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     zmm0, zmm0, KEY_10_V1               ; v1 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 MAC round 10
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 MAC round 7
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 MAC round 4
     mov         ROW, [STATE + 512]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v0 MAC
+    vmovdqu64   xmm5, [ROW + POSITION]              ; v0 MAC
     mov         ROW, [STATE + 520]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v0 MAC
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v0 MAC
     mov         ROW, [STATE + 528]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 MAC
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v0 MAC
     mov         ROW, [STATE + 536]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 MAC
-    vpxorq      zmm0, zmm0, KEY_0_V0                ; v0 counter
-    vpternlogq  CHAIN_V0, zmm4, KEY_0_V0, 0x96      ; v0 MAC
-    vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v0 MAC
+    vpxorq      zmm4, zmm4, KEY_0_V0                ; v0 counter
+    vpternlogq  CHAIN_V0, zmm5, KEY_0_V0, 0x96      ; v0 MAC
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 counter round 1
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
-    mov         ROW, [STATE + 544]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 MAC
-    mov         ROW, [STATE + 552]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 MAC
-    mov         ROW, [STATE + 560]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 MAC
-    mov         ROW, [STATE + 568]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 MAC
-    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
-    vpternlogq  CHAIN_V1, zmm4, KEY_0_V1, 0x96      ; v1 MAC
-    vaesenc     zmm1, zmm1, KEY_1_V1                ; v1 counter round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 MAC round 1
-    mov         ROW, [STATE + 576]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v2 MAC
-    mov         ROW, [STATE + 584]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v2 MAC
-    mov         ROW, [STATE + 592]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v2 MAC
-    mov         ROW, [STATE + 600]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v2 MAC
-    vpxorq      zmm2, zmm2, KEY_0_V2                ; v2 counter
-    vpternlogq  CHAIN_V2, zmm4, KEY_0_V2, 0x96      ; v2 MAC
-    vaesenc     zmm2, zmm2, KEY_1_V2                ; v2 counter round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 MAC round 1
-    mov         ROW, [STATE + 608]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v3 MAC
-    mov         ROW, [STATE + 616]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v3 MAC
-    mov         ROW, [STATE + 624]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v3 MAC
-    mov         ROW, [STATE + 632]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v3 MAC
-    vpxorq      zmm3, zmm3, KEY_0_V3                ; v3 counter
-    vpternlogq  CHAIN_V3, zmm4, KEY_0_V3, 0x96      ; v3 MAC
-    vaesenc     zmm3, zmm3, KEY_1_V3                ; v3 counter round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 MAC round 1
-    vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
-    vaesenc     zmm1, zmm1, KEY_2_V1                ; v1 counter round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 MAC round 2
-    vaesenc     zmm2, zmm2, KEY_2_V2                ; v2 counter round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 MAC round 2
-    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 MAC round 2
-    vaesenc     zmm0, zmm0, KEY_3_V0                ; v0 counter round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
-    vaesenc     zmm1, zmm1, KEY_3_V1                ; v1 counter round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 MAC round 3
-    vaesenc     zmm2, zmm2, KEY_3_V2                ; v2 counter round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 MAC round 3
-    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 MAC round 3
-    vmovdqu64   zmm4, [KEYS + 1024]                 ; key 4 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1088]                 ; key 4 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1152]                 ; key 4 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1216]                 ; key 4 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1280]                 ; key 5 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1344]                 ; key 5 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1408]                 ; key 5 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1472]                 ; key 5 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1664]                 ; key 6 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1792]                 ; key 7 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1856]                 ; key 7 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1984]                 ; key 7 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 2048]                 ; key 8 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2176]                 ; key 8 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2240]                 ; key 8 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2368]                 ; key 9 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2432]                 ; key 9 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2496]                 ; key 9 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2560]                 ; key 10 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2624]                 ; key 10 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2688]                 ; key 10 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2752]                 ; key 10 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2816]                 ; key 11 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 2880]                 ; key 11 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 2944]                 ; key 11 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 3008]                 ; key 11 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 3072]                 ; key 12 v0
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 counter round 12
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 MAC round 11
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 MAC round 8
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 MAC round 5
     mov         ROW, [STATE + 512]
-    vmovdqu64   xmm5, [ROW + POSITION]              ; v0 counter
+    vmovdqu64   xmm5, [ROW + POSITION - 16]         ; v0 counter
     mov         ROW, [STATE + 520]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v0 counter
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 1 ; v0 counter
     mov         ROW, [STATE + 528]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v0 counter
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 2 ; v0 counter
     mov         ROW, [STATE + 536]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v0 counter
-    vaesenclast CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 12
-    vpxorq      zmm0, zmm0, zmm5                    ; v0 counter
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 3 ; v0 counter
+    vpxorq      zmm3, zmm3, zmm5                    ; v0 counter
     mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v0 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
     mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
     mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
     mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0 counter
-    vmovdqu64   zmm0, [KEYS + 3136]                 ; key 12 v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 counter round 12
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 counter round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
+    vaesenclast zmm3, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 MAC round 12
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 MAC round 9
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 MAC round 6
+    vaesenc     zmm4, zmm4, KEY_3_V0                ; v0 counter round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 MAC round 10
+    vaesenc     zmm2, zmm2, KEY_7_V3                ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 MAC round 7
+    vmovdqu64   zmm5, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 4
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 counter
+    vmovdqu64   xmm5, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 counter
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v1 MAC
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 counter
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v1 MAC
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 counter
-    vaesenclast CHAIN_V1, CHAIN_V1, zmm0            ; v1 MAC round 12
-    vpxorq      zmm1, zmm1, zmm4                    ; v1 counter
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v1 MAC
+    vmovdqu64   zmm6, [KEYS + 64]                   ; key 0 v1
+    vpxorq      zmm0, zmm0, zmm6                    ; v1 counter
+    vpternlogq  CHAIN_V1, zmm5, zmm6, 0x96          ; v1 MAC
+    vmovdqu64   zmm5, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm5            ; v1 MAC round 1
+    vmovdqu64   zmm5, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm5            ; v2 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 5
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm5, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, zmm5                    ; v1 counter
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v1 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v1 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v1 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
-    vmovdqu64   zmm0, [KEYS + 3200]                 ; key 12 v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 counter round 12
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3200]                 ; key 12 v2
+    vaesenclast zmm5, zmm1, zmm3                    ; v2 counter round 12
+    vaesenclast CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 12
+    vmovdqu64   zmm1, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm1            ; v3 MAC round 9
+    vmovdqu64   zmm1, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm4, zmm4, zmm1                    ; v0 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm1            ; v0 MAC round 6
+    vmovdqu64   zmm1, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm1            ; v1 MAC round 3
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 7
+    vmovdqu64   zmm3, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 4
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm1, [ROW + POSITION]              ; v2 counter
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v2 MAC
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v2 MAC
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v2 counter
-    vaesenclast CHAIN_V2, CHAIN_V2, zmm0            ; v2 MAC round 12
-    vpxorq      zmm2, zmm2, zmm1                    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v2 MAC
+    vmovdqu64   zmm6, [KEYS + 128]                  ; key 0 v2
+    vpxorq      zmm1, zmm1, zmm6                    ; v2 counter
+    vpternlogq  CHAIN_V2, zmm3, zmm6, 0x96          ; v2 MAC
+    vmovdqu64   zmm3, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 11
+    vmovdqu64   zmm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 8
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 5
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm5, zmm5, zmm3                    ; v2 counter
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm2              ; v2 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm5         ; v2 counter
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm2, 1         ; v2 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 1    ; v2 counter
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm2, 2         ; v2 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 2    ; v2 counter
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm2, 3         ; v2 counter
-    vmovdqu64   zmm0, [KEYS + 3264]                 ; key 12 v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 counter round 12
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 3    ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3264]                 ; key 12 v3
+    vaesenclast zmm5, zmm2, zmm3                    ; v3 counter round 12
+    vaesenclast CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 12
+    vmovdqu64   zmm2, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm4, zmm4, zmm2                    ; v0 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm2            ; v0 MAC round 9
+    vmovdqu64   zmm2, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm2            ; v1 MAC round 6
+    vmovdqu64   zmm2, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm2            ; v2 MAC round 3
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 7
+    vmovdqu64   zmm3, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 4
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm1, [ROW + POSITION]              ; v3 counter
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3 MAC
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3 MAC
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v3 counter
-    vaesenclast CHAIN_V3, CHAIN_V3, zmm0            ; v3 MAC round 12
-    vpxorq      zmm3, zmm3, zmm1                    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3 MAC
+    vmovdqu64   zmm6, [KEYS + 192]                  ; key 0 v3
+    vpxorq      zmm2, zmm2, zmm6                    ; v3 counter
+    vpternlogq  CHAIN_V3, zmm3, zmm6, 0x96          ; v3 MAC
+    vmovdqu64   zmm3, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm3            ; v0 MAC round 11
+    vmovdqu64   zmm3, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm3            ; v1 MAC round 8
+    vmovdqu64   zmm3, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 5
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm5, zmm5, zmm3                    ; v3 counter
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm3              ; v3 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm5         ; v3 counter
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 1    ; v3 counter
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 2    ; v3 counter
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 3    ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast zmm3, zmm4, zmm5                    ; v0 counter round 12
+    vaesenclast CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 12
+    vmovdqu64   zmm4, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 9
+    vmovdqu64   zmm4, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 3
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_10_V1               ; v1 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 MAC round 10
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 MAC round 7
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 MAC round 4
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 MAC round 11
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 MAC round 8
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 MAC round 5
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm5, [ROW + POSITION - 16]         ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 1 ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 2 ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 3 ; v0 counter
+    vpxorq      zmm3, zmm3, zmm5                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vaesenclast zmm3, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 MAC round 12
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 MAC round 9
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 MAC round 10
+    vaesenc     zmm2, zmm2, KEY_7_V3                ; v3 counter round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 MAC round 7
+    vmovdqu64   zmm5, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm5            ; v2 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 8
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm5, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm5, zmm5, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, zmm5                    ; v1 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 3200]                 ; key 12 v2
+    vaesenclast zmm5, zmm1, zmm3                    ; v2 counter round 12
+    vaesenclast CHAIN_V2, CHAIN_V2, zmm3            ; v2 MAC round 12
+    vmovdqu64   zmm1, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm1            ; v3 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 11
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm5, zmm5, zmm3                    ; v2 counter
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm5         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 3    ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 3264]                 ; key 12 v3
+    vaesenclast zmm5, zmm2, zmm3                    ; v3 counter round 12
+    vaesenclast CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm5, zmm5, zmm3                    ; v3 counter
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm5         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm5, 3    ; v3 counter
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 256], COUNTER_V0           ; v0
@@ -634,77 +1126,76 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_vaes512, evex
 KERNEL_END evex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 18 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 14 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define COUNTER_V0 zmm30
-%define CHAIN_V1 zmm29
-%define COUNTER_V1 zmm28
-%define CHAIN_V2 zmm27
-%define COUNTER_V2 zmm26
-%define CHAIN_V3 zmm25
-%define COUNTER_V3 zmm24
-%define BYTE_SWAP zmm23
-%define COUNT_1 zmm22
-%define KEY_0_V0 zmm21
-%define KEY_1_V0 zmm20
-%define KEY_0_V1 zmm19
-%define KEY_1_V1 zmm18
-%define KEY_0_V2 zmm17
-%define KEY_1_V2 zmm16
-%define KEY_0_V3 zmm15
-%define KEY_1_V3 zmm14
-%define KEY_2_V0 zmm13
-%define KEY_2_V1 zmm12
-%define KEY_2_V2 zmm11
-%define KEY_2_V3 zmm10
-%define KEY_3_V0 zmm9
-%define KEY_3_V1 zmm8
-%define KEY_3_V2 zmm7
-%define KEY_3_V3 zmm6
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define COUNTER_V0 zmm29
+%define UNFINISHED_V1 zmm28
+%define BRIDGE_V1 zmm27
+%define COUNTER_V1 zmm26
+%define UNFINISHED_V2 zmm25
+%define BRIDGE_V2 zmm24
+%define COUNTER_V2 zmm23
+%define UNFINISHED_V3 zmm22
+%define BRIDGE_V3 zmm21
+%define COUNTER_V3 zmm20
+%define BYTE_SWAP zmm19
+%define COUNT_1 zmm18
+%define KEY_11_V1 zmm17
+%define KEY_4_V3 zmm16
+%define KEY_8_V2 zmm15
+%define KEY_1_V0 zmm14
+%define KEY_12_V1 zmm13
+%define KEY_5_V3 zmm12
+%define KEY_9_V2 zmm11
+%define KEY_2_V0 zmm10
+%define KEY_13_V1 zmm9
+%define KEY_6_V3 zmm8
+%define KEY_10_V2 zmm7
+%define KEY_3_V0 zmm6
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vmovdqu64   COUNT_1, [count_1]
-    vmovdqu64   KEY_0_V0, [KEYS]
+    vmovdqu64   KEY_11_V1, [KEYS + 2880]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
     vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
+    vmovdqu64   KEY_13_V1, [KEYS + 3392]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
     vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
+    vmovdqu64   zmm0, [KEYS + 3584]                 ; key 14 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, [zero] ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vmovdqu64   zmm0, [KEYS + 3648]                 ; key 14 v1
+    vpxorq      UNFINISHED_V1, zmm0, [STATE + 64]   ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, [zero] ; v1
+    vpxorq      BRIDGE_V1, zmm0, [KEYS + 64]        ; v1
+    vmovdqu64   zmm0, [KEYS + 3712]                 ; key 14 v2
+    vpxorq      UNFINISHED_V2, zmm0, [STATE + 128]  ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, [zero] ; v2
+    vpxorq      BRIDGE_V2, zmm0, [KEYS + 128]       ; v2
+    vmovdqu64   zmm0, [KEYS + 3776]                 ; key 14 v3
+    vpxorq      UNFINISHED_V3, zmm0, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, [zero] ; v3
+    vpxorq      BRIDGE_V3, zmm0, [KEYS + 192]       ; v3
     vmovdqu64   COUNTER_V0, [STATE + 256]           ; counter_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   COUNTER_V1, [STATE + 320]           ; counter_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   COUNTER_V2, [STATE + 384]           ; counter_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     vmovdqu64   COUNTER_V3, [STATE + 448]           ; counter_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
-    vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
-    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v0 MAC
     mov         ROW, [STATE + 520]
@@ -713,10 +1204,17 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 MAC
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 MAC
-    vpxorq      zmm0, zmm0, KEY_0_V0                ; v0 counter
-    vpternlogq  CHAIN_V0, zmm4, KEY_0_V0, 0x96      ; v0 MAC
-    vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 14
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm5, zmm5, KEY_3_V0                ; v0 counter round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 MAC round 3
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v1 MAC
     mov         ROW, [STATE + 552]
@@ -725,10 +1223,32 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 MAC
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 MAC
-    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
-    vpternlogq  CHAIN_V1, zmm4, KEY_0_V1, 0x96      ; v1 MAC
-    vaesenc     zmm1, zmm1, KEY_1_V1                ; v1 counter round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 MAC round 1
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V1               ; v1 MAC
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 14
+    vmovdqu64   zmm4, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 4
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 3
+    vmovdqu64   zmm1, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 7
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v2 MAC
     mov         ROW, [STATE + 584]
@@ -737,10 +1257,41 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v2 MAC
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v2 MAC
-    vpxorq      zmm2, zmm2, KEY_0_V2                ; v2 counter
-    vpternlogq  CHAIN_V2, zmm4, KEY_0_V2, 0x96      ; v2 MAC
-    vaesenc     zmm2, zmm2, KEY_1_V2                ; v2 counter round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 MAC round 1
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V2               ; v2 MAC
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 14
+    vmovdqu64   zmm4, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 4
+    vmovdqu64   zmm4, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 8
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 3
+    vmovdqu64   zmm2, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 7
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v3 MAC
     mov         ROW, [STATE + 616]
@@ -749,357 +1300,1178 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v3 MAC
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v3 MAC
-    vpxorq      zmm3, zmm3, KEY_0_V3                ; v3 counter
-    vpternlogq  CHAIN_V3, zmm4, KEY_0_V3, 0x96      ; v3 MAC
-    vaesenc     zmm3, zmm3, KEY_1_V3                ; v3 counter round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 MAC round 1
-    vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
-    vaesenc     zmm1, zmm1, KEY_2_V1                ; v1 counter round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 MAC round 2
-    vaesenc     zmm2, zmm2, KEY_2_V2                ; v2 counter round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 MAC round 2
-    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 MAC round 2
-    vaesenc     zmm0, zmm0, KEY_3_V0                ; v0 counter round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
-    vaesenc     zmm1, zmm1, KEY_3_V1                ; v1 counter round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 MAC round 3
-    vaesenc     zmm2, zmm2, KEY_3_V2                ; v2 counter round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 MAC round 3
-    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 MAC round 3
-    vmovdqu64   zmm4, [KEYS + 1024]                 ; key 4 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1088]                 ; key 4 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1152]                 ; key 4 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1216]                 ; key 4 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 4
-    vmovdqu64   zmm4, [KEYS + 1280]                 ; key 5 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1344]                 ; key 5 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1408]                 ; key 5 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1472]                 ; key 5 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 5
-    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1664]                 ; key 6 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 6
-    vmovdqu64   zmm4, [KEYS + 1792]                 ; key 7 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1856]                 ; key 7 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 1984]                 ; key 7 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 7
-    vmovdqu64   zmm4, [KEYS + 2048]                 ; key 8 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2176]                 ; key 8 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2240]                 ; key 8 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 8
-    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2368]                 ; key 9 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2432]                 ; key 9 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2496]                 ; key 9 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 9
-    vmovdqu64   zmm4, [KEYS + 2560]                 ; key 10 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2624]                 ; key 10 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2688]                 ; key 10 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 10
-    vmovdqu64   zmm4, [KEYS + 2752]                 ; key 10 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 10
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V3               ; v3 MAC
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 14
     vmovdqu64   zmm4, [KEYS + 2816]                 ; key 11 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 2880]                 ; key 11 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 2944]                 ; key 11 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 11
-    vmovdqu64   zmm4, [KEYS + 3008]                 ; key 11 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 11
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 11
+    vmovdqu64   zmm4, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 4
+    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 8
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 1
     vmovdqu64   zmm4, [KEYS + 3072]                 ; key 12 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 12
-    vmovdqu64   zmm4, [KEYS + 3136]                 ; key 12 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 12
-    vmovdqu64   zmm4, [KEYS + 3200]                 ; key 12 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 12
-    vmovdqu64   zmm4, [KEYS + 3264]                 ; key 12 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 12
-    vmovdqu64   zmm4, [KEYS + 3328]                 ; key 13 v0
-    vaesenc     zmm0, zmm0, zmm4                    ; v0 counter round 13
-    vaesenc     CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 13
-    vmovdqu64   zmm4, [KEYS + 3392]                 ; key 13 v1
-    vaesenc     zmm1, zmm1, zmm4                    ; v1 counter round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 13
-    vmovdqu64   zmm4, [KEYS + 3456]                 ; key 13 v2
-    vaesenc     zmm2, zmm2, zmm4                    ; v2 counter round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 13
-    vmovdqu64   zmm4, [KEYS + 3520]                 ; key 13 v3
-    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 13
-    vmovdqu64   zmm4, [KEYS + 3584]                 ; key 14 v0
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 counter round 14
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 12
+    vmovdqu64   zmm3, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 13
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 2624]                 ; key 10 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 3
     mov         ROW, [STATE + 512]
-    vmovdqu64   xmm5, [ROW + POSITION]              ; v0 counter
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
     mov         ROW, [STATE + 520]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 1    ; v0 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
     mov         ROW, [STATE + 528]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 2    ; v0 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
     mov         ROW, [STATE + 536]
-    vinserti32x4 zmm5, zmm5, [ROW + POSITION], 3    ; v0 counter
-    vaesenclast CHAIN_V0, CHAIN_V0, zmm4            ; v0 MAC round 14
-    vpxorq      zmm0, zmm0, zmm5                    ; v0 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3584]           ; v0 counter
+    vaesenclast zmm3, zmm5, zmm3                    ; v0 counter round 14
+    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v0 MAC
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v0 MAC
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 MAC
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 MAC
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 14
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 MAC round 11
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 MAC round 12
     mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v0 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
     mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
     mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
     mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0 counter
-    vmovdqu64   zmm0, [KEYS + 3648]                 ; key 14 v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 counter round 14
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm0, zmm0, KEY_13_V1               ; v1 counter round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 MAC round 13
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 MAC round 10
+    vaesenc     zmm5, zmm5, KEY_3_V0                ; v0 counter round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 MAC round 3
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 counter
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 counter
-    vaesenclast CHAIN_V1, CHAIN_V1, zmm0            ; v1 MAC round 14
-    vpxorq      zmm1, zmm1, zmm4                    ; v1 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3648]           ; v1 counter
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 14
+    vmovdqu64   zmm0, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm0                    ; v3 counter round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 MAC round 7
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 MAC
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 MAC
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 MAC
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 MAC
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V1               ; v1 MAC
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 14
+    vmovdqu64   zmm4, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 11
+    vmovdqu64   zmm4, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 4
+    vmovdqu64   zmm4, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 8
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
+    vmovdqu64   zmm4, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 12
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v1 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v1 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v1 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
-    vmovdqu64   zmm0, [KEYS + 3712]                 ; key 14 v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 counter round 14
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3456]                 ; key 13 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 3
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm1, [ROW + POSITION]              ; v2 counter
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v2 counter
-    vaesenclast CHAIN_V2, CHAIN_V2, zmm0            ; v2 MAC round 14
-    vpxorq      zmm2, zmm2, zmm1                    ; v2 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3712]           ; v2 counter
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 14
+    vmovdqu64   zmm1, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 7
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v2 MAC
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v2 MAC
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v2 MAC
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v2 MAC
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V2               ; v2 MAC
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 14
+    vmovdqu64   zmm4, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 11
+    vmovdqu64   zmm4, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 4
+    vmovdqu64   zmm4, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 8
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
+    vmovdqu64   zmm4, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 12
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm2              ; v2 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm2, 1         ; v2 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm2, 2         ; v2 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm2, 3         ; v2 counter
-    vmovdqu64   zmm0, [KEYS + 3776]                 ; key 14 v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 counter round 14
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3520]                 ; key 13 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 3
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm1, [ROW + POSITION]              ; v3 counter
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v3 counter
-    vaesenclast CHAIN_V3, CHAIN_V3, zmm0            ; v3 MAC round 14
-    vpxorq      zmm3, zmm3, zmm1                    ; v3 counter
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3776]           ; v3 counter
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 14
+    vmovdqu64   zmm2, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 7
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v3 MAC
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v3 MAC
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v3 MAC
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v3 MAC
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V3               ; v3 MAC
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 14
+    vmovdqu64   zmm4, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 11
+    vmovdqu64   zmm4, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 4
+    vmovdqu64   zmm4, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 8
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 1
+    vmovdqu64   zmm4, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 12
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm3              ; v3 counter
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v3 counter
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 13
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 2624]                 ; key 10 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 10
+    vmovdqu64   zmm3, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 3
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3584]           ; v0 counter
+    vaesenclast zmm3, zmm5, zmm3                    ; v0 counter round 14
+    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 7
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 MAC round 11
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vaesenc     zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 MAC round 12
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vaesenc     zmm0, zmm0, KEY_13_V1               ; v1 counter round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 MAC round 13
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 MAC round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3648]           ; v1 counter
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 14
+    vmovdqu64   zmm0, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm0                    ; v3 counter round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 MAC round 7
+    vmovdqu64   zmm4, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 11
+    vmovdqu64   zmm4, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 8
+    vmovdqu64   zmm4, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 12
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 3456]                 ; key 13 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 10
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3712]           ; v2 counter
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 14
+    vmovdqu64   zmm4, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 11
+    vmovdqu64   zmm4, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 12
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 3520]                 ; key 13 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 13
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3776]           ; v3 counter
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 14
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
     vmovdqu64   [STATE + 256], COUNTER_V0           ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
     vmovdqu64   [STATE + 320], COUNTER_V1           ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
     vmovdqu64   [STATE + 384], COUNTER_V2           ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
     vmovdqu64   [STATE + 448], COUNTER_V3           ; v3
 .blocks:
 KERNEL_END evex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 19 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 3 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define COUNTER_V0 zmm30
-%define CHAIN_V1 zmm29
-%define COUNTER_V1 zmm28
-%define CHAIN_V2 zmm27
-%define COUNTER_V2 zmm26
-%define CHAIN_V3 zmm25
-%define COUNTER_V3 zmm24
-%define BYTE_SWAP zmm23
-%define COUNT_1 zmm22
-%define KEY_0_V0 zmm21
-%define KEY_1_V0 zmm20
-%define KEY_0_V1 zmm19
-%define KEY_1_V1 zmm18
-%define KEY_0_V2 zmm17
-%define KEY_1_V2 zmm16
-%define KEY_0_V3 zmm15
-%define KEY_1_V3 zmm14
-%define KEY_2_V0 zmm13
-%define KEY_2_V1 zmm12
-%define KEY_2_V2 zmm11
-%define KEY_2_V3 zmm10
-%define KEY_3_V0 zmm9
-%define KEY_3_V1 zmm8
-%define KEY_3_V2 zmm7
-%define KEY_3_V3 zmm6
-%define KEY_4_V0 zmm5
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define COUNTER_V0 zmm29
+%define UNFINISHED_V1 zmm28
+%define BRIDGE_V1 zmm27
+%define COUNTER_V1 zmm26
+%define UNFINISHED_V2 zmm25
+%define BRIDGE_V2 zmm24
+%define COUNTER_V2 zmm23
+%define UNFINISHED_V3 zmm22
+%define BRIDGE_V3 zmm21
+%define COUNTER_V3 zmm20
+%define BYTE_SWAP zmm19
+%define COUNT_1 zmm18
+%define KEY_2_V3 zmm17
+%define KEY_5_V2 zmm16
+%define KEY_8_V1 zmm15
+%define KEY_3_V3 zmm14
+%define KEY_6_V2 zmm13
+%define KEY_1_V0 zmm12
+%define KEY_9_V1 zmm11
+%define KEY_4_V3 zmm10
+%define KEY_7_V2 zmm9
+%define KEY_2_V0 zmm8
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vmovdqu64   COUNT_1, [count_1]
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
     vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
+    vmovdqu64   KEY_5_V2, [KEYS + 1408]
+    vmovdqu64   KEY_8_V1, [KEYS + 2112]
     vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
+    vmovdqu64   KEY_6_V2, [KEYS + 1664]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_9_V1, [KEYS + 2368]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   zmm0, [KEYS + 2560]                 ; key 10 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vmovdqu64   zmm1, [zero]                        ; zero
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vmovdqu64   zmm0, [KEYS + 2624]                 ; key 10 v1
+    vpxorq      UNFINISHED_V1, zmm0, [STATE + 64]   ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1
+    vpxorq      BRIDGE_V1, zmm0, [KEYS + 64]        ; v1
+    vmovdqu64   zmm0, [KEYS + 2688]                 ; key 10 v2
+    vpxorq      UNFINISHED_V2, zmm0, [STATE + 128]  ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, zmm1  ; v2
+    vpxorq      BRIDGE_V2, zmm0, [KEYS + 128]       ; v2
+    vmovdqu64   zmm0, [KEYS + 2752]                 ; key 10 v3
+    vpxorq      UNFINISHED_V3, zmm0, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3
+    vpxorq      BRIDGE_V3, zmm0, [KEYS + 192]       ; v3
     vmovdqu64   COUNTER_V0, [STATE + 256]           ; counter_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   COUNTER_V1, [STATE + 320]           ; counter_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   COUNTER_V2, [STATE + 384]           ; counter_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     vmovdqu64   COUNTER_V3, [STATE + 448]           ; counter_v3
-    cmp         COUNT, 1
+    cmp         COUNT, 2
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 3
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vmovdqu64   zmm1, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 4
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 2
+    vmovdqu64   zmm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 5
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 6
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vmovdqu64   zmm2, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 4
+    vmovdqu64   zmm2, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm5, zmm5, zmm2                    ; v0 counter round 7
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 2
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 8
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2560]           ; v0 counter
+    vmovdqu64   zmm4, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 6
+    vmovdqu64   zmm7, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm7                    ; v3 counter round 1
+    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm4, zmm5, zmm4                    ; v0 counter round 9
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 4
+    vmovdqu64   zmm5, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    ; Fill the pipeline.
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vaesenc     zmm2, zmm2, KEY_2_V3                ; v3 counter round 2
+    vaesenclast zmm4, zmm4, zmm3                    ; v0 counter round 10
+    vaesenc     zmm1, zmm1, KEY_5_V2                ; v2 counter round 5
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     zmm0, zmm0, KEY_8_V1                ; v1 counter round 8
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2624]           ; v1 counter
+    vaesenc     zmm2, zmm2, KEY_3_V3                ; v3 counter round 3
+    vaesenc     zmm1, zmm1, KEY_6_V2                ; v2 counter round 6
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm6, zmm0, KEY_9_V1                ; v1 counter round 9
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm4         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 3    ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vaesenclast zmm6, zmm6, zmm3                    ; v1 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1472]                 ; key 5 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 5
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm3, [KEYS + 2176]                 ; key 8 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 8
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2688]           ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 3
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 6
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vmovdqu64   zmm7, [KEYS + 2432]                 ; key 9 v2
+    vaesenc     zmm7, zmm1, zmm7                    ; v2 counter round 9
+    vmovdqu64   zmm1, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 4
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm6         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 3    ; v1 counter
+    vpxorq      zmm6, zmm6, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm6  ; v1 MAC round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 4
+    vmovdqu64   zmm1, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 7
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 2
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 2
+    vaesenclast zmm7, zmm7, zmm3                    ; v2 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 5
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 5
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 8
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2752]           ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 832]                  ; key 3 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 3
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 6
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 6
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vmovdqu64   zmm6, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm6, zmm2, zmm6                    ; v3 counter round 9
+    vmovdqu64   zmm2, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 4
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm7         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 3    ; v2 counter
+    vpxorq      zmm7, zmm7, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm7  ; v2 MAC round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 4
+    vmovdqu64   zmm2, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm2  ; v0 MAC round 7
+    vaesenc     zmm5, zmm5, zmm2                    ; v0 counter round 7
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 2
+    vaesenclast zmm6, zmm6, zmm3                    ; v3 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 5
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 8
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 8
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2560]           ; v0 counter
+    vmovdqu64   zmm4, [KEYS + 896]                  ; key 3 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 3
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 6
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 6
+    vmovdqu64   zmm7, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm7                    ; v3 counter round 1
+    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 9
+    vaesenc     zmm4, zmm5, zmm4                    ; v0 counter round 9
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 4
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm6         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 3    ; v3 counter
+    vpxorq      zmm6, zmm6, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm7  ; v3 MAC round 1
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 4
+    vmovdqu64   zmm5, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 7
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
-    vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpshufb     zmm5, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm5, zmm5, [KEYS]                  ; v0 counter
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 MAC round 2
+    vaesenc     zmm2, zmm2, KEY_2_V3                ; v3 counter round 2
+    vaesenclast zmm4, zmm4, zmm3                    ; v0 counter round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 MAC round 5
+    vaesenc     zmm1, zmm1, KEY_5_V2                ; v2 counter round 5
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_8_V1 ; v1 MAC round 8
+    vaesenc     zmm0, zmm0, KEY_8_V1                ; v1 counter round 8
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2624]           ; v1 counter
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 MAC round 3
+    vaesenc     zmm2, zmm2, KEY_3_V3                ; v3 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_6_V2                ; v2 counter round 6
+    vaesenc     zmm5, zmm5, KEY_1_V0                ; v0 counter round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 MAC round 9
+    vaesenc     zmm6, zmm0, KEY_9_V1                ; v1 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm4         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 3    ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 MAC round 7
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm5, zmm5, KEY_2_V0                ; v0 counter round 2
+    vaesenclast zmm6, zmm6, zmm3                    ; v1 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1472]                 ; key 5 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 5
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 5
     vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vmovdqu64   zmm3, [KEYS + 2176]                 ; key 8 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 8
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 8
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2688]           ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 3
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 6
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 6
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vmovdqu64   zmm7, [KEYS + 2432]                 ; key 9 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm7  ; v2 MAC round 9
+    vaesenc     zmm7, zmm1, zmm7                    ; v2 counter round 9
+    vmovdqu64   zmm1, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 4
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm6         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 3    ; v1 counter
+    vpxorq      zmm6, zmm6, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm6  ; v1 MAC round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
+    vaesenc     zmm5, zmm5, zmm1                    ; v0 counter round 4
+    vmovdqu64   zmm1, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3 MAC round 7
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 7
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 2
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 2
+    vaesenclast zmm7, zmm7, zmm3                    ; v2 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 5
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 5
     vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vmovdqu64   zmm3, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 8
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 8
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2752]           ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 832]                  ; key 3 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 3
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 6
+    vaesenc     zmm5, zmm5, zmm4                    ; v0 counter round 6
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 1
+    vmovdqu64   zmm6, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 9
+    vaesenc     zmm6, zmm2, zmm6                    ; v3 counter round 9
+    vmovdqu64   zmm2, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 4
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm7         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 3    ; v2 counter
+    vpxorq      zmm7, zmm7, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm7  ; v2 MAC round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 4
+    vmovdqu64   zmm2, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm2  ; v0 MAC round 7
+    vaesenc     zmm5, zmm5, zmm2                    ; v0 counter round 7
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 2
+    vaesenclast zmm6, zmm6, zmm3                    ; v3 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 5
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 5
     vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
-    vpxorq      zmm0, zmm0, KEY_0_V0                ; v0 counter
+    vmovdqu64   zmm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 8
+    vaesenc     zmm5, zmm5, zmm3                    ; v0 counter round 8
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2560]           ; v0 counter
+    vmovdqu64   zmm4, [KEYS + 896]                  ; key 3 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 3
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 3
+    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 6
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 6
+    vmovdqu64   zmm7, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm7                    ; v3 counter round 1
+    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 9
+    vaesenc     zmm4, zmm5, zmm4                    ; v0 counter round 9
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 4
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm6         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 3    ; v3 counter
+    vpxorq      zmm6, zmm6, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm7  ; v3 MAC round 1
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 4
+    vmovdqu64   zmm5, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 7
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 MAC round 2
+    vaesenc     zmm2, zmm2, KEY_2_V3                ; v3 counter round 2
+    vaesenclast zmm4, zmm4, zmm3                    ; v0 counter round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 MAC round 5
+    vaesenc     zmm1, zmm1, KEY_5_V2                ; v2 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_8_V1 ; v1 MAC round 8
+    vaesenc     zmm0, zmm0, KEY_8_V1                ; v1 counter round 8
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2624]           ; v1 counter
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 MAC round 3
+    vaesenc     zmm2, zmm2, KEY_3_V3                ; v3 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 MAC round 6
+    vaesenc     zmm1, zmm1, KEY_6_V2                ; v2 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 MAC round 9
+    vaesenc     zmm6, zmm0, KEY_9_V1                ; v1 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm4         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm4, 3    ; v0 counter
+    vpxorq      zmm4, zmm4, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 MAC round 7
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenclast zmm6, zmm6, zmm3                    ; v1 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1472]                 ; key 5 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 5
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 5
+    vmovdqu64   zmm3, [KEYS + 2176]                 ; key 8 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 8
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 8
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2688]           ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 768]                  ; key 3 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 6
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 6
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vmovdqu64   zmm7, [KEYS + 2432]                 ; key 9 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm7  ; v2 MAC round 9
+    vaesenc     zmm7, zmm1, zmm7                    ; v2 counter round 9
+    vmovdqu64   zmm1, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 4
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm6         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 3    ; v1 counter
+    vpxorq      zmm6, zmm6, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm6  ; v1 MAC round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 1
+    vmovdqu64   zmm1, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3 MAC round 7
+    vaesenc     zmm2, zmm2, zmm1                    ; v3 counter round 7
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 2
+    vaesenclast zmm7, zmm7, zmm3                    ; v2 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 8
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 8
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 2752]           ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 832]                  ; key 3 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 384]                  ; key 1 v2
+    vmovdqu64   zmm6, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 9
+    vaesenc     zmm6, zmm2, zmm6                    ; v3 counter round 9
+    vmovdqu64   zmm2, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 4
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm7         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm7, 3    ; v2 counter
+    vpxorq      zmm7, zmm7, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm7  ; v2 MAC round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 1
+    vmovdqu64   zmm2, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm2  ; v0 MAC round 7
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 2
+    vaesenclast zmm6, zmm6, zmm3                    ; v3 counter round 10
+    vmovdqu64   zmm3, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 8
+    vmovdqu64   zmm4, [KEYS + 896]                  ; key 3 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm4  ; v1 MAC round 6
+    vmovdqu64   zmm7, [KEYS + 448]                  ; key 1 v3
+    vmovdqu64   zmm4, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm4  ; v0 MAC round 9
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 4
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm6         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm6, 3    ; v3 counter
+    vpxorq      zmm6, zmm6, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm7  ; v3 MAC round 1
+    vmovdqu64   zmm5, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 MAC round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 MAC round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_8_V1 ; v1 MAC round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 MAC round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 MAC round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 MAC round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 MAC round 7
+    vmovdqu64   zmm3, [KEYS + 1472]                 ; key 5 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 5
+    vmovdqu64   zmm3, [KEYS + 2176]                 ; key 8 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 8
+    vmovdqu64   zmm4, [KEYS + 1728]                 ; key 6 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 6
+    vmovdqu64   zmm7, [KEYS + 2432]                 ; key 9 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm7  ; v2 MAC round 9
+    vmovdqu64   zmm1, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3 MAC round 7
+    vmovdqu64   zmm3, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 8
+    vmovdqu64   zmm6, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 9
+.rest:
+.tail_4:
+    cmp         COUNT, 1
+    jb          .tail_4_end
+    vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpxorq      zmm0, zmm0, [KEYS]                  ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
     vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
-    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
-    vaesenc     zmm1, zmm1, KEY_1_V1                ; v1 counter round 1
-    vpxorq      zmm2, zmm2, KEY_0_V2                ; v2 counter
-    vaesenc     zmm2, zmm2, KEY_1_V2                ; v2 counter round 1
-    vpxorq      zmm3, zmm3, KEY_0_V3                ; v3 counter
-    vaesenc     zmm3, zmm3, KEY_1_V3                ; v3 counter round 1
+    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpxorq      zmm1, zmm1, [KEYS + 64]             ; v1 counter
     vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
-    vaesenc     zmm1, zmm1, KEY_2_V1                ; v1 counter round 2
-    vaesenc     zmm2, zmm2, KEY_2_V2                ; v2 counter round 2
-    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
-    vaesenc     zmm0, zmm0, KEY_3_V0                ; v0 counter round 3
-    vaesenc     zmm1, zmm1, KEY_3_V1                ; v1 counter round 3
-    vaesenc     zmm2, zmm2, KEY_3_V2                ; v2 counter round 3
-    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
-    vaesenc     zmm0, zmm0, KEY_4_V0                ; v0 counter round 4
-    vaesenc     zmm1, zmm1, [KEYS + 1088]           ; v1 counter round 4
-    vaesenc     zmm2, zmm2, [KEYS + 1152]           ; v2 counter round 4
-    vaesenc     zmm3, zmm3, [KEYS + 1216]           ; v3 counter round 4
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     zmm0, zmm0, [KEYS + 768]            ; v0 counter round 3
+    vaesenc     zmm1, zmm1, [KEYS + 320]            ; v1 counter round 1
+    vaesenc     zmm0, zmm0, [KEYS + 1024]           ; v0 counter round 4
+    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpxorq      zmm2, zmm2, [KEYS + 128]            ; v2 counter
+    vaesenc     zmm1, zmm1, [KEYS + 576]            ; v1 counter round 2
     vaesenc     zmm0, zmm0, [KEYS + 1280]           ; v0 counter round 5
-    vaesenc     zmm1, zmm1, [KEYS + 1344]           ; v1 counter round 5
-    vaesenc     zmm2, zmm2, [KEYS + 1408]           ; v2 counter round 5
-    vaesenc     zmm3, zmm3, [KEYS + 1472]           ; v3 counter round 5
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     zmm1, zmm1, [KEYS + 832]            ; v1 counter round 3
     vaesenc     zmm0, zmm0, [KEYS + 1536]           ; v0 counter round 6
-    vaesenc     zmm1, zmm1, [KEYS + 1600]           ; v1 counter round 6
-    vaesenc     zmm2, zmm2, [KEYS + 1664]           ; v2 counter round 6
-    vaesenc     zmm3, zmm3, [KEYS + 1728]           ; v3 counter round 6
+    vaesenc     zmm2, zmm2, [KEYS + 384]            ; v2 counter round 1
+    vaesenc     zmm1, zmm1, [KEYS + 1088]           ; v1 counter round 4
     vaesenc     zmm0, zmm0, [KEYS + 1792]           ; v0 counter round 7
-    vaesenc     zmm1, zmm1, [KEYS + 1856]           ; v1 counter round 7
-    vaesenc     zmm2, zmm2, [KEYS + 1920]           ; v2 counter round 7
-    vaesenc     zmm3, zmm3, [KEYS + 1984]           ; v3 counter round 7
+    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 192]            ; v3 counter
+    vaesenc     zmm2, zmm2, [KEYS + 640]            ; v2 counter round 2
+    vaesenc     zmm1, zmm1, [KEYS + 1344]           ; v1 counter round 5
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
     vaesenc     zmm0, zmm0, [KEYS + 2048]           ; v0 counter round 8
-    vaesenc     zmm1, zmm1, [KEYS + 2112]           ; v1 counter round 8
-    vaesenc     zmm2, zmm2, [KEYS + 2176]           ; v2 counter round 8
-    vaesenc     zmm3, zmm3, [KEYS + 2240]           ; v3 counter round 8
-    vaesenc     zmm0, zmm0, [KEYS + 2304]           ; v0 counter round 9
-    vaesenc     zmm1, zmm1, [KEYS + 2368]           ; v1 counter round 9
-    vaesenc     zmm2, zmm2, [KEYS + 2432]           ; v2 counter round 9
-    vaesenc     zmm3, zmm3, [KEYS + 2496]           ; v3 counter round 9
-    vaesenclast zmm0, zmm0, [KEYS + 2560]           ; v0 counter round 10
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v0 counter
     mov         ROW, [STATE + 520]
@@ -1108,7 +2480,29 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 counter
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 counter
-    vpxorq      zmm0, zmm0, zmm4                    ; v0 counter
+    vpxorq      zmm4, zmm4, [KEYS + 2560]           ; v0 counter
+    vaesenc     zmm2, zmm2, [KEYS + 896]            ; v2 counter round 3
+    vaesenc     zmm1, zmm1, [KEYS + 1600]           ; v1 counter round 6
+    vaesenc     zmm3, zmm3, [KEYS + 448]            ; v3 counter round 1
+    vaesenc     zmm0, zmm0, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     zmm2, zmm2, [KEYS + 1152]           ; v2 counter round 4
+    vaesenc     zmm1, zmm1, [KEYS + 1856]           ; v1 counter round 7
+    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
+    vaesenclast zmm0, zmm0, zmm4                    ; v0 counter round 10
+    vaesenc     zmm2, zmm2, KEY_5_V2                ; v2 counter round 5
+    vaesenc     zmm1, zmm1, KEY_8_V1                ; v1 counter round 8
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v1 counter
+    vpxorq      zmm4, zmm4, [KEYS + 2624]           ; v1 counter
+    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
+    vaesenc     zmm2, zmm2, KEY_6_V2                ; v2 counter round 6
+    vaesenc     zmm1, zmm1, KEY_9_V1                ; v1 counter round 9
     mov         ROW, [STATE + 640]
     vmovdqu64   [ROW + POSITION], xmm0              ; v0 counter
     mov         ROW, [STATE + 648]
@@ -1117,27 +2511,15 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0 counter
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0 counter
-    vpternlogq  CHAIN_V0, zmm0, KEY_0_V0, 0x96      ; v0 MAC
-    vaesenclast zmm1, zmm1, [KEYS + 2624]           ; v1 counter round 10
-    mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1 counter
-    mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1 counter
-    mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1 counter
-    mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1 counter
-    vpxorq      zmm1, zmm1, zmm0                    ; v1 counter
-    mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v1 counter
-    mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v1 counter
-    mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v1 counter
-    mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
-    vpternlogq  CHAIN_V1, zmm1, KEY_0_V1, 0x96      ; v1 MAC
-    vaesenclast zmm2, zmm2, [KEYS + 2688]           ; v2 counter round 10
+    vpxorq      zmm0, zmm0, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0 MAC round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm3, zmm3, KEY_4_V3                ; v3 counter round 4
+    vaesenc     zmm2, zmm2, KEY_7_V2                ; v2 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 counter round 10
+    vaesenc     zmm3, zmm3, [KEYS + 1472]           ; v3 counter round 5
+    vaesenc     zmm2, zmm2, [KEYS + 2176]           ; v2 counter round 8
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2 counter
     mov         ROW, [STATE + 584]
@@ -1146,7 +2528,42 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2 counter
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2 counter
-    vpxorq      zmm2, zmm2, zmm0                    ; v2 counter
+    vpxorq      zmm0, zmm0, [KEYS + 2688]           ; v2 counter
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 768] ; v0 MAC round 3
+    vaesenc     zmm3, zmm3, [KEYS + 1728]           ; v3 counter round 6
+    vaesenc     zmm2, zmm2, [KEYS + 2432]           ; v2 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1024] ; v0 MAC round 4
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION], xmm1              ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
+    vpxorq      zmm1, zmm1, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1 MAC round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 320] ; v1 MAC round 1
+    vaesenc     zmm3, zmm3, [KEYS + 1984]           ; v3 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 576] ; v1 MAC round 2
+    vaesenclast zmm2, zmm2, zmm0                    ; v2 counter round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1280] ; v0 MAC round 5
+    vmovdqu64   zmm0, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm3, zmm3, zmm0                    ; v3 counter round 8
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm1, [ROW + POSITION]              ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v3 counter
+    vpxorq      zmm1, zmm1, [KEYS + 2752]           ; v3 counter
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 MAC round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 MAC round 4
     mov         ROW, [STATE + 704]
     vmovdqu64   [ROW + POSITION], xmm2              ; v2 counter
     mov         ROW, [STATE + 712]
@@ -1155,17 +2572,18 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm2, 2         ; v2 counter
     mov         ROW, [STATE + 728]
     vextracti32x4 [ROW + POSITION], zmm2, 3         ; v2 counter
-    vpternlogq  CHAIN_V2, zmm2, KEY_0_V2, 0x96      ; v2 MAC
-    vaesenclast zmm3, zmm3, [KEYS + 2752]           ; v3 counter round 10
-    mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3 counter
-    mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3 counter
-    mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3 counter
-    mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3 counter
-    vpxorq      zmm3, zmm3, zmm0                    ; v3 counter
+    vpxorq      zmm2, zmm2, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm2  ; v2 MAC round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 MAC round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 MAC round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 MAC round 2
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 counter round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 MAC round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 MAC round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 MAC round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 MAC round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 MAC round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 MAC round 4
     mov         ROW, [STATE + 736]
     vmovdqu64   [ROW + POSITION], xmm3              ; v3 counter
     mov         ROW, [STATE + 744]
@@ -1174,65 +2592,50 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm3, 2         ; v3 counter
     mov         ROW, [STATE + 760]
     vextracti32x4 [ROW + POSITION], zmm3, 3         ; v3 counter
-    vpternlogq  CHAIN_V3, zmm3, KEY_0_V3, 0x96      ; v3 MAC
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 MAC round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 MAC round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 MAC round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 MAC round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 MAC round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 MAC round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 MAC round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 MAC round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 MAC round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 MAC round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 MAC round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 MAC round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 MAC round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 MAC round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 MAC round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 MAC round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 MAC round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 MAC round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 MAC round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 MAC round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 MAC round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 MAC round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 MAC round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 MAC round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 MAC round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 MAC round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 MAC round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 MAC round 9
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 MAC round 10
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 MAC round 10
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 MAC round 10
+    vpxorq      zmm3, zmm3, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 MAC round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 MAC round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 MAC round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 MAC round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_8_V1 ; v1 MAC round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 MAC round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_6_V2 ; v2 MAC round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_9_V1 ; v1 MAC round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 MAC round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1472] ; v3 MAC round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2176] ; v2 MAC round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1728] ; v3 MAC round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2432] ; v2 MAC round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1984] ; v3 MAC round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 MAC round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm4  ; v3 MAC round 9
     add         POSITION, 16
     sub         COUNT, 1
-    cmp         COUNT, 1
-    jae         .loop
-.rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
+    jmp         .tail_4
+.tail_4_end:
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
     vmovdqu64   [STATE + 256], COUNTER_V0           ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
     vmovdqu64   [STATE + 320], COUNTER_V1           ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
     vmovdqu64   [STATE + 384], COUNTER_V2           ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
     vmovdqu64   [STATE + 448], COUNTER_V3           ; v3
 .blocks:
 KERNEL_END evex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 19 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 3 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1249,42 +2652,34 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
 %define COUNTER_V3 zmm24
 %define BYTE_SWAP zmm23
 %define COUNT_1 zmm22
-%define KEY_0_V0 zmm21
+%define KEY_10_V1 zmm21
 %define KEY_1_V0 zmm20
-%define KEY_0_V1 zmm19
-%define KEY_1_V1 zmm18
-%define KEY_0_V2 zmm17
-%define KEY_1_V2 zmm16
-%define KEY_0_V3 zmm15
-%define KEY_1_V3 zmm14
+%define KEY_11_V1 zmm19
+%define KEY_7_V2 zmm18
+%define KEY_8_V2 zmm17
+%define KEY_4_V3 zmm16
+%define KEY_5_V3 zmm15
+%define KEY_0_V0 zmm14
 %define KEY_2_V0 zmm13
-%define KEY_2_V1 zmm12
-%define KEY_2_V2 zmm11
-%define KEY_2_V3 zmm10
-%define KEY_3_V0 zmm9
-%define KEY_3_V1 zmm8
-%define KEY_3_V2 zmm7
-%define KEY_3_V3 zmm6
-%define KEY_4_V0 zmm5
+%define KEY_12_V1 zmm12
+%define KEY_9_V2 zmm11
+%define KEY_6_V3 zmm10
+%define KEY_0_V1 zmm9
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vmovdqu64   COUNT_1, [count_1]
-    vmovdqu64   KEY_0_V0, [KEYS]
+    vmovdqu64   KEY_10_V1, [KEYS + 2624]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
+    vmovdqu64   KEY_11_V1, [KEYS + 2880]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_0_V0, [KEYS]
     vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   COUNTER_V0, [STATE + 256]           ; counter_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
@@ -1293,66 +2688,761 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
     vmovdqu64   COUNTER_V2, [STATE + 384]           ; counter_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     vmovdqu64   COUNTER_V3, [STATE + 448]           ; counter_v3
-    cmp         COUNT, 1
+    cmp         COUNT, 2
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     zmm3, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vpxorq      zmm3, zmm3, KEY_0_V0                ; v0 counter
+    vaesenc     zmm3, zmm3, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm3, zmm3, KEY_2_V0                ; v0 counter round 2
+    vmovdqu64   zmm0, [KEYS + 768]                  ; key 3 v0
+    vaesenc     zmm3, zmm3, zmm0                    ; v0 counter round 3
+    vmovdqu64   zmm6, [KEYS + 1024]                 ; key 4 v0
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 4
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vpxorq      zmm0, zmm0, KEY_0_V1                ; v1 counter
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 5
+    vmovdqu64   zmm6, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 2
+    vmovdqu64   zmm4, [KEYS + 128]                  ; key 0 v2
+    vmovdqu64   zmm1, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 6
+    vmovdqu64   zmm6, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 3
+    vmovdqu64   zmm7, [KEYS + 1088]                 ; key 4 v1
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 7
+    vmovdqu64   zmm6, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 4
+    vmovdqu64   zmm7, [KEYS + 1344]                 ; key 5 v1
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 counter
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 1
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 8
+    vmovdqu64   zmm6, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 5
+    vmovdqu64   zmm7, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 2
+    vmovdqu64   zmm4, [KEYS + 192]                  ; key 0 v3
+    vmovdqu64   zmm2, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 9
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 6
+    vmovdqu64   zmm6, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 3
+    vmovdqu64   zmm7, [KEYS + 1152]                 ; key 4 v2
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     zmm3, zmm3, zmm5                    ; v0 counter round 10
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vmovdqu64   zmm8, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 7
+    vmovdqu64   zmm6, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 4
+    vmovdqu64   zmm7, [KEYS + 1408]                 ; key 5 v2
+    vpxorq      zmm2, zmm2, zmm4                    ; v3 counter
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 1
+    vaesenc     zmm3, zmm3, zmm8                    ; v0 counter round 11
+    vmovdqu64   zmm4, [KEYS + 704]                  ; key 2 v3
+    vmovdqu64   zmm5, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 8
+    vmovdqu64   zmm6, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 5
+    vmovdqu64   zmm7, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 2
+    vaesenclast zmm3, zmm3, zmm5                    ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, zmm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm3              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v0 counter
+    vpternlogq  CHAIN_V0, zmm3, KEY_0_V0, 0x96      ; v0 MAC
+    vmovdqu64   zmm3, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 9
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 6
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 3
+    add         POSITION, 16
+    sub         COUNT, 1
+    ; Fill the pipeline.
+    vpshufb     zmm3, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     zmm0, zmm0, KEY_10_V1               ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vpxorq      zmm3, zmm3, KEY_0_V0                ; v0 counter
+    vaesenc     zmm3, zmm3, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     zmm3, zmm3, KEY_2_V0                ; v0 counter round 2
+    vaesenclast zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm0, zmm0, zmm4                    ; v1 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1 counter
+    vpternlogq  CHAIN_V1, zmm0, KEY_0_V1, 0x96      ; v1 MAC
+    vmovdqu64   zmm0, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm0            ; v0 MAC round 3
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vmovdqu64   zmm4, [KEYS + 2688]                 ; key 10 v2
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vmovdqu64   zmm5, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm3, zmm3, zmm0                    ; v0 counter round 3
+    vmovdqu64   zmm6, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 4
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 10
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 1
+    vmovdqu64   zmm7, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 7
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 4
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 5
+    vpxorq      zmm0, zmm0, KEY_0_V1                ; v1 counter
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 11
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 2
+    vmovdqu64   zmm7, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vmovdqu64   zmm5, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 5
+    vmovdqu64   zmm6, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 6
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 2
+    vaesenclast zmm1, zmm1, zmm7                    ; v2 counter round 12
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 counter
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 128]                  ; key 0 v2
+    vpternlogq  CHAIN_V2, zmm1, zmm4, 0x96          ; v2 MAC
+    vmovdqu64   zmm1, [KEYS + 832]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm1            ; v1 MAC round 3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 9
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 6
+    vmovdqu64   zmm6, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 7
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 3
+    vmovdqu64   zmm7, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 4
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 10
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm5            ; v2 MAC round 1
+    vmovdqu64   zmm8, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 7
+    vmovdqu64   zmm6, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 8
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 4
+    vmovdqu64   zmm7, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 5
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 counter
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 1
+    vaesenc     zmm2, zmm2, zmm8                    ; v3 counter round 11
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 8
+    vmovdqu64   zmm6, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 9
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 5
+    vmovdqu64   zmm7, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 6
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 2
+    vaesenclast zmm2, zmm2, zmm5                    ; v3 counter round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm2, zmm2, zmm4                    ; v3 counter
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 192]                  ; key 0 v3
+    vpternlogq  CHAIN_V3, zmm2, zmm4, 0x96          ; v3 MAC
+    vmovdqu64   zmm2, [KEYS + 896]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm2            ; v2 MAC round 3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 9
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 10
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 6
+    vmovdqu64   zmm6, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 7
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 3
+    vmovdqu64   zmm7, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 4
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     zmm3, zmm3, zmm5                    ; v0 counter round 10
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 1
+    vmovdqu64   zmm8, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm8            ; v0 MAC round 11
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 7
+    vmovdqu64   zmm6, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 8
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 4
+    vmovdqu64   zmm7, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 5
+    vpxorq      zmm2, zmm2, zmm4                    ; v3 counter
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 1
+    vaesenc     zmm3, zmm3, zmm8                    ; v0 counter round 11
+    vmovdqu64   zmm4, [KEYS + 704]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 12
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 8
+    vmovdqu64   zmm6, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 9
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 5
+    vmovdqu64   zmm7, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 6
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 2
+    vaesenclast zmm3, zmm3, zmm5                    ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, zmm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm3              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v0 counter
+    vpternlogq  CHAIN_V0, zmm3, KEY_0_V0, 0x96      ; v0 MAC
+    vmovdqu64   zmm3, [KEYS + 960]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 3
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 MAC round 10
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 MAC round 7
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 MAC round 4
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
+    vpshufb     zmm3, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     zmm0, zmm0, KEY_10_V1               ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 MAC round 11
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 MAC round 8
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 MAC round 5
+    vpxorq      zmm3, zmm3, KEY_0_V0                ; v0 counter
+    vaesenc     zmm3, zmm3, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 MAC round 12
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 MAC round 9
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 MAC round 6
+    vaesenc     zmm3, zmm3, KEY_2_V0                ; v0 counter round 2
+    vaesenclast zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm0, zmm0, zmm4                    ; v1 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1 counter
+    vpternlogq  CHAIN_V1, zmm0, KEY_0_V1, 0x96      ; v1 MAC
+    vmovdqu64   zmm0, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm0            ; v0 MAC round 3
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vmovdqu64   zmm4, [KEYS + 2688]                 ; key 10 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 10
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vmovdqu64   zmm5, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 7
+    vaesenc     zmm3, zmm3, zmm0                    ; v0 counter round 3
+    vmovdqu64   zmm6, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 4
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 10
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 1
+    vmovdqu64   zmm7, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 11
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 7
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 8
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 4
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 5
+    vpxorq      zmm0, zmm0, KEY_0_V1                ; v1 counter
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 1
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 11
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 2
+    vmovdqu64   zmm7, [KEYS + 3200]                 ; key 12 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 12
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vmovdqu64   zmm5, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 9
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 5
+    vmovdqu64   zmm6, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 6
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 counter round 2
+    vaesenclast zmm1, zmm1, zmm7                    ; v2 counter round 12
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 counter
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 128]                  ; key 0 v2
+    vpternlogq  CHAIN_V2, zmm1, zmm4, 0x96          ; v2 MAC
+    vmovdqu64   zmm1, [KEYS + 832]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm1            ; v1 MAC round 3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 9
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 10
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 6
+    vmovdqu64   zmm6, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 7
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 counter round 3
+    vmovdqu64   zmm7, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 4
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 10
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm5            ; v2 MAC round 1
+    vmovdqu64   zmm8, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm8            ; v3 MAC round 11
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 7
+    vmovdqu64   zmm6, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 8
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 4
+    vmovdqu64   zmm7, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 5
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 counter
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 1
+    vaesenc     zmm2, zmm2, zmm8                    ; v3 counter round 11
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3264]                 ; key 12 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 12
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 8
+    vmovdqu64   zmm6, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 9
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 5
+    vmovdqu64   zmm7, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 6
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 2
+    vaesenclast zmm2, zmm2, zmm5                    ; v3 counter round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm2, zmm2, zmm4                    ; v3 counter
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 192]                  ; key 0 v3
+    vpternlogq  CHAIN_V3, zmm2, zmm4, 0x96          ; v3 MAC
+    vmovdqu64   zmm2, [KEYS + 896]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm2            ; v2 MAC round 3
+    vaesenc     zmm3, zmm3, zmm6                    ; v0 counter round 9
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 10
+    vaesenc     zmm0, zmm0, zmm7                    ; v1 counter round 6
+    vmovdqu64   zmm6, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 7
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 counter round 3
+    vmovdqu64   zmm7, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 4
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vaesenc     zmm3, zmm3, zmm5                    ; v0 counter round 10
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 1
+    vmovdqu64   zmm8, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm8            ; v0 MAC round 11
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 7
+    vmovdqu64   zmm6, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 8
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 4
+    vmovdqu64   zmm7, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 5
+    vpxorq      zmm2, zmm2, zmm4                    ; v3 counter
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 1
+    vaesenc     zmm3, zmm3, zmm8                    ; v0 counter round 11
+    vmovdqu64   zmm4, [KEYS + 704]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 12
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 8
+    vmovdqu64   zmm6, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 9
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 5
+    vmovdqu64   zmm7, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 6
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 counter round 2
+    vaesenclast zmm3, zmm3, zmm5                    ; v0 counter round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm4, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, zmm4                    ; v0 counter
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm3              ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v0 counter
+    vpternlogq  CHAIN_V0, zmm3, KEY_0_V0, 0x96      ; v0 MAC
+    vmovdqu64   zmm3, [KEYS + 960]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 3
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 MAC round 10
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 MAC round 7
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 MAC round 4
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_10_V1               ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 MAC round 11
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 counter round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 MAC round 8
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 MAC round 5
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 MAC round 12
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 MAC round 9
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 MAC round 6
+    vaesenclast zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm0, zmm0, zmm4                    ; v1 counter
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1 counter
+    vpternlogq  CHAIN_V1, zmm0, KEY_0_V1, 0x96      ; v1 MAC
+    vmovdqu64   zmm0, [KEYS + 768]                  ; key 3 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm0            ; v0 MAC round 3
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vmovdqu64   zmm4, [KEYS + 2688]                 ; key 10 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 10
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vmovdqu64   zmm5, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 7
+    vmovdqu64   zmm6, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 4
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 10
+    vmovdqu64   zmm4, [KEYS + 320]                  ; key 1 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 1
+    vmovdqu64   zmm7, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 11
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 7
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 8
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 5
+    vaesenc     zmm1, zmm1, zmm7                    ; v2 counter round 11
+    vmovdqu64   zmm4, [KEYS + 576]                  ; key 2 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm4            ; v1 MAC round 2
+    vmovdqu64   zmm7, [KEYS + 3200]                 ; key 12 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 12
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vmovdqu64   zmm5, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 9
+    vmovdqu64   zmm6, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 6
+    vaesenclast zmm1, zmm1, zmm7                    ; v2 counter round 12
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 counter
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2 counter
+    vmovdqu64   zmm4, [KEYS + 128]                  ; key 0 v2
+    vpternlogq  CHAIN_V2, zmm1, zmm4, 0x96          ; v2 MAC
+    vmovdqu64   zmm1, [KEYS + 832]                  ; key 3 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm1            ; v1 MAC round 3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 9
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 10
+    vmovdqu64   zmm6, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 7
+    vmovdqu64   zmm7, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 4
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 10
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm5            ; v2 MAC round 1
+    vmovdqu64   zmm8, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm8            ; v3 MAC round 11
+    vmovdqu64   zmm6, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 8
+    vmovdqu64   zmm7, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 5
+    vaesenc     zmm2, zmm2, zmm8                    ; v3 counter round 11
+    vmovdqu64   zmm4, [KEYS + 640]                  ; key 2 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3264]                 ; key 12 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm6            ; v0 MAC round 9
+    vmovdqu64   zmm7, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm7            ; v1 MAC round 6
+    vaesenclast zmm2, zmm2, zmm5                    ; v3 counter round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm4, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm4, zmm4, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm2, zmm2, zmm4                    ; v3 counter
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3 counter
+    vmovdqu64   zmm4, [KEYS + 192]                  ; key 0 v3
+    vpternlogq  CHAIN_V3, zmm2, zmm4, 0x96          ; v3 MAC
+    vmovdqu64   zmm2, [KEYS + 896]                  ; key 3 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm2            ; v2 MAC round 3
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 10
+    vmovdqu64   zmm6, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 7
+    vmovdqu64   zmm7, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 4
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 1
+    vmovdqu64   zmm8, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     CHAIN_V0, CHAIN_V0, zmm8            ; v0 MAC round 11
+    vmovdqu64   zmm6, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 8
+    vmovdqu64   zmm7, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 5
+    vmovdqu64   zmm4, [KEYS + 704]                  ; key 2 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm4            ; v3 MAC round 2
+    vmovdqu64   zmm5, [KEYS + 3072]                 ; key 12 v0
+    vaesenclast CHAIN_V0, CHAIN_V0, zmm5            ; v0 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     CHAIN_V1, CHAIN_V1, zmm6            ; v1 MAC round 9
+    vmovdqu64   zmm7, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 6
+    vmovdqu64   zmm3, [KEYS + 960]                  ; key 3 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm3            ; v3 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 MAC round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 MAC round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 MAC round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 MAC round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 MAC round 5
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 MAC round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 MAC round 6
+    vmovdqu64   zmm4, [KEYS + 2688]                 ; key 10 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm4            ; v2 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 7
+    vmovdqu64   zmm7, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 8
+    vmovdqu64   zmm7, [KEYS + 3200]                 ; key 12 v2
+    vaesenclast CHAIN_V2, CHAIN_V2, zmm7            ; v2 MAC round 12
+    vmovdqu64   zmm5, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 9
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 10
+    vmovdqu64   zmm8, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm8            ; v3 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 3264]                 ; key 12 v3
+    vaesenclast CHAIN_V3, CHAIN_V3, zmm5            ; v3 MAC round 12
+.rest:
+.tail_4:
+    cmp         COUNT, 1
+    jb          .tail_4_end
     vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
-    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
-    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
-    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
-    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
-    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
-    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
     vpxorq      zmm0, zmm0, KEY_0_V0                ; v0 counter
     vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
-    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
-    vaesenc     zmm1, zmm1, KEY_1_V1                ; v1 counter round 1
-    vpxorq      zmm2, zmm2, KEY_0_V2                ; v2 counter
-    vaesenc     zmm2, zmm2, KEY_1_V2                ; v2 counter round 1
-    vpxorq      zmm3, zmm3, KEY_0_V3                ; v3 counter
-    vaesenc     zmm3, zmm3, KEY_1_V3                ; v3 counter round 1
     vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
-    vaesenc     zmm1, zmm1, KEY_2_V1                ; v1 counter round 2
-    vaesenc     zmm2, zmm2, KEY_2_V2                ; v2 counter round 2
-    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
-    vaesenc     zmm0, zmm0, KEY_3_V0                ; v0 counter round 3
-    vaesenc     zmm1, zmm1, KEY_3_V1                ; v1 counter round 3
-    vaesenc     zmm2, zmm2, KEY_3_V2                ; v2 counter round 3
-    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
-    vaesenc     zmm0, zmm0, KEY_4_V0                ; v0 counter round 4
-    vaesenc     zmm1, zmm1, [KEYS + 1088]           ; v1 counter round 4
-    vaesenc     zmm2, zmm2, [KEYS + 1152]           ; v2 counter round 4
-    vaesenc     zmm3, zmm3, [KEYS + 1216]           ; v3 counter round 4
+    vaesenc     zmm0, zmm0, [KEYS + 768]            ; v0 counter round 3
+    vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     zmm0, zmm0, [KEYS + 1024]           ; v0 counter round 4
+    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
+    vaesenc     zmm1, zmm1, [KEYS + 320]            ; v1 counter round 1
     vaesenc     zmm0, zmm0, [KEYS + 1280]           ; v0 counter round 5
-    vaesenc     zmm1, zmm1, [KEYS + 1344]           ; v1 counter round 5
-    vaesenc     zmm2, zmm2, [KEYS + 1408]           ; v2 counter round 5
-    vaesenc     zmm3, zmm3, [KEYS + 1472]           ; v3 counter round 5
+    vaesenc     zmm1, zmm1, [KEYS + 576]            ; v1 counter round 2
     vaesenc     zmm0, zmm0, [KEYS + 1536]           ; v0 counter round 6
-    vaesenc     zmm1, zmm1, [KEYS + 1600]           ; v1 counter round 6
-    vaesenc     zmm2, zmm2, [KEYS + 1664]           ; v2 counter round 6
-    vaesenc     zmm3, zmm3, [KEYS + 1728]           ; v3 counter round 6
+    vaesenc     zmm1, zmm1, [KEYS + 832]            ; v1 counter round 3
+    vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
     vaesenc     zmm0, zmm0, [KEYS + 1792]           ; v0 counter round 7
-    vaesenc     zmm1, zmm1, [KEYS + 1856]           ; v1 counter round 7
-    vaesenc     zmm2, zmm2, [KEYS + 1920]           ; v2 counter round 7
-    vaesenc     zmm3, zmm3, [KEYS + 1984]           ; v3 counter round 7
+    vaesenc     zmm1, zmm1, [KEYS + 1088]           ; v1 counter round 4
+    vpxorq      zmm2, zmm2, [KEYS + 128]            ; v2 counter
+    vaesenc     zmm2, zmm2, [KEYS + 384]            ; v2 counter round 1
     vaesenc     zmm0, zmm0, [KEYS + 2048]           ; v0 counter round 8
-    vaesenc     zmm1, zmm1, [KEYS + 2112]           ; v1 counter round 8
-    vaesenc     zmm2, zmm2, [KEYS + 2176]           ; v2 counter round 8
-    vaesenc     zmm3, zmm3, [KEYS + 2240]           ; v3 counter round 8
+    vaesenc     zmm1, zmm1, [KEYS + 1344]           ; v1 counter round 5
+    vaesenc     zmm2, zmm2, [KEYS + 640]            ; v2 counter round 2
     vaesenc     zmm0, zmm0, [KEYS + 2304]           ; v0 counter round 9
-    vaesenc     zmm1, zmm1, [KEYS + 2368]           ; v1 counter round 9
-    vaesenc     zmm2, zmm2, [KEYS + 2432]           ; v2 counter round 9
-    vaesenc     zmm3, zmm3, [KEYS + 2496]           ; v3 counter round 9
+    vaesenc     zmm1, zmm1, [KEYS + 1600]           ; v1 counter round 6
+    vaesenc     zmm2, zmm2, [KEYS + 896]            ; v2 counter round 3
+    vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
     vaesenc     zmm0, zmm0, [KEYS + 2560]           ; v0 counter round 10
-    vaesenc     zmm1, zmm1, [KEYS + 2624]           ; v1 counter round 10
-    vaesenc     zmm2, zmm2, [KEYS + 2688]           ; v2 counter round 10
-    vaesenc     zmm3, zmm3, [KEYS + 2752]           ; v3 counter round 10
+    vaesenc     zmm1, zmm1, [KEYS + 1856]           ; v1 counter round 7
+    vaesenc     zmm2, zmm2, [KEYS + 1152]           ; v2 counter round 4
+    vpxorq      zmm3, zmm3, [KEYS + 192]            ; v3 counter
+    vaesenc     zmm3, zmm3, [KEYS + 448]            ; v3 counter round 1
     vaesenc     zmm0, zmm0, [KEYS + 2816]           ; v0 counter round 11
-    vaesenc     zmm1, zmm1, [KEYS + 2880]           ; v1 counter round 11
-    vaesenc     zmm2, zmm2, [KEYS + 2944]           ; v2 counter round 11
-    vaesenc     zmm3, zmm3, [KEYS + 3008]           ; v3 counter round 11
+    vaesenc     zmm1, zmm1, [KEYS + 2112]           ; v1 counter round 8
+    vaesenc     zmm2, zmm2, [KEYS + 1408]           ; v2 counter round 5
+    vaesenc     zmm3, zmm3, [KEYS + 704]            ; v3 counter round 2
     vaesenclast zmm0, zmm0, [KEYS + 3072]           ; v0 counter round 12
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v0 counter
@@ -1372,7 +3462,18 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0 counter
     vpternlogq  CHAIN_V0, zmm0, KEY_0_V0, 0x96      ; v0 MAC
-    vaesenclast zmm1, zmm1, [KEYS + 3136]           ; v1 counter round 12
+    vaesenc     zmm1, zmm1, [KEYS + 2368]           ; v1 counter round 9
+    vaesenc     zmm2, zmm2, [KEYS + 1664]           ; v2 counter round 6
+    vaesenc     zmm3, zmm3, [KEYS + 960]            ; v3 counter round 3
+    vaesenc     zmm1, zmm1, KEY_10_V1               ; v1 counter round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
+    vaesenc     zmm2, zmm2, KEY_7_V2                ; v2 counter round 7
+    vaesenc     zmm3, zmm3, KEY_4_V3                ; v3 counter round 4
+    vaesenc     zmm1, zmm1, KEY_11_V1               ; v1 counter round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
+    vaesenc     zmm2, zmm2, KEY_8_V2                ; v2 counter round 8
+    vaesenc     zmm3, zmm3, KEY_5_V3                ; v3 counter round 5
+    vaesenclast zmm1, zmm1, KEY_12_V1               ; v1 counter round 12
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1 counter
     mov         ROW, [STATE + 552]
@@ -1391,6 +3492,18 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
     mov         ROW, [STATE + 696]
     vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
     vpternlogq  CHAIN_V1, zmm1, KEY_0_V1, 0x96      ; v1 MAC
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 768]    ; v0 MAC round 3
+    vaesenc     zmm2, zmm2, KEY_9_V2                ; v2 counter round 9
+    vaesenc     zmm3, zmm3, KEY_6_V3                ; v3 counter round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1024]   ; v0 MAC round 4
+    vaesenc     zmm2, zmm2, [KEYS + 2688]           ; v2 counter round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 320]    ; v1 MAC round 1
+    vaesenc     zmm3, zmm3, [KEYS + 1984]           ; v3 counter round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
+    vaesenc     zmm2, zmm2, [KEYS + 2944]           ; v2 counter round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 576]    ; v1 MAC round 2
+    vaesenc     zmm3, zmm3, [KEYS + 2240]           ; v3 counter round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
     vaesenclast zmm2, zmm2, [KEYS + 3200]           ; v2 counter round 12
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2 counter
@@ -1409,17 +3522,31 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm2, 2         ; v2 counter
     mov         ROW, [STATE + 728]
     vextracti32x4 [ROW + POSITION], zmm2, 3         ; v2 counter
-    vpternlogq  CHAIN_V2, zmm2, KEY_0_V2, 0x96      ; v2 MAC
-    vaesenclast zmm3, zmm3, [KEYS + 3264]           ; v3 counter round 12
+    vpternlogq  CHAIN_V2, zmm2, [KEYS + 128], 0x96  ; v2 MAC
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 832]    ; v1 MAC round 3
+    vaesenc     zmm3, zmm3, [KEYS + 2496]           ; v3 counter round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 MAC round 4
+    vaesenc     zmm3, zmm3, [KEYS + 2752]           ; v3 counter round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 MAC round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 MAC round 5
+    vmovdqu64   zmm0, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm3, zmm3, zmm0                    ; v3 counter round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 MAC round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 MAC round 6
+    vmovdqu64   zmm1, [KEYS + 3264]                 ; key 12 v3
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 counter round 12
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3 counter
+    vmovdqu64   xmm2, [ROW + POSITION]              ; v3 counter
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3 counter
+    vinserti32x4 zmm2, zmm2, [ROW + POSITION], 1    ; v3 counter
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3 counter
+    vinserti32x4 zmm2, zmm2, [ROW + POSITION], 2    ; v3 counter
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3 counter
-    vpxorq      zmm3, zmm3, zmm0                    ; v3 counter
+    vinserti32x4 zmm2, zmm2, [ROW + POSITION], 3    ; v3 counter
+    vpxorq      zmm3, zmm3, zmm2                    ; v3 counter
     mov         ROW, [STATE + 736]
     vmovdqu64   [ROW + POSITION], xmm3              ; v3 counter
     mov         ROW, [STATE + 744]
@@ -1428,60 +3555,42 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm3, 2         ; v3 counter
     mov         ROW, [STATE + 760]
     vextracti32x4 [ROW + POSITION], zmm3, 3         ; v3 counter
-    vpternlogq  CHAIN_V3, zmm3, KEY_0_V3, 0x96      ; v3 MAC
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 MAC round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 MAC round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 MAC round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 MAC round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 MAC round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 MAC round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 MAC round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 MAC round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 MAC round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 MAC round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 MAC round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 MAC round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 MAC round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 MAC round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 MAC round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 MAC round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 MAC round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 MAC round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 MAC round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 MAC round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 MAC round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 MAC round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 MAC round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 MAC round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 MAC round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 MAC round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 MAC round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 MAC round 9
+    vpternlogq  CHAIN_V3, zmm3, [KEYS + 192], 0x96  ; v3 MAC
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 MAC round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 MAC round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 MAC round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 MAC round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 MAC round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 MAC round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 MAC round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 MAC round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 MAC round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 MAC round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 MAC round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 MAC round 2
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 MAC round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 MAC round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 MAC round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 MAC round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 MAC round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 MAC round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 MAC round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_11_V1       ; v1 MAC round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 MAC round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 MAC round 5
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_12_V1       ; v1 MAC round 12
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 MAC round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 MAC round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 MAC round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 MAC round 8
     vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 MAC round 12
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 MAC round 12
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 MAC round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 MAC round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, zmm0            ; v3 MAC round 11
+    vaesenclast CHAIN_V3, CHAIN_V3, zmm1            ; v3 MAC round 12
     add         POSITION, 16
     sub         COUNT, 1
-    cmp         COUNT, 1
-    jae         .loop
-.rest:
+    jmp         .tail_4
+.tail_4_end:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 256], COUNTER_V0           ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -1494,136 +3603,887 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_vaes512, evex
 KERNEL_END evex
 
 ; Each lane: CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.
-; 4 vector(s) a turn, 1 stage(s), 19 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 3 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define COUNTER_V0 zmm30
-%define CHAIN_V1 zmm29
-%define COUNTER_V1 zmm28
-%define CHAIN_V2 zmm27
-%define COUNTER_V2 zmm26
-%define CHAIN_V3 zmm25
-%define COUNTER_V3 zmm24
-%define BYTE_SWAP zmm23
-%define COUNT_1 zmm22
-%define KEY_0_V0 zmm21
-%define KEY_1_V0 zmm20
-%define KEY_0_V1 zmm19
-%define KEY_1_V1 zmm18
-%define KEY_0_V2 zmm17
-%define KEY_1_V2 zmm16
-%define KEY_0_V3 zmm15
-%define KEY_1_V3 zmm14
-%define KEY_2_V0 zmm13
-%define KEY_2_V1 zmm12
-%define KEY_2_V2 zmm11
-%define KEY_2_V3 zmm10
-%define KEY_3_V0 zmm9
-%define KEY_3_V1 zmm8
-%define KEY_3_V2 zmm7
-%define KEY_3_V3 zmm6
-%define KEY_4_V0 zmm5
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define COUNTER_V0 zmm29
+%define UNFINISHED_V1 zmm28
+%define BRIDGE_V1 zmm27
+%define COUNTER_V1 zmm26
+%define UNFINISHED_V2 zmm25
+%define BRIDGE_V2 zmm24
+%define COUNTER_V2 zmm23
+%define UNFINISHED_V3 zmm22
+%define BRIDGE_V3 zmm21
+%define COUNTER_V3 zmm20
+%define BYTE_SWAP zmm19
+%define COUNT_1 zmm18
+%define KEY_11_V1 zmm17
+%define KEY_4_V3 zmm16
+%define KEY_8_V2 zmm15
+%define KEY_1_V0 zmm14
+%define KEY_12_V1 zmm13
+%define KEY_5_V3 zmm12
+%define KEY_9_V2 zmm11
+%define KEY_2_V0 zmm10
+%define KEY_13_V1 zmm9
+%define KEY_6_V3 zmm8
+%define KEY_10_V2 zmm7
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vmovdqu64   COUNT_1, [count_1]
-    vmovdqu64   KEY_0_V0, [KEYS]
+    vmovdqu64   KEY_11_V1, [KEYS + 2880]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
     vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
+    vmovdqu64   KEY_13_V1, [KEYS + 3392]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   zmm0, [KEYS + 3584]                 ; key 14 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vmovdqu64   zmm1, [zero]                        ; zero
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vmovdqu64   zmm0, [KEYS + 3648]                 ; key 14 v1
+    vpxorq      UNFINISHED_V1, zmm0, [STATE + 64]   ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1
+    vpxorq      BRIDGE_V1, zmm0, [KEYS + 64]        ; v1
+    vmovdqu64   zmm0, [KEYS + 3712]                 ; key 14 v2
+    vpxorq      UNFINISHED_V2, zmm0, [STATE + 128]  ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, zmm1  ; v2
+    vpxorq      BRIDGE_V2, zmm0, [KEYS + 128]       ; v2
+    vmovdqu64   zmm0, [KEYS + 3776]                 ; key 14 v3
+    vpxorq      UNFINISHED_V3, zmm0, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3
+    vpxorq      BRIDGE_V3, zmm0, [KEYS + 192]       ; v3
     vmovdqu64   COUNTER_V0, [STATE + 256]           ; counter_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   COUNTER_V1, [STATE + 320]           ; counter_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   COUNTER_V2, [STATE + 384]           ; counter_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     vmovdqu64   COUNTER_V3, [STATE + 448]           ; counter_v3
-    cmp         COUNT, 1
+    cmp         COUNT, 2
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     zmm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vpxorq      zmm4, zmm4, [KEYS]                  ; v0 counter
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 counter round 2
+    vmovdqu64   zmm5, [KEYS + 768]                  ; key 3 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 3
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 4
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 1
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v0 counter round 5
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vmovdqu64   zmm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 6
+    vmovdqu64   zmm5, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 3
+    vmovdqu64   zmm1, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm4, zmm4, zmm1                    ; v0 counter round 7
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 4
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 8
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 1
+    vmovdqu64   zmm6, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 5
+    vmovdqu64   zmm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 9
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vmovdqu64   zmm3, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 6
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 10
+    vmovdqu64   zmm5, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 3
+    vmovdqu64   zmm2, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 7
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 11
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 4
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 8
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v0 counter round 12
+    vmovdqu64   zmm6, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm6                    ; v2 counter round 5
+    vmovdqu64   zmm3, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vmovdqu64   zmm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 13
+    vmovdqu64   zmm3, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 6
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3584]           ; v0 counter
+    vmovdqu64   zmm5, [KEYS + 2624]                 ; key 10 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 10
+    vmovdqu64   zmm5, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 3
+    vaesenclast zmm3, zmm4, zmm3                    ; v0 counter round 14
+    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    ; Fill the pipeline.
+    vpshufb     zmm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vpxorq      zmm4, zmm4, [KEYS]                  ; v0 counter
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 counter round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm0, zmm0, KEY_13_V1               ; v1 counter round 13
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3648]           ; v1 counter
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vmovdqu64   zmm5, [KEYS + 768]                  ; key 3 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 3
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 14
+    vmovdqu64   zmm0, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm0                    ; v3 counter round 7
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 11
+    vmovdqu64   zmm5, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 4
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vmovdqu64   zmm5, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     zmm1, zmm1, zmm6                    ; v2 counter round 12
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v0 counter round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm6  ; v0 MAC round 5
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 9
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3456]                 ; key 13 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 13
+    vmovdqu64   zmm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 6
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3712]           ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 10
+    vmovdqu64   zmm5, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 3
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 14
+    vmovdqu64   zmm1, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm4, zmm4, zmm1                    ; v0 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 7
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 11
+    vmovdqu64   zmm5, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 4
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     zmm2, zmm2, zmm6                    ; v3 counter round 12
+    vmovdqu64   zmm6, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm6  ; v1 MAC round 5
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 14
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3520]                 ; key 13 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 13
+    vmovdqu64   zmm3, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 6
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3776]           ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 3
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 14
+    vmovdqu64   zmm2, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 7
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 4
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v0 counter round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm6  ; v0 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm6                    ; v2 counter round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm6  ; v2 MAC round 5
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 14
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 13
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 6
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3584]           ; v0 counter
+    vmovdqu64   zmm5, [KEYS + 2624]                 ; key 10 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 3
+    vaesenclast zmm3, zmm4, zmm3                    ; v0 counter round 14
+    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
+    vpshufb     zmm4, COUNTER_V0, BYTE_SWAP         ; v0 counter
+    vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 MAC round 11
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vpxorq      zmm4, zmm4, [KEYS]                  ; v0 counter
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 MAC round 12
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 counter round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm0, zmm0, KEY_13_V1               ; v1 counter round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 MAC round 13
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3648]           ; v1 counter
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 768]                  ; key 3 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 3
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 14
+    vmovdqu64   zmm0, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm0                    ; v3 counter round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 MAC round 7
+    vpshufb     zmm0, COUNTER_V1, BYTE_SWAP         ; v1 counter
+    vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 4
+    vpxorq      zmm0, zmm0, [KEYS + 64]             ; v1 counter
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 320]                  ; key 1 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     zmm1, zmm1, zmm6                    ; v2 counter round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm6  ; v2 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v0 counter round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm6  ; v0 MAC round 5
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3456]                 ; key 13 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 6
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3712]           ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 832]                  ; key 3 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 3
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 14
+    vmovdqu64   zmm1, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     zmm4, zmm4, zmm1                    ; v0 counter round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 7
+    vpshufb     zmm1, COUNTER_V2, BYTE_SWAP         ; v2 counter
+    vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 4
+    vpxorq      zmm1, zmm1, [KEYS + 128]            ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     zmm2, zmm2, zmm6                    ; v3 counter round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 counter round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm6  ; v1 MAC round 5
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 14
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3520]                 ; key 13 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 6
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3776]           ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 896]                  ; key 3 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 3
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 14
+    vmovdqu64   zmm2, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 counter round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 7
+    vpshufb     zmm2, COUNTER_V3, BYTE_SWAP         ; v3 counter
+    vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     zmm4, zmm4, zmm5                    ; v0 counter round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 4
+    vpxorq      zmm2, zmm2, [KEYS + 192]            ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 1
+    vmovdqu64   zmm6, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v0 counter round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm6  ; v0 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     zmm1, zmm1, zmm6                    ; v2 counter round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm6  ; v2 MAC round 5
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 14
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     zmm4, zmm4, zmm3                    ; v0 counter round 13
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 6
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0 counter
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0 counter
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0 counter
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3584]           ; v0 counter
+    vmovdqu64   zmm5, [KEYS + 2624]                 ; key 10 v1
+    vaesenc     zmm0, zmm0, zmm5                    ; v1 counter round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 960]                  ; key 3 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 3
+    vaesenclast zmm3, zmm4, zmm3                    ; v0 counter round 14
+    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 counter round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 7
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_11_V1               ; v1 counter round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 MAC round 11
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 counter round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 counter round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vaesenc     zmm0, zmm0, KEY_12_V1               ; v1 counter round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 MAC round 12
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 counter round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v0 counter
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v0 counter
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v0 counter
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v0 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm0, zmm0, KEY_13_V1               ; v1 counter round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 MAC round 13
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 counter round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v1 counter
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v1 counter
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v1 counter
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v1 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3648]           ; v1 counter
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 counter round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 768]                  ; key 3 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 3
+    vaesenclast zmm3, zmm0, zmm3                    ; v1 counter round 14
+    vmovdqu64   zmm0, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     zmm2, zmm2, zmm0                    ; v3 counter round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 MAC round 7
+    vmovdqu64   zmm5, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 counter round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1024]                 ; key 4 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 4
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 320]                  ; key 1 v1
+    vmovdqu64   zmm6, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     zmm1, zmm1, zmm6                    ; v2 counter round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm6  ; v2 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1280]                 ; key 5 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm6  ; v0 MAC round 5
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v1 counter
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v1 counter
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v1 counter
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v1 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 576]                  ; key 2 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3456]                 ; key 13 v2
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 counter round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1536]                 ; key 6 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 6
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v2 counter
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v2 counter
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v2 counter
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v2 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3712]           ; v2 counter
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 832]                  ; key 3 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 3
+    vaesenclast zmm3, zmm1, zmm3                    ; v2 counter round 14
+    vmovdqu64   zmm1, [KEYS + 1792]                 ; key 7 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0 MAC round 7
+    vmovdqu64   zmm5, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 counter round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1088]                 ; key 4 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 4
+    vmovdqu64   zmm5, [KEYS + 2048]                 ; key 8 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 384]                  ; key 1 v2
+    vmovdqu64   zmm6, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     zmm2, zmm2, zmm6                    ; v3 counter round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1344]                 ; key 5 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm6  ; v1 MAC round 5
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v2 counter
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v2 counter
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v2 counter
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v2 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 14
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2304]                 ; key 9 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 640]                  ; key 2 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3520]                 ; key 13 v3
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 counter round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1600]                 ; key 6 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 6
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION - 16]         ; v3 counter
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 1 ; v3 counter
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 2 ; v3 counter
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION - 16], 3 ; v3 counter
+    vpxorq      zmm3, zmm3, [KEYS + 3776]           ; v3 counter
+    vmovdqu64   zmm5, [KEYS + 2560]                 ; key 10 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 896]                  ; key 3 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 3
+    vaesenclast zmm3, zmm2, zmm3                    ; v3 counter round 14
+    vmovdqu64   zmm2, [KEYS + 1856]                 ; key 7 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm2  ; v1 MAC round 7
+    vmovdqu64   zmm5, [KEYS + 2816]                 ; key 11 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm5  ; v0 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 1152]                 ; key 4 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 4
+    vmovdqu64   zmm5, [KEYS + 2112]                 ; key 8 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 8
+    vmovdqu64   zmm5, [KEYS + 448]                  ; key 1 v3
+    vmovdqu64   zmm6, [KEYS + 3072]                 ; key 12 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm6  ; v0 MAC round 12
+    vmovdqu64   zmm6, [KEYS + 1408]                 ; key 5 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm6  ; v2 MAC round 5
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm3         ; v3 counter
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 1    ; v3 counter
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 2    ; v3 counter
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm3, 3    ; v3 counter
+    vpxorq      zmm3, zmm3, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 14
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 1
+    vmovdqu64   zmm3, [KEYS + 2368]                 ; key 9 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm3  ; v1 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; key 2 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 2
+    vmovdqu64   zmm3, [KEYS + 3328]                 ; key 13 v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, zmm3  ; v0 MAC round 13
+    vmovdqu64   zmm3, [KEYS + 1664]                 ; key 6 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 6
+    vmovdqu64   zmm5, [KEYS + 2624]                 ; key 10 v1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, zmm5  ; v1 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 960]                  ; key 3 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 3
+    vmovdqu64   zmm4, [KEYS + 1920]                 ; key 7 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm4  ; v2 MAC round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 MAC round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 MAC round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 MAC round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 MAC round 10
+    vmovdqu64   zmm0, [KEYS + 1984]                 ; key 7 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 MAC round 7
+    vmovdqu64   zmm5, [KEYS + 2944]                 ; key 11 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm5  ; v2 MAC round 11
+    vmovdqu64   zmm5, [KEYS + 2240]                 ; key 8 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 8
+    vmovdqu64   zmm6, [KEYS + 3200]                 ; key 12 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm6  ; v2 MAC round 12
+    vmovdqu64   zmm3, [KEYS + 2496]                 ; key 9 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 9
+    vmovdqu64   zmm3, [KEYS + 3456]                 ; key 13 v2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, zmm3  ; v2 MAC round 13
+    vmovdqu64   zmm5, [KEYS + 2752]                 ; key 10 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 10
+    vmovdqu64   zmm5, [KEYS + 3008]                 ; key 11 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm5  ; v3 MAC round 11
+    vmovdqu64   zmm6, [KEYS + 3264]                 ; key 12 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm6  ; v3 MAC round 12
+    vmovdqu64   zmm3, [KEYS + 3520]                 ; key 13 v3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 13
+.rest:
+.tail_4:
+    cmp         COUNT, 1
+    jb          .tail_4_end
     vpshufb     zmm0, COUNTER_V0, BYTE_SWAP         ; v0 counter
     vpaddq      COUNTER_V0, COUNTER_V0, COUNT_1     ; v0 counter
+    vpxorq      zmm0, zmm0, [KEYS]                  ; v0 counter
+    vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
+    vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
+    vaesenc     zmm0, zmm0, [KEYS + 768]            ; v0 counter round 3
     vpshufb     zmm1, COUNTER_V1, BYTE_SWAP         ; v1 counter
     vpaddq      COUNTER_V1, COUNTER_V1, COUNT_1     ; v1 counter
+    vaesenc     zmm0, zmm0, [KEYS + 1024]           ; v0 counter round 4
+    vpxorq      zmm1, zmm1, [KEYS + 64]             ; v1 counter
+    vaesenc     zmm1, zmm1, [KEYS + 320]            ; v1 counter round 1
+    vaesenc     zmm0, zmm0, [KEYS + 1280]           ; v0 counter round 5
+    vaesenc     zmm1, zmm1, [KEYS + 576]            ; v1 counter round 2
+    vaesenc     zmm0, zmm0, [KEYS + 1536]           ; v0 counter round 6
+    vaesenc     zmm1, zmm1, [KEYS + 832]            ; v1 counter round 3
+    vaesenc     zmm0, zmm0, [KEYS + 1792]           ; v0 counter round 7
     vpshufb     zmm2, COUNTER_V2, BYTE_SWAP         ; v2 counter
     vpaddq      COUNTER_V2, COUNTER_V2, COUNT_1     ; v2 counter
+    vaesenc     zmm1, zmm1, [KEYS + 1088]           ; v1 counter round 4
+    vpxorq      zmm2, zmm2, [KEYS + 128]            ; v2 counter
+    vaesenc     zmm0, zmm0, [KEYS + 2048]           ; v0 counter round 8
+    vaesenc     zmm2, zmm2, [KEYS + 384]            ; v2 counter round 1
+    vaesenc     zmm1, zmm1, [KEYS + 1344]           ; v1 counter round 5
+    vaesenc     zmm0, zmm0, [KEYS + 2304]           ; v0 counter round 9
+    vaesenc     zmm2, zmm2, [KEYS + 640]            ; v2 counter round 2
+    vaesenc     zmm1, zmm1, [KEYS + 1600]           ; v1 counter round 6
+    vaesenc     zmm0, zmm0, [KEYS + 2560]           ; v0 counter round 10
+    vaesenc     zmm2, zmm2, [KEYS + 896]            ; v2 counter round 3
+    vaesenc     zmm1, zmm1, [KEYS + 1856]           ; v1 counter round 7
     vpshufb     zmm3, COUNTER_V3, BYTE_SWAP         ; v3 counter
     vpaddq      COUNTER_V3, COUNTER_V3, COUNT_1     ; v3 counter
-    vpxorq      zmm0, zmm0, KEY_0_V0                ; v0 counter
-    vaesenc     zmm0, zmm0, KEY_1_V0                ; v0 counter round 1
-    vpxorq      zmm1, zmm1, KEY_0_V1                ; v1 counter
-    vaesenc     zmm1, zmm1, KEY_1_V1                ; v1 counter round 1
-    vpxorq      zmm2, zmm2, KEY_0_V2                ; v2 counter
-    vaesenc     zmm2, zmm2, KEY_1_V2                ; v2 counter round 1
-    vpxorq      zmm3, zmm3, KEY_0_V3                ; v3 counter
-    vaesenc     zmm3, zmm3, KEY_1_V3                ; v3 counter round 1
-    vaesenc     zmm0, zmm0, KEY_2_V0                ; v0 counter round 2
-    vaesenc     zmm1, zmm1, KEY_2_V1                ; v1 counter round 2
-    vaesenc     zmm2, zmm2, KEY_2_V2                ; v2 counter round 2
-    vaesenc     zmm3, zmm3, KEY_2_V3                ; v3 counter round 2
-    vaesenc     zmm0, zmm0, KEY_3_V0                ; v0 counter round 3
-    vaesenc     zmm1, zmm1, KEY_3_V1                ; v1 counter round 3
-    vaesenc     zmm2, zmm2, KEY_3_V2                ; v2 counter round 3
-    vaesenc     zmm3, zmm3, KEY_3_V3                ; v3 counter round 3
-    vaesenc     zmm0, zmm0, KEY_4_V0                ; v0 counter round 4
-    vaesenc     zmm1, zmm1, [KEYS + 1088]           ; v1 counter round 4
-    vaesenc     zmm2, zmm2, [KEYS + 1152]           ; v2 counter round 4
-    vaesenc     zmm3, zmm3, [KEYS + 1216]           ; v3 counter round 4
-    vaesenc     zmm0, zmm0, [KEYS + 1280]           ; v0 counter round 5
-    vaesenc     zmm1, zmm1, [KEYS + 1344]           ; v1 counter round 5
-    vaesenc     zmm2, zmm2, [KEYS + 1408]           ; v2 counter round 5
-    vaesenc     zmm3, zmm3, [KEYS + 1472]           ; v3 counter round 5
-    vaesenc     zmm0, zmm0, [KEYS + 1536]           ; v0 counter round 6
-    vaesenc     zmm1, zmm1, [KEYS + 1600]           ; v1 counter round 6
-    vaesenc     zmm2, zmm2, [KEYS + 1664]           ; v2 counter round 6
-    vaesenc     zmm3, zmm3, [KEYS + 1728]           ; v3 counter round 6
-    vaesenc     zmm0, zmm0, [KEYS + 1792]           ; v0 counter round 7
-    vaesenc     zmm1, zmm1, [KEYS + 1856]           ; v1 counter round 7
-    vaesenc     zmm2, zmm2, [KEYS + 1920]           ; v2 counter round 7
-    vaesenc     zmm3, zmm3, [KEYS + 1984]           ; v3 counter round 7
-    vaesenc     zmm0, zmm0, [KEYS + 2048]           ; v0 counter round 8
-    vaesenc     zmm1, zmm1, [KEYS + 2112]           ; v1 counter round 8
-    vaesenc     zmm2, zmm2, [KEYS + 2176]           ; v2 counter round 8
-    vaesenc     zmm3, zmm3, [KEYS + 2240]           ; v3 counter round 8
-    vaesenc     zmm0, zmm0, [KEYS + 2304]           ; v0 counter round 9
-    vaesenc     zmm1, zmm1, [KEYS + 2368]           ; v1 counter round 9
-    vaesenc     zmm2, zmm2, [KEYS + 2432]           ; v2 counter round 9
-    vaesenc     zmm3, zmm3, [KEYS + 2496]           ; v3 counter round 9
-    vaesenc     zmm0, zmm0, [KEYS + 2560]           ; v0 counter round 10
-    vaesenc     zmm1, zmm1, [KEYS + 2624]           ; v1 counter round 10
-    vaesenc     zmm2, zmm2, [KEYS + 2688]           ; v2 counter round 10
-    vaesenc     zmm3, zmm3, [KEYS + 2752]           ; v3 counter round 10
     vaesenc     zmm0, zmm0, [KEYS + 2816]           ; v0 counter round 11
-    vaesenc     zmm1, zmm1, [KEYS + 2880]           ; v1 counter round 11
-    vaesenc     zmm2, zmm2, [KEYS + 2944]           ; v2 counter round 11
-    vaesenc     zmm3, zmm3, [KEYS + 3008]           ; v3 counter round 11
+    vaesenc     zmm2, zmm2, [KEYS + 1152]           ; v2 counter round 4
+    vpxorq      zmm3, zmm3, [KEYS + 192]            ; v3 counter
+    vaesenc     zmm1, zmm1, [KEYS + 2112]           ; v1 counter round 8
+    vaesenc     zmm3, zmm3, [KEYS + 448]            ; v3 counter round 1
     vaesenc     zmm0, zmm0, [KEYS + 3072]           ; v0 counter round 12
-    vaesenc     zmm1, zmm1, [KEYS + 3136]           ; v1 counter round 12
-    vaesenc     zmm2, zmm2, [KEYS + 3200]           ; v2 counter round 12
-    vaesenc     zmm3, zmm3, [KEYS + 3264]           ; v3 counter round 12
+    vaesenc     zmm2, zmm2, [KEYS + 1408]           ; v2 counter round 5
+    vaesenc     zmm1, zmm1, [KEYS + 2368]           ; v1 counter round 9
+    vaesenc     zmm3, zmm3, [KEYS + 704]            ; v3 counter round 2
     vaesenc     zmm0, zmm0, [KEYS + 3328]           ; v0 counter round 13
-    vaesenc     zmm1, zmm1, [KEYS + 3392]           ; v1 counter round 13
-    vaesenc     zmm2, zmm2, [KEYS + 3456]           ; v2 counter round 13
-    vaesenc     zmm3, zmm3, [KEYS + 3520]           ; v3 counter round 13
-    vaesenclast zmm0, zmm0, [KEYS + 3584]           ; v0 counter round 14
+    vaesenc     zmm2, zmm2, [KEYS + 1664]           ; v2 counter round 6
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm4, [ROW + POSITION]              ; v0 counter
     mov         ROW, [STATE + 520]
@@ -1632,7 +4492,16 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 2    ; v0 counter
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm4, zmm4, [ROW + POSITION], 3    ; v0 counter
-    vpxorq      zmm0, zmm0, zmm4                    ; v0 counter
+    vpxorq      zmm4, zmm4, [KEYS + 3584]           ; v0 counter
+    vaesenc     zmm1, zmm1, [KEYS + 2624]           ; v1 counter round 10
+    vaesenc     zmm3, zmm3, [KEYS + 960]            ; v3 counter round 3
+    vaesenclast zmm0, zmm0, zmm4                    ; v0 counter round 14
+    vaesenc     zmm2, zmm2, [KEYS + 1920]           ; v2 counter round 7
+    vaesenc     zmm1, zmm1, KEY_11_V1               ; v1 counter round 11
+    vaesenc     zmm3, zmm3, KEY_4_V3                ; v3 counter round 4
+    vaesenc     zmm2, zmm2, KEY_8_V2                ; v2 counter round 8
+    vaesenc     zmm1, zmm1, KEY_12_V1               ; v1 counter round 12
+    vaesenc     zmm3, zmm3, KEY_5_V3                ; v3 counter round 5
     mov         ROW, [STATE + 640]
     vmovdqu64   [ROW + POSITION], xmm0              ; v0 counter
     mov         ROW, [STATE + 648]
@@ -1641,8 +4510,13 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0 counter
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0 counter
-    vpternlogq  CHAIN_V0, zmm0, KEY_0_V0, 0x96      ; v0 MAC
-    vaesenclast zmm1, zmm1, [KEYS + 3648]           ; v1 counter round 14
+    vpxorq      zmm0, zmm0, BRIDGE_V0               ; v0 MAC
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0 MAC round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 MAC round 1
+    vaesenc     zmm2, zmm2, KEY_9_V2                ; v2 counter round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 MAC round 2
+    vaesenc     zmm1, zmm1, KEY_13_V1               ; v1 counter round 13
+    vaesenc     zmm3, zmm3, KEY_6_V3                ; v3 counter round 6
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1 counter
     mov         ROW, [STATE + 552]
@@ -1651,7 +4525,16 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1 counter
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1 counter
-    vpxorq      zmm1, zmm1, zmm0                    ; v1 counter
+    vpxorq      zmm0, zmm0, [KEYS + 3648]           ; v1 counter
+    vaesenc     zmm2, zmm2, KEY_10_V2               ; v2 counter round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 768] ; v0 MAC round 3
+    vaesenclast zmm1, zmm1, zmm0                    ; v1 counter round 14
+    vaesenc     zmm3, zmm3, [KEYS + 1984]           ; v3 counter round 7
+    vaesenc     zmm2, zmm2, [KEYS + 2944]           ; v2 counter round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1024] ; v0 MAC round 4
+    vaesenc     zmm3, zmm3, [KEYS + 2240]           ; v3 counter round 8
+    vaesenc     zmm2, zmm2, [KEYS + 3200]           ; v2 counter round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1280] ; v0 MAC round 5
     mov         ROW, [STATE + 672]
     vmovdqu64   [ROW + POSITION], xmm1              ; v1 counter
     mov         ROW, [STATE + 680]
@@ -1660,8 +4543,13 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm1, 2         ; v1 counter
     mov         ROW, [STATE + 696]
     vextracti32x4 [ROW + POSITION], zmm1, 3         ; v1 counter
-    vpternlogq  CHAIN_V1, zmm1, KEY_0_V1, 0x96      ; v1 MAC
-    vaesenclast zmm2, zmm2, [KEYS + 3712]           ; v2 counter round 14
+    vpxorq      zmm1, zmm1, BRIDGE_V1               ; v1 MAC
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1 MAC round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 320] ; v1 MAC round 1
+    vaesenc     zmm3, zmm3, [KEYS + 2496]           ; v3 counter round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 576] ; v1 MAC round 2
+    vaesenc     zmm2, zmm2, [KEYS + 3456]           ; v2 counter round 13
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 MAC round 6
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2 counter
     mov         ROW, [STATE + 584]
@@ -1670,7 +4558,16 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2 counter
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2 counter
-    vpxorq      zmm2, zmm2, zmm0                    ; v2 counter
+    vpxorq      zmm0, zmm0, [KEYS + 3712]           ; v2 counter
+    vaesenc     zmm3, zmm3, [KEYS + 2752]           ; v3 counter round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 MAC round 3
+    vaesenclast zmm2, zmm2, zmm0                    ; v2 counter round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 MAC round 7
+    vaesenc     zmm3, zmm3, [KEYS + 3008]           ; v3 counter round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 MAC round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 MAC round 8
+    vaesenc     zmm3, zmm3, [KEYS + 3264]           ; v3 counter round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 MAC round 5
     mov         ROW, [STATE + 704]
     vmovdqu64   [ROW + POSITION], xmm2              ; v2 counter
     mov         ROW, [STATE + 712]
@@ -1679,8 +4576,13 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm2, 2         ; v2 counter
     mov         ROW, [STATE + 728]
     vextracti32x4 [ROW + POSITION], zmm2, 3         ; v2 counter
-    vpternlogq  CHAIN_V2, zmm2, KEY_0_V2, 0x96      ; v2 MAC
-    vaesenclast zmm3, zmm3, [KEYS + 3776]           ; v3 counter round 14
+    vpxorq      zmm2, zmm2, BRIDGE_V2               ; v2 MAC
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm2  ; v2 MAC round 14
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 MAC round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 MAC round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 MAC round 2
+    vaesenc     zmm3, zmm3, [KEYS + 3520]           ; v3 counter round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 MAC round 6
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v3 counter
     mov         ROW, [STATE + 616]
@@ -1689,7 +4591,16 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3 counter
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3 counter
-    vpxorq      zmm3, zmm3, zmm0                    ; v3 counter
+    vpxorq      zmm0, zmm0, [KEYS + 3776]           ; v3 counter
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 MAC round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 MAC round 3
+    vaesenclast zmm3, zmm3, zmm0                    ; v3 counter round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 MAC round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2816] ; v0 MAC round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 MAC round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 MAC round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3072] ; v0 MAC round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 MAC round 5
     mov         ROW, [STATE + 736]
     vmovdqu64   [ROW + POSITION], xmm3              ; v3 counter
     mov         ROW, [STATE + 744]
@@ -1698,75 +4609,54 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm3, 2         ; v3 counter
     mov         ROW, [STATE + 760]
     vextracti32x4 [ROW + POSITION], zmm3, 3         ; v3 counter
-    vpternlogq  CHAIN_V3, zmm3, KEY_0_V3, 0x96      ; v3 MAC
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 MAC round 1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 MAC round 1
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 MAC round 1
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 MAC round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 MAC round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 MAC round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 MAC round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 MAC round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 MAC round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 MAC round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 MAC round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 MAC round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 MAC round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 MAC round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 MAC round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 MAC round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1280]   ; v0 MAC round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 MAC round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 MAC round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 MAC round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1536]   ; v0 MAC round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 MAC round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 MAC round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 MAC round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 MAC round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 MAC round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 MAC round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 MAC round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 MAC round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 MAC round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 MAC round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 MAC round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 MAC round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 MAC round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 MAC round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 MAC round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 MAC round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 MAC round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 MAC round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 MAC round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 MAC round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 MAC round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 MAC round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 MAC round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 MAC round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 MAC round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 MAC round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 MAC round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 MAC round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3392]   ; v1 MAC round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3456]   ; v2 MAC round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 MAC round 13
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 MAC round 14
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3648]   ; v1 MAC round 14
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3712]   ; v2 MAC round 14
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 MAC round 14
+    vpxorq      zmm3, zmm3, BRIDGE_V3               ; v3 MAC
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm3  ; v3 MAC round 14
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 MAC round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 MAC round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 MAC round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3328] ; v0 MAC round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 MAC round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2624] ; v1 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 MAC round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1920] ; v2 MAC round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_11_V1 ; v1 MAC round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 MAC round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 MAC round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 MAC round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 MAC round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 MAC round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 MAC round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 MAC round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1984] ; v3 MAC round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2944] ; v2 MAC round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2240] ; v3 MAC round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 3200] ; v2 MAC round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2496] ; v3 MAC round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 3456] ; v2 MAC round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 MAC round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 MAC round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3264] ; v3 MAC round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3520] ; v3 MAC round 13
     add         POSITION, 16
     sub         COUNT, 1
-    cmp         COUNT, 1
-    jae         .loop
-.rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
+    jmp         .tail_4
+.tail_4_end:
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
     vmovdqu64   [STATE + 256], COUNTER_V0           ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
     vmovdqu64   [STATE + 320], COUNTER_V1           ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
     vmovdqu64   [STATE + 384], COUNTER_V2           ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
     vmovdqu64   [STATE + 448], COUNTER_V3           ; v3
 .blocks:
 KERNEL_END evex

@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: CFB: out[i] = chain = E(chain) ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 27 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -14,107 +14,91 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes512, evex
 %define CHAIN_V2 zmm29
 %define CHAIN_V3 zmm28
 %define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
+%define KEY_5_V2 zmm26
+%define KEY_8_V1 zmm25
+%define KEY_3_V3 zmm24
+%define KEY_6_V2 zmm23
+%define KEY_9_V1 zmm22
+%define KEY_1_V0 zmm21
+%define KEY_4_V3 zmm20
+%define KEY_7_V2 zmm19
+%define KEY_10_V1 zmm18
+%define KEY_2_V0 zmm17
+%define KEY_0_V1 zmm16
+%define KEY_5_V3 zmm15
+%define KEY_8_V2 zmm14
+%define KEY_3_V0 zmm13
+%define KEY_6_V3 zmm12
+%define KEY_9_V2 zmm11
+%define KEY_1_V1 zmm10
+%define KEY_4_V0 zmm9
+%define KEY_7_V3 zmm8
+%define KEY_10_V2 zmm7
+%define KEY_2_V1 zmm6
+%define KEY_0_V2 zmm5
+%define KEY_5_V0 zmm4
+%define KEY_8_V3 zmm3
+%define KEY_3_V1 zmm2
+%define KEY_6_V0 zmm1
     vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
-    vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
     vmovdqu64   KEY_5_V2, [KEYS + 1408]
-    vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
+    vmovdqu64   KEY_8_V1, [KEYS + 2112]
+    vmovdqu64   KEY_3_V3, [KEYS + 960]
     vmovdqu64   KEY_6_V2, [KEYS + 1664]
+    vmovdqu64   KEY_9_V1, [KEYS + 2368]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_10_V1, [KEYS + 2624]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   KEY_0_V2, [KEYS + 128]
+    vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_3_V1, [KEYS + 832]
+    vmovdqu64   KEY_6_V0, [KEYS + 1536]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
-    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxorq      CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
+    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vpxorq      CHAIN_V3, CHAIN_V3, [KEYS + 192]    ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v0
@@ -133,64 +117,198 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes512, evex
     vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_8_V1        ; v1 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_9_V1        ; v1 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 round 7
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 round 10
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v1
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v1
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v1
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v1
     vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm30             ; v1
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 1     ; v1
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 2     ; v1
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], CHAIN_V1, 3     ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
     vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm29             ; v2
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 1     ; v2
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 2     ; v2
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 3     ; v2
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 round 1
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1088]   ; v1 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
     vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
     vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm28             ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 1     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 2     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 3     ; v3
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vpxorq      CHAIN_V3, CHAIN_V3, [KEYS + 192]    ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm0            ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm31             ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 1     ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_8_V1        ; v1 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_9_V1        ; v1 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_7_V2        ; v2 round 7
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_10_V1       ; v1 round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -200,7 +318,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_vaes512, evex
 KERNEL_END evex
 
 ; Each lane: CFB: out[i] = chain = E(chain) ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 27 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -213,114 +331,101 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes512, evex
 %define CHAIN_V3 zmm28
 %define KEY_0_V0 zmm27
 %define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
+%define KEY_7_V3 zmm25
+%define KEY_0_V1 zmm24
+%define KEY_1_V1 zmm23
+%define KEY_8_V2 zmm22
+%define KEY_2_V0 zmm21
+%define KEY_8_V3 zmm20
+%define KEY_2_V1 zmm19
+%define KEY_9_V2 zmm18
+%define KEY_3_V0 zmm17
+%define KEY_9_V3 zmm16
+%define KEY_3_V1 zmm15
+%define KEY_10_V2 zmm14
+%define KEY_4_V0 zmm13
+%define KEY_10_V3 zmm12
+%define KEY_4_V1 zmm11
+%define KEY_11_V2 zmm10
+%define KEY_5_V0 zmm9
+%define KEY_11_V3 zmm8
+%define KEY_5_V1 zmm7
+%define KEY_12_V2 zmm6
+%define KEY_6_V0 zmm5
+%define KEY_12_V3 zmm4
+%define KEY_6_V1 zmm3
+%define KEY_7_V0 zmm2
+%define KEY_0_V2 zmm1
     vmovdqu64   KEY_0_V0, [KEYS]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
     vmovdqu64   KEY_0_V1, [KEYS + 64]
     vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
     vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
     vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
     vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
     vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
     vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_10_V3, [KEYS + 2752]
     vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
-    vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_11_V2, [KEYS + 2944]
     vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_11_V3, [KEYS + 3008]
     vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
-    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_12_V2, [KEYS + 3200]
     vmovdqu64   KEY_6_V0, [KEYS + 1536]
+    vmovdqu64   KEY_12_V3, [KEYS + 3264]
     vmovdqu64   KEY_6_V1, [KEYS + 1600]
-    vmovdqu64   KEY_6_V2, [KEYS + 1664]
+    vmovdqu64   KEY_7_V0, [KEYS + 1792]
+    vmovdqu64   KEY_0_V2, [KEYS + 128]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
     vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxorq      CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_7_V0        ; v0 round 7
+    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
+    vpxorq      CHAIN_V3, CHAIN_V3, [KEYS + 192]    ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 round 5
     vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v0
@@ -339,6 +444,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 round 6
     vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1
@@ -357,185 +463,96 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], CHAIN_V1, 2     ; v1
     mov         ROW, [STATE + 696]
     vextracti32x4 [ROW + POSITION], CHAIN_V1, 3     ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 round 12
-    mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
-    mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
-    mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
-    mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm29             ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 1     ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 2     ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 3     ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
-    mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
-    mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
-    mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
-    mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
-    mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm28             ; v3
-    mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 1     ; v3
-    mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 2     ; v3
-    mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 3     ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
-    jae         .loop
-.rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
-.blocks:
-KERNEL_END evex
-
-; Each lane: CFB: out[i] = chain = E(chain) ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
-KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes512, evex
-    xor         POSITION, POSITION
-    xor         ROW, ROW
-    xor         PAGE, PAGE
-    cmp         COUNT, 1
-    jb          .blocks
-%define CHAIN_V0 zmm31
-%define CHAIN_V1 zmm30
-%define CHAIN_V2 zmm29
-%define CHAIN_V3 zmm28
-%define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
-    vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
-    vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
-    vmovdqu64   KEY_6_V2, [KEYS + 1664]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
-    cmp         COUNT, 1
-    jb          .rest
+    jb          .loop_drain
     align       64
 .loop:
     vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
     vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxorq      CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_10_V3       ; v3 round 10
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_11_V2       ; v2 round 11
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_11_V3       ; v3 round 11
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_12_V2       ; v2 round 12
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
     vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
+    vaesenclast CHAIN_V3, CHAIN_V3, KEY_12_V3       ; v3 round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
     vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_7_V0        ; v0 round 7
+    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 round 1
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
+    vpxorq      CHAIN_V3, CHAIN_V3, [KEYS + 192]    ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 round 1
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 round 4
     vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
     vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3392]   ; v1 round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3456]   ; v2 round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 round 5
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
@@ -553,7 +570,8 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3648]   ; v1 round 14
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 round 6
+    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
@@ -571,46 +589,406 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], CHAIN_V1, 2     ; v1
     mov         ROW, [STATE + 696]
     vextracti32x4 [ROW + POSITION], CHAIN_V1, 3     ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3712]   ; v2 round 14
-    mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
-    mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
-    mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
-    mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm29             ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 1     ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 2     ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], CHAIN_V2, 3     ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
-    mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
-    mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
-    mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
-    mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
-    mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm28             ; v3
-    mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 1     ; v3
-    mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 2     ; v3
-    mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], CHAIN_V3, 3     ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_8_V2        ; v2 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_9_V2        ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_10_V3       ; v3 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_11_V2       ; v2 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_11_V3       ; v3 round 11
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_12_V2       ; v2 round 12
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenclast CHAIN_V3, CHAIN_V3, KEY_12_V3       ; v3 round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
+.rest:
+    vmovdqu64   [STATE], CHAIN_V0                   ; v0
+    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
+    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
+    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+.blocks:
+KERNEL_END evex
+
+; Each lane: CFB: out[i] = chain = E(chain) ^ in[i].
+; 4 vector(s) a turn, 2 stage(s), 27 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define CHAIN_V0 zmm31
+%define CHAIN_V1 zmm30
+%define CHAIN_V2 zmm29
+%define CHAIN_V3 zmm28
+%define KEY_0_V0 zmm27
+%define KEY_1_V0 zmm26
+%define KEY_14_V1 zmm25
+%define KEY_10_V2 zmm24
+%define KEY_6_V3 zmm23
+%define KEY_2_V0 zmm22
+%define KEY_11_V2 zmm21
+%define KEY_7_V3 zmm20
+%define KEY_3_V0 zmm19
+%define KEY_12_V2 zmm18
+%define KEY_8_V3 zmm17
+%define KEY_4_V0 zmm16
+%define KEY_13_V2 zmm15
+%define KEY_9_V3 zmm14
+%define KEY_5_V0 zmm13
+%define KEY_0_V1 zmm12
+%define KEY_1_V1 zmm11
+%define KEY_14_V2 zmm10
+%define KEY_10_V3 zmm9
+%define KEY_6_V0 zmm8
+%define KEY_2_V1 zmm7
+%define KEY_11_V3 zmm6
+%define KEY_7_V0 zmm5
+%define KEY_3_V1 zmm4
+%define KEY_12_V3 zmm3
+%define KEY_8_V0 zmm2
+%define KEY_4_V1 zmm1
+    vmovdqu64   KEY_0_V0, [KEYS]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_14_V1, [KEYS + 3648]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_11_V2, [KEYS + 2944]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_12_V2, [KEYS + 3200]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_13_V2, [KEYS + 3456]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
+    vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_14_V2, [KEYS + 3712]
+    vmovdqu64   KEY_10_V3, [KEYS + 2752]
+    vmovdqu64   KEY_6_V0, [KEYS + 1536]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   KEY_11_V3, [KEYS + 3008]
+    vmovdqu64   KEY_7_V0, [KEYS + 1792]
+    vmovdqu64   KEY_3_V1, [KEYS + 832]
+    vmovdqu64   KEY_12_V3, [KEYS + 3264]
+    vmovdqu64   KEY_8_V0, [KEYS + 2048]
+    vmovdqu64   KEY_4_V1, [KEYS + 1088]
+    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
+    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
+    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
+    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
+    cmp         COUNT, 1
+    jb          .rest
+    ; Fill the pipeline.
+    vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_7_V0        ; v0 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_8_V0        ; v0 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vpxorq      CHAIN_V2, CHAIN_V2, [KEYS + 128]    ; v2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 round 1
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
+    vpxorq      CHAIN_V3, CHAIN_V3, [KEYS + 192]    ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 round 1
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm0            ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm31             ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 1     ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3392]   ; v1 round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 round 5
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_14_V1       ; v1 round 14
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_11_V2       ; v2 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_12_V2       ; v2 round 12
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_13_V2       ; v2 round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
+    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_14_V2       ; v2 round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_10_V3       ; v3 round 10
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_11_V3       ; v3 round 11
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_7_V0        ; v0 round 7
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_12_V3       ; v3 round 12
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V0, CHAIN_V0, KEY_8_V0        ; v0 round 8
+    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1344]   ; v1 round 5
+    vpxorq      CHAIN_V2, CHAIN_V2, [KEYS + 128]    ; v2
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 384]    ; v2 round 1
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1600]   ; v1 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 640]    ; v2 round 2
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 896]    ; v2 round 3
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1152]   ; v2 round 4
+    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1408]   ; v2 round 5
+    vpxorq      CHAIN_V3, CHAIN_V3, [KEYS + 192]    ; v3
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 448]    ; v3 round 1
+    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1664]   ; v2 round 6
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 704]    ; v3 round 2
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 960]    ; v3 round 3
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm0            ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm31             ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 1     ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 2     ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], CHAIN_V0, 3     ; v0
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1216]   ; v3 round 4
+    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3392]   ; v1 round 13
+    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1472]   ; v3 round 5
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.loop_drain:
+    vaesenclast CHAIN_V1, CHAIN_V1, KEY_14_V1       ; v1 round 14
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_10_V2       ; v2 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_6_V3        ; v3 round 6
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_11_V2       ; v2 round 11
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_7_V3        ; v3 round 7
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v1
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_12_V2       ; v2 round 12
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm30        ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 1 ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 2 ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V1, 3 ; v1
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_8_V3        ; v3 round 8
+    vaesenc     CHAIN_V2, CHAIN_V2, KEY_13_V2       ; v2 round 13
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_9_V3        ; v3 round 9
+    vaesenclast CHAIN_V2, CHAIN_V2, KEY_14_V2       ; v2 round 14
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_10_V3       ; v3 round 10
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_11_V3       ; v3 round 11
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, KEY_12_V3       ; v3 round 12
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm0            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm29        ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 1 ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 2 ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V2, 3 ; v2
+    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
+    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm0            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm28        ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 1 ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 2 ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], CHAIN_V3, 3 ; v3
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -620,150 +998,272 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_vaes512, evex
 KERNEL_END evex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
+%define KEY_9 zmm28
+%define KEY_2 zmm27
+%define KEY_10 zmm26
+%define KEY_3 zmm25
+%define KEY_4 zmm24
+%define KEY_5 zmm23
+%define KEY_6 zmm22
+%define KEY_7 zmm21
+%define KEY_8 zmm20
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu64   zmm3, [SOURCE]                      ; v0
+    valignq     zmm3, zmm3, PREVIOUS, 6             ; v0
+    vpxorq      zmm3, zmm3, KEY_0                   ; v0
+    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vpxorq      zmm4, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm4, zmm4, KEY_1                   ; v1 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm5, zmm5, KEY_1                   ; v2 round 1
+    vpxorq      zmm6, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm6, zmm6, KEY_1                   ; v3 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm7, zmm7, KEY_1                   ; v4 round 1
+    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesenc     zmm4, zmm4, KEY_2                   ; v1 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v2 round 2
+    vaesenc     zmm6, zmm6, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v4 round 2
+    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vaesenc     zmm4, zmm4, KEY_3                   ; v1 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v2 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v4 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_4                   ; v1 round 4
+    vaesenc     zmm5, zmm5, KEY_4                   ; v2 round 4
+    vaesenc     zmm6, zmm6, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v4 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesenc     zmm4, zmm4, KEY_5                   ; v1 round 5
+    vaesenc     zmm5, zmm5, KEY_5                   ; v2 round 5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v4 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v1 round 6
+    vaesenc     zmm5, zmm5, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v4 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v1 round 7
+    vaesenc     zmm5, zmm5, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v3 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v4 round 7
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesenc     zmm4, zmm4, KEY_8                   ; v1 round 8
+    vaesenc     zmm5, zmm5, KEY_8                   ; v2 round 8
+    vpxorq      zmm0, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_8                   ; v3 round 8
+    vpxorq      zmm1, KEY_0, [SOURCE + 368]         ; v6
+    vaesenc     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vaesenc     zmm7, zmm7, KEY_8                   ; v4 round 8
+    vpxorq      zmm2, KEY_0, [SOURCE + 432]         ; v7
+    vaesenc     zmm2, zmm2, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vaesenc     zmm5, zmm5, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesenc     zmm6, zmm6, KEY_9                   ; v3 round 9
+    vaesenc     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm7, KEY_9                   ; v4 round 9
+    vaesenc     zmm2, zmm2, KEY_2                   ; v7 round 2
+    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
+    vaesenclast zmm3, zmm3, zmm8                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vpxorq      zmm3, KEY_10, [SOURCE + 64]         ; v1
+    vaesenclast zmm4, zmm4, zmm3                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm4                 ; v1
+    vpxorq      zmm3, KEY_10, [SOURCE + 128]        ; v2
+    vaesenclast zmm5, zmm5, zmm3                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm5                ; v2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vpxorq      zmm3, KEY_10, [SOURCE + 192]        ; v3
+    vaesenclast zmm6, zmm6, zmm3                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm6                ; v3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vpxorq      zmm3, KEY_10, [SOURCE + 256]        ; v4
+    vaesenclast zmm7, zmm7, zmm3                    ; v4 round 10
+    vmovdqu64   [TARGET + 256], zmm7                ; v4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v7 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v7 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    prefetcht0  [SOURCE + 1024]
+    vmovdqu64   zmm3, [SOURCE]                      ; v0
+    valignq     zmm3, zmm3, PREVIOUS, 6             ; v0
+    vpxorq      zmm3, zmm3, KEY_0                   ; v0
+    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vpxorq      zmm4, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm4, zmm4, KEY_1                   ; v1 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm5, zmm5, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vpxorq      zmm6, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm6, zmm6, KEY_1                   ; v3 round 1
+    vaesenc     zmm1, zmm1, KEY_9                   ; v6 round 9
+    prefetcht0  [SOURCE + 1088]
+    vpxorq      zmm7, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm7, zmm7, KEY_1                   ; v4 round 1
+    vaesenc     zmm2, zmm2, KEY_9                   ; v7 round 9
+    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesenc     zmm4, zmm4, KEY_2                   ; v1 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v2 round 2
+    vpxorq      zmm8, KEY_10, [SOURCE - 192]        ; v5
+    vaesenclast zmm0, zmm0, zmm8                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v3 round 2
+    vpxorq      zmm0, KEY_10, [SOURCE - 128]        ; v6
+    vaesenclast zmm1, zmm1, zmm0                    ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    prefetcht0  [SOURCE + 1152]
+    vaesenc     zmm7, zmm7, KEY_2                   ; v4 round 2
+    vpxorq      zmm0, KEY_10, [SOURCE - 64]         ; v7
+    vaesenclast zmm2, zmm2, zmm0                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm2                 ; v7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vaesenc     zmm4, zmm4, KEY_3                   ; v1 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v2 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v4 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_4                   ; v1 round 4
+    vaesenc     zmm5, zmm5, KEY_4                   ; v2 round 4
+    vaesenc     zmm6, zmm6, KEY_4                   ; v3 round 4
+    prefetcht0  [SOURCE + 1216]
+    vaesenc     zmm7, zmm7, KEY_4                   ; v4 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesenc     zmm4, zmm4, KEY_5                   ; v1 round 5
+    vaesenc     zmm5, zmm5, KEY_5                   ; v2 round 5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v4 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v1 round 6
+    vaesenc     zmm5, zmm5, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v4 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v1 round 7
+    prefetcht0  [SOURCE + 1280]
+    vaesenc     zmm5, zmm5, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v3 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v4 round 7
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 48]          ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 112]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 176]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 240]         ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 304]         ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 368]         ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 432]         ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesenc     zmm4, zmm4, KEY_8                   ; v1 round 8
+    vaesenc     zmm5, zmm5, KEY_8                   ; v2 round 8
+    vpxorq      zmm0, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_8                   ; v3 round 8
+    vpxorq      zmm1, KEY_0, [SOURCE + 368]         ; v6
+    vaesenc     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vaesenc     zmm7, zmm7, KEY_8                   ; v4 round 8
+    vpxorq      zmm2, KEY_0, [SOURCE + 432]         ; v7
+    prefetcht0  [SOURCE + 1344]
+    vaesenc     zmm2, zmm2, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vaesenc     zmm5, zmm5, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesenc     zmm6, zmm6, KEY_9                   ; v3 round 9
+    vaesenc     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm7, KEY_9                   ; v4 round 9
+    vaesenc     zmm2, zmm2, KEY_2                   ; v7 round 2
     vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm8                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, KEY_10, [SOURCE + 256]        ; v4
-    vaesenclast zmm4, zmm4, zmm0                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm0, KEY_10, [SOURCE + 320]        ; v5
-    vaesenclast zmm5, zmm5, zmm0                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm0, KEY_10, [SOURCE + 384]        ; v6
-    vaesenclast zmm6, zmm6, zmm0                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, KEY_10, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vaesenclast zmm3, zmm3, zmm8                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vpxorq      zmm3, KEY_10, [SOURCE + 64]         ; v1
+    prefetcht0  [SOURCE + 1408]
+    vaesenclast zmm4, zmm4, zmm3                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm4                 ; v1
+    vpxorq      zmm3, KEY_10, [SOURCE + 128]        ; v2
+    vaesenclast zmm5, zmm5, zmm3                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm5                ; v2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vpxorq      zmm3, KEY_10, [SOURCE + 192]        ; v3
+    vaesenclast zmm6, zmm6, zmm3                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm6                ; v3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vpxorq      zmm3, KEY_10, [SOURCE + 256]        ; v4
+    vaesenclast zmm7, zmm7, zmm3                    ; v4 round 10
+    vmovdqu64   [TARGET + 256], zmm7                ; v4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v7 round 3
+    prefetcht0  [SOURCE + 1472]
+    vaesenc     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v7 round 8
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v7 round 9
+    vpxorq      zmm8, KEY_10, [SOURCE - 192]        ; v5
+    vaesenclast zmm0, zmm0, zmm8                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vpxorq      zmm0, KEY_10, [SOURCE - 128]        ; v6
+    vaesenclast zmm1, zmm1, zmm0                    ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vpxorq      zmm0, KEY_10, [SOURCE - 64]         ; v7
+    vaesenclast zmm2, zmm2, zmm0                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm2                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -913,231 +1413,369 @@ KERNEL_BEGIN aesni_cfb_decrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
+%define KEY_4 zmm28
+%define KEY_7 zmm27
+%define KEY_10 zmm26
+%define KEY_2 zmm25
+%define KEY_5 zmm24
+%define KEY_8 zmm23
+%define KEY_11 zmm22
+%define KEY_12 zmm21
+%define KEY_3 zmm20
+%define KEY_6 zmm19
+%define KEY_9 zmm18
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu64   zmm6, [SOURCE]                      ; v0
+    valignq     zmm6, zmm6, PREVIOUS, 6             ; v0
+    vpxorq      zmm6, zmm6, KEY_0                   ; v0
+    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vpxorq      zmm0, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vpxorq      zmm1, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vpxorq      zmm2, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vpxorq      zmm3, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vpxorq      zmm4, KEY_0, [SOURCE + 368]         ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
+    vpxorq      zmm5, KEY_0, [SOURCE + 432]         ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm7, zmm7, KEY_10                  ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
+    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesenc     zmm7, zmm7, KEY_11                  ; v1 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE]              ; v0
+    vaesenc     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
+    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesenclast zmm7, zmm7, zmm6                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    prefetcht0  [SOURCE + 1024]
+    vmovdqu64   zmm6, [SOURCE]                      ; v0
+    valignq     zmm6, zmm6, PREVIOUS, 6             ; v0
+    vpxorq      zmm6, zmm6, KEY_0                   ; v0
+    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vaesenc     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vpxorq      zmm7, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesenc     zmm4, zmm4, KEY_5                   ; v6 round 5
+    prefetcht0  [SOURCE + 1088]
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesenc     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE - 384]        ; v2
+    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesenc     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenclast zmm0, zmm0, zmm8                    ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vpxorq      zmm0, KEY_12, [SOURCE - 320]        ; v3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
+    prefetcht0  [SOURCE + 1152]
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenclast zmm1, zmm1, zmm0                    ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vpxorq      zmm0, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesenc     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vpxorq      zmm1, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesenc     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
+    prefetcht0  [SOURCE + 1216]
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenc     zmm2, zmm2, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE - 256]        ; v4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenclast zmm2, zmm2, zmm8                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpxorq      zmm2, KEY_12, [SOURCE - 192]        ; v5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_6                   ; v1 round 6
+    prefetcht0  [SOURCE + 1280]
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesenclast zmm3, zmm3, zmm2                    ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vpxorq      zmm2, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesenc     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vpxorq      zmm3, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesenc     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
+    prefetcht0  [SOURCE + 1344]
+    vaesenc     zmm4, zmm4, KEY_11                  ; v6 round 11
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vaesenc     zmm5, zmm5, KEY_11                  ; v7 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE - 128]        ; v6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesenclast zmm4, zmm4, zmm8                    ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 48]          ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 112]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 176]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 240]         ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 304]         ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 368]         ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 432]         ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vpxorq      zmm4, KEY_12, [SOURCE - 64]         ; v7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    prefetcht0  [SOURCE + 1408]
+    vaesenc     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vaesenclast zmm5, zmm5, zmm4                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vpxorq      zmm4, KEY_0, [SOURCE + 368]         ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
+    vpxorq      zmm5, KEY_0, [SOURCE + 432]         ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm7, zmm7, KEY_10                  ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm0, zmm0, KEY_8                   ; v2 round 8
+    prefetcht0  [SOURCE + 1472]
+    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
+    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesenc     zmm7, zmm7, KEY_11                  ; v1 round 11
     vpxorq      zmm8, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm8                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, KEY_12, [SOURCE + 256]        ; v4
-    vaesenclast zmm4, zmm4, zmm0                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm0, KEY_12, [SOURCE + 320]        ; v5
-    vaesenclast zmm5, zmm5, zmm0                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm0, KEY_12, [SOURCE + 384]        ; v6
-    vaesenclast zmm6, zmm6, zmm0                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, KEY_12, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vaesenc     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
+    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesenclast zmm7, zmm7, zmm6                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE - 384]        ; v2
+    vaesenc     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenclast zmm0, zmm0, zmm8                    ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vpxorq      zmm0, KEY_12, [SOURCE - 320]        ; v3
+    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenclast zmm1, zmm1, zmm0                    ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vaesenc     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesenc     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesenc     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenc     zmm2, zmm2, KEY_11                  ; v4 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE - 256]        ; v4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenclast zmm2, zmm2, zmm8                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpxorq      zmm2, KEY_12, [SOURCE - 192]        ; v5
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesenclast zmm3, zmm3, zmm2                    ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vaesenc     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesenc     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesenc     zmm4, zmm4, KEY_11                  ; v6 round 11
+    vaesenc     zmm5, zmm5, KEY_11                  ; v7 round 11
+    vpxorq      zmm8, KEY_12, [SOURCE - 128]        ; v6
+    vaesenclast zmm4, zmm4, zmm8                    ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vpxorq      zmm4, KEY_12, [SOURCE - 64]         ; v7
+    vaesenclast zmm5, zmm5, zmm4                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
-    vmovdqu64   PREVIOUS, [SOURCE + 192]            ; previous
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 48]          ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 112]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 176]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vmovdqu64   PREVIOUS, [SOURCE + 192]            ; previous
     vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vpxorq      zmm2, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vpxorq      zmm3, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
     vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
     vaesenclast zmm0, zmm0, zmm4                    ; v0 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
     vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
     vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
     vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
     vmovdqu64   [TARGET + 128], zmm2                ; v2
@@ -1242,308 +1880,690 @@ KERNEL_BEGIN aesni_cfb_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cfb_decrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
-%define KEY_1 zmm29
-%define KEY_2 zmm28
+%define KEY_6 zmm29
+%define KEY_11 zmm28
 %define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
-%define KEY_13 zmm17
-%define KEY_14 zmm16
+%define KEY_9 zmm26
+%define KEY_1 zmm25
+%define KEY_12 zmm24
+%define KEY_4 zmm23
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
-    vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    valignq     zmm10, zmm10, PREVIOUS, 6           ; v0
+    vpxorq      zmm10, zmm10, KEY_0                 ; v0
+    vpxorq      zmm0, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vbroadcasti32x4 zmm12, [KEYS + 32]              ; key 2
+    vaesenc     zmm10, zmm10, zmm12                 ; v0 round 2
+    vaesenc     zmm0, zmm0, zmm12                   ; v1 round 2
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm1, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm2, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vbroadcasti32x4 zmm12, [KEYS + 32]              ; key 2
+    vaesenc     zmm1, zmm1, zmm12                   ; v2 round 2
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm10, zmm10, zmm13                 ; v0 round 5
+    vaesenc     zmm2, zmm2, zmm12                   ; v3 round 2
+    vaesenc     zmm0, zmm0, zmm13                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm3, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm4, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vbroadcasti32x4 zmm6, [KEYS + 112]              ; key 7
+    vaesenc     zmm10, zmm10, zmm6                  ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vbroadcasti32x4 zmm11, [KEYS + 32]              ; key 2
+    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 2
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 round 7
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm1, zmm1, zmm13                   ; v2 round 5
+    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 2
+    vbroadcasti32x4 zmm8, [KEYS + 128]              ; key 8
+    vaesenc     zmm10, zmm10, zmm8                  ; v0 round 8
+    vaesenc     zmm2, zmm2, zmm13                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, zmm8                    ; v1 round 8
+    vpxorq      zmm5, KEY_0, [SOURCE + 368]         ; v6
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vpxorq      zmm7, KEY_0, [SOURCE + 432]         ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vbroadcasti32x4 zmm8, [KEYS + 112]              ; key 7
+    vaesenc     zmm1, zmm1, zmm8                    ; v2 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 160]              ; key 10
+    vaesenc     zmm10, zmm10, zmm9                  ; v0 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 32]              ; key 2
+    vaesenc     zmm5, zmm5, zmm11                   ; v6 round 2
+    vaesenc     zmm2, zmm2, zmm8                    ; v3 round 7
+    vbroadcasti32x4 zmm12, [KEYS + 80]              ; key 5
+    vaesenc     zmm3, zmm3, zmm12                   ; v4 round 5
+    vaesenc     zmm0, zmm0, zmm9                    ; v1 round 10
+    vaesenc     zmm7, zmm7, zmm11                   ; v7 round 2
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm9                    ; v2 round 8
+    vaesenc     zmm4, zmm4, zmm12                   ; v5 round 5
+    vaesenc     zmm8, zmm10, KEY_11                 ; v0 round 11
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, zmm9                    ; v3 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    valignq     zmm10, zmm10, PREVIOUS, 6           ; v0
+    vpxorq      zmm10, zmm10, KEY_0                 ; v0
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm0, KEY_11                 ; v1 round 11
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vpxorq      zmm0, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm8, zmm8, KEY_12                  ; v0 round 12
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vbroadcasti32x4 zmm6, [KEYS + 112]              ; key 7
+    vaesenc     zmm3, zmm3, zmm6                    ; v4 round 7
+    vaesenc     zmm11, zmm11, KEY_12                ; v1 round 12
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 160]              ; key 10
+    vaesenc     zmm1, zmm1, zmm9                    ; v2 round 10
+    vbroadcasti32x4 zmm12, [KEYS + 32]              ; key 2
+    vaesenc     zmm10, zmm10, zmm12                 ; v0 round 2
+    vaesenc     zmm4, zmm4, zmm6                    ; v5 round 7
+    vbroadcasti32x4 zmm6, [KEYS + 208]              ; key 13
+    vaesenc     zmm8, zmm8, zmm6                    ; v0 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm5, zmm5, zmm13                   ; v6 round 5
+    vaesenc     zmm2, zmm2, zmm9                    ; v3 round 10
+    vaesenc     zmm0, zmm0, zmm12                   ; v1 round 2
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm3, zmm3, zmm9                    ; v4 round 8
+    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm12, [SOURCE - 512]        ; v0
+    vaesenc     zmm11, zmm11, zmm6                  ; v1 round 13
+    vaesenc     zmm7, zmm7, zmm13                   ; v7 round 5
+    vaesenc     zmm6, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm4, zmm4, zmm9                    ; v5 round 8
+    vpxorq      zmm9, zmm12, [SOURCE - 448]         ; v1
+    vaesenclast zmm8, zmm8, zmm14                   ; v0 round 14
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm1, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm8, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenclast zmm11, zmm11, zmm9                  ; v1 round 14
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      zmm2, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm6, zmm6, KEY_12                  ; v2 round 12
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vbroadcasti32x4 zmm9, [KEYS + 112]              ; key 7
+    vaesenc     zmm5, zmm5, zmm9                    ; v6 round 7
+    vaesenc     zmm8, zmm8, KEY_12                  ; v3 round 12
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vbroadcasti32x4 zmm11, [KEYS + 160]             ; key 10
+    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 10
+    vbroadcasti32x4 zmm12, [KEYS + 32]              ; key 2
+    vaesenc     zmm1, zmm1, zmm12                   ; v2 round 2
+    vaesenc     zmm7, zmm7, zmm9                    ; v7 round 7
+    vbroadcasti32x4 zmm9, [KEYS + 208]              ; key 13
+    vaesenc     zmm6, zmm6, zmm9                    ; v2 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm10, zmm10, zmm13                 ; v0 round 5
+    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 10
+    vaesenc     zmm2, zmm2, zmm12                   ; v3 round 2
+    vbroadcasti32x4 zmm11, [KEYS + 128]             ; key 8
+    vaesenc     zmm5, zmm5, zmm11                   ; v6 round 8
+    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm12, [SOURCE - 384]        ; v2
+    vaesenc     zmm8, zmm8, zmm9                    ; v3 round 13
+    vaesenc     zmm0, zmm0, zmm13                   ; v1 round 5
+    vaesenc     zmm9, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm7, zmm7, zmm11                   ; v7 round 8
+    vpxorq      zmm11, zmm12, [SOURCE - 320]        ; v3
+    vaesenclast zmm6, zmm6, zmm14                   ; v2 round 14
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vpxorq      zmm3, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm12, zmm4, KEY_11                 ; v5 round 11
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenclast zmm8, zmm8, zmm11                   ; v3 round 14
+    vmovdqu64   [TARGET - 320], zmm8                ; v3
+    vpxorq      zmm4, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm9, zmm9, KEY_12                  ; v4 round 12
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vbroadcasti32x4 zmm6, [KEYS + 112]              ; key 7
+    vaesenc     zmm10, zmm10, zmm6                  ; v0 round 7
+    vaesenc     zmm12, zmm12, KEY_12                ; v5 round 12
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vbroadcasti32x4 zmm8, [KEYS + 160]              ; key 10
+    vaesenc     zmm5, zmm5, zmm8                    ; v6 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 32]              ; key 2
+    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 2
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 round 7
+    vbroadcasti32x4 zmm6, [KEYS + 208]              ; key 13
+    vaesenc     zmm9, zmm9, zmm6                    ; v4 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm1, zmm1, zmm13                   ; v2 round 5
+    vaesenc     zmm7, zmm7, zmm8                    ; v7 round 10
+    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 2
+    vbroadcasti32x4 zmm8, [KEYS + 128]              ; key 8
+    vaesenc     zmm10, zmm10, zmm8                  ; v0 round 8
+    vbroadcasti32x4 zmm11, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm11, [SOURCE - 256]        ; v4
+    vaesenc     zmm12, zmm12, zmm6                  ; v5 round 13
+    vaesenc     zmm2, zmm2, zmm13                   ; v3 round 5
+    vaesenc     zmm13, zmm5, KEY_11                 ; v6 round 11
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, zmm8                    ; v1 round 8
+    vpxorq      zmm8, zmm11, [SOURCE - 192]         ; v5
+    vaesenclast zmm9, zmm9, zmm14                   ; v4 round 14
+    vmovdqu64   [TARGET - 256], zmm9                ; v4
+    vpxorq      zmm5, KEY_0, [SOURCE + 368]         ; v6
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenclast zmm12, zmm12, zmm8                  ; v5 round 14
+    vmovdqu64   [TARGET - 192], zmm12               ; v5
+    vpxorq      zmm7, KEY_0, [SOURCE + 432]         ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm13, zmm13, KEY_12                ; v6 round 12
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vbroadcasti32x4 zmm8, [KEYS + 112]              ; key 7
+    vaesenc     zmm1, zmm1, zmm8                    ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 160]              ; key 10
+    vaesenc     zmm10, zmm10, zmm9                  ; v0 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 32]              ; key 2
+    vaesenc     zmm5, zmm5, zmm11                   ; v6 round 2
+    vaesenc     zmm2, zmm2, zmm8                    ; v3 round 7
+    vbroadcasti32x4 zmm8, [KEYS + 208]              ; key 13
+    vaesenc     zmm13, zmm13, zmm8                  ; v6 round 13
+    vbroadcasti32x4 zmm12, [KEYS + 80]              ; key 5
+    vaesenc     zmm3, zmm3, zmm12                   ; v4 round 5
+    vaesenc     zmm0, zmm0, zmm9                    ; v1 round 10
+    vaesenc     zmm7, zmm7, zmm11                   ; v7 round 2
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm9                    ; v2 round 8
+    vbroadcasti32x4 zmm11, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm11, [SOURCE - 128]        ; v6
+    vaesenc     zmm6, zmm6, zmm8                    ; v7 round 13
+    vaesenc     zmm4, zmm4, zmm12                   ; v5 round 5
+    vaesenc     zmm8, zmm10, KEY_11                 ; v0 round 11
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, zmm9                    ; v3 round 8
+    vpxorq      zmm9, zmm11, [SOURCE - 64]          ; v7
+    vaesenclast zmm13, zmm13, zmm14                 ; v6 round 14
+    vmovdqu64   [TARGET - 128], zmm13               ; v6
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
-    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 48]          ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 112]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 176]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 240]         ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 304]         ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 368]         ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 432]         ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    prefetcht0  [TARGET + 512]
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    valignq     zmm10, zmm10, PREVIOUS, 6           ; v0
+    vpxorq      zmm10, zmm10, KEY_0                 ; v0
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm0, KEY_11                 ; v1 round 11
     vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenclast zmm6, zmm6, zmm9                    ; v7 round 14
+    vmovdqu64   [TARGET - 576], zmm6                ; v7
+    vpxorq      zmm0, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm8, zmm8, KEY_12                  ; v0 round 12
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vbroadcasti32x4 zmm6, [KEYS + 112]              ; key 7
+    vaesenc     zmm3, zmm3, zmm6                    ; v4 round 7
+    vaesenc     zmm11, zmm11, KEY_12                ; v1 round 12
     vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    prefetcht0  [TARGET + 576]
+    vbroadcasti32x4 zmm9, [KEYS + 160]              ; key 10
+    vaesenc     zmm1, zmm1, zmm9                    ; v2 round 10
+    vbroadcasti32x4 zmm12, [KEYS + 32]              ; key 2
+    vaesenc     zmm10, zmm10, zmm12                 ; v0 round 2
+    vaesenc     zmm4, zmm4, zmm6                    ; v5 round 7
+    vbroadcasti32x4 zmm6, [KEYS + 208]              ; key 13
+    vaesenc     zmm8, zmm8, zmm6                    ; v0 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm5, zmm5, zmm13                   ; v6 round 5
+    vaesenc     zmm2, zmm2, zmm9                    ; v3 round 10
+    vaesenc     zmm0, zmm0, zmm12                   ; v1 round 2
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm3, zmm3, zmm9                    ; v4 round 8
+    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm12, [SOURCE - 512]        ; v0
+    vaesenc     zmm11, zmm11, zmm6                  ; v1 round 13
+    vaesenc     zmm7, zmm7, zmm13                   ; v7 round 5
+    vaesenc     zmm6, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm4, zmm4, zmm9                    ; v5 round 8
+    prefetcht0  [TARGET + 640]
+    vpxorq      zmm9, zmm12, [SOURCE - 448]         ; v1
+    vaesenclast zmm8, zmm8, zmm14                   ; v0 round 14
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm1, KEY_0, [SOURCE + 112]         ; v2
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm8, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenclast zmm11, zmm11, zmm9                  ; v1 round 14
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      zmm2, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
     vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm6, zmm6, KEY_12                  ; v2 round 12
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vbroadcasti32x4 zmm9, [KEYS + 112]              ; key 7
+    vaesenc     zmm5, zmm5, zmm9                    ; v6 round 7
+    vaesenc     zmm8, zmm8, KEY_12                  ; v3 round 12
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vbroadcasti32x4 zmm11, [KEYS + 160]             ; key 10
+    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 10
+    vbroadcasti32x4 zmm12, [KEYS + 32]              ; key 2
+    vaesenc     zmm1, zmm1, zmm12                   ; v2 round 2
+    vaesenc     zmm7, zmm7, zmm9                    ; v7 round 7
+    vbroadcasti32x4 zmm9, [KEYS + 208]              ; key 13
+    vaesenc     zmm6, zmm6, zmm9                    ; v2 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm10, zmm10, zmm13                 ; v0 round 5
+    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 10
+    vaesenc     zmm2, zmm2, zmm12                   ; v3 round 2
+    vbroadcasti32x4 zmm11, [KEYS + 128]             ; key 8
+    vaesenc     zmm5, zmm5, zmm11                   ; v6 round 8
+    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm12, [SOURCE - 384]        ; v2
+    vaesenc     zmm8, zmm8, zmm9                    ; v3 round 13
+    vaesenc     zmm0, zmm0, zmm13                   ; v1 round 5
+    vaesenc     zmm9, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm7, zmm7, zmm11                   ; v7 round 8
+    prefetcht0  [TARGET + 768]
+    vpxorq      zmm11, zmm12, [SOURCE - 320]        ; v3
+    vaesenclast zmm6, zmm6, zmm14                   ; v2 round 14
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vpxorq      zmm3, KEY_0, [SOURCE + 240]         ; v4
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm12, zmm4, KEY_11                 ; v5 round 11
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenclast zmm8, zmm8, zmm11                   ; v3 round 14
+    vmovdqu64   [TARGET - 320], zmm8                ; v3
+    vpxorq      zmm4, KEY_0, [SOURCE + 304]         ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm9, zmm9, KEY_12                  ; v4 round 12
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
     vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v4 round 12
-    vaesenc     zmm5, zmm5, KEY_12                  ; v5 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v6 round 12
-    vaesenc     zmm7, zmm7, KEY_12                  ; v7 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vaesenc     zmm4, zmm4, KEY_13                  ; v4 round 13
-    vaesenc     zmm5, zmm5, KEY_13                  ; v5 round 13
-    vaesenc     zmm6, zmm6, KEY_13                  ; v6 round 13
-    vaesenc     zmm7, zmm7, KEY_13                  ; v7 round 13
-    vpxorq      zmm8, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm8                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, KEY_14, [SOURCE + 256]        ; v4
-    vaesenclast zmm4, zmm4, zmm0                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm0, KEY_14, [SOURCE + 320]        ; v5
-    vaesenclast zmm5, zmm5, zmm0                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm0, KEY_14, [SOURCE + 384]        ; v6
-    vaesenclast zmm6, zmm6, zmm0                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, KEY_14, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vbroadcasti32x4 zmm6, [KEYS + 112]              ; key 7
+    vaesenc     zmm10, zmm10, zmm6                  ; v0 round 7
+    vaesenc     zmm12, zmm12, KEY_12                ; v5 round 12
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    prefetcht0  [TARGET + 832]
+    vbroadcasti32x4 zmm8, [KEYS + 160]              ; key 10
+    vaesenc     zmm5, zmm5, zmm8                    ; v6 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 32]              ; key 2
+    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 2
+    vaesenc     zmm0, zmm0, zmm6                    ; v1 round 7
+    vbroadcasti32x4 zmm6, [KEYS + 208]              ; key 13
+    vaesenc     zmm9, zmm9, zmm6                    ; v4 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm1, zmm1, zmm13                   ; v2 round 5
+    vaesenc     zmm7, zmm7, zmm8                    ; v7 round 10
+    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 2
+    vbroadcasti32x4 zmm8, [KEYS + 128]              ; key 8
+    vaesenc     zmm10, zmm10, zmm8                  ; v0 round 8
+    vbroadcasti32x4 zmm11, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm11, [SOURCE - 256]        ; v4
+    vaesenc     zmm12, zmm12, zmm6                  ; v5 round 13
+    vaesenc     zmm2, zmm2, zmm13                   ; v3 round 5
+    vaesenc     zmm13, zmm5, KEY_11                 ; v6 round 11
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, zmm8                    ; v1 round 8
+    vpxorq      zmm8, zmm11, [SOURCE - 192]         ; v5
+    prefetcht0  [TARGET + 896]
+    vaesenclast zmm9, zmm9, zmm14                   ; v4 round 14
+    vmovdqu64   [TARGET - 256], zmm9                ; v4
+    vpxorq      zmm5, KEY_0, [SOURCE + 368]         ; v6
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenclast zmm12, zmm12, zmm8                  ; v5 round 14
+    vmovdqu64   [TARGET - 192], zmm12               ; v5
+    vpxorq      zmm7, KEY_0, [SOURCE + 432]         ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm13, zmm13, KEY_12                ; v6 round 12
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vbroadcasti32x4 zmm8, [KEYS + 112]              ; key 7
+    vaesenc     zmm1, zmm1, zmm8                    ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 160]              ; key 10
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm10, zmm10, zmm9                  ; v0 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 32]              ; key 2
+    vaesenc     zmm5, zmm5, zmm11                   ; v6 round 2
+    vaesenc     zmm2, zmm2, zmm8                    ; v3 round 7
+    vbroadcasti32x4 zmm8, [KEYS + 208]              ; key 13
+    vaesenc     zmm13, zmm13, zmm8                  ; v6 round 13
+    vbroadcasti32x4 zmm12, [KEYS + 80]              ; key 5
+    vaesenc     zmm3, zmm3, zmm12                   ; v4 round 5
+    vaesenc     zmm0, zmm0, zmm9                    ; v1 round 10
+    vaesenc     zmm7, zmm7, zmm11                   ; v7 round 2
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm9                    ; v2 round 8
+    vbroadcasti32x4 zmm11, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm11, [SOURCE - 128]        ; v6
+    vaesenc     zmm6, zmm6, zmm8                    ; v7 round 13
+    vaesenc     zmm4, zmm4, zmm12                   ; v5 round 5
+    vaesenc     zmm8, zmm10, KEY_11                 ; v0 round 11
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, zmm9                    ; v3 round 8
+    vpxorq      zmm9, zmm11, [SOURCE - 64]          ; v7
+    vaesenclast zmm13, zmm13, zmm14                 ; v6 round 14
+    vmovdqu64   [TARGET - 128], zmm13               ; v6
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm0, KEY_11                 ; v1 round 11
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenclast zmm6, zmm6, zmm9                    ; v7 round 14
+    vmovdqu64   [TARGET - 576], zmm6                ; v7
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm8, zmm8, KEY_12                  ; v0 round 12
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vbroadcasti32x4 zmm6, [KEYS + 112]              ; key 7
+    vaesenc     zmm3, zmm3, zmm6                    ; v4 round 7
+    vaesenc     zmm11, zmm11, KEY_12                ; v1 round 12
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 160]              ; key 10
+    vaesenc     zmm1, zmm1, zmm9                    ; v2 round 10
+    vaesenc     zmm4, zmm4, zmm6                    ; v5 round 7
+    vbroadcasti32x4 zmm6, [KEYS + 208]              ; key 13
+    vaesenc     zmm8, zmm8, zmm6                    ; v0 round 13
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm5, zmm5, zmm13                   ; v6 round 5
+    vaesenc     zmm2, zmm2, zmm9                    ; v3 round 10
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm3, zmm3, zmm9                    ; v4 round 8
+    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm12, [SOURCE - 512]        ; v0
+    vaesenc     zmm11, zmm11, zmm6                  ; v1 round 13
+    vaesenc     zmm7, zmm7, zmm13                   ; v7 round 5
+    vaesenc     zmm6, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm4, zmm4, zmm9                    ; v5 round 8
+    vpxorq      zmm9, zmm12, [SOURCE - 448]         ; v1
+    vaesenclast zmm8, zmm8, zmm14                   ; v0 round 14
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm8, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenclast zmm11, zmm11, zmm9                  ; v1 round 14
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm6, zmm6, KEY_12                  ; v2 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vbroadcasti32x4 zmm9, [KEYS + 112]              ; key 7
+    vaesenc     zmm5, zmm5, zmm9                    ; v6 round 7
+    vaesenc     zmm8, zmm8, KEY_12                  ; v3 round 12
+    vbroadcasti32x4 zmm11, [KEYS + 160]             ; key 10
+    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 10
+    vaesenc     zmm7, zmm7, zmm9                    ; v7 round 7
+    vbroadcasti32x4 zmm9, [KEYS + 208]              ; key 13
+    vaesenc     zmm6, zmm6, zmm9                    ; v2 round 13
+    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 128]             ; key 8
+    vaesenc     zmm5, zmm5, zmm11                   ; v6 round 8
+    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm12, [SOURCE - 384]        ; v2
+    vaesenc     zmm8, zmm8, zmm9                    ; v3 round 13
+    vaesenc     zmm9, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm7, zmm7, zmm11                   ; v7 round 8
+    vpxorq      zmm11, zmm12, [SOURCE - 320]        ; v3
+    vaesenclast zmm6, zmm6, zmm14                   ; v2 round 14
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesenc     zmm12, zmm4, KEY_11                 ; v5 round 11
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenclast zmm8, zmm8, zmm11                   ; v3 round 14
+    vmovdqu64   [TARGET - 320], zmm8                ; v3
+    vaesenc     zmm9, zmm9, KEY_12                  ; v4 round 12
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vaesenc     zmm12, zmm12, KEY_12                ; v5 round 12
+    vbroadcasti32x4 zmm8, [KEYS + 160]              ; key 10
+    vaesenc     zmm5, zmm5, zmm8                    ; v6 round 10
+    vbroadcasti32x4 zmm6, [KEYS + 208]              ; key 13
+    vaesenc     zmm9, zmm9, zmm6                    ; v4 round 13
+    vaesenc     zmm7, zmm7, zmm8                    ; v7 round 10
+    vbroadcasti32x4 zmm11, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm11, [SOURCE - 256]        ; v4
+    vaesenc     zmm12, zmm12, zmm6                  ; v5 round 13
+    vaesenc     zmm13, zmm5, KEY_11                 ; v6 round 11
+    vpxorq      zmm8, zmm11, [SOURCE - 192]         ; v5
+    vaesenclast zmm9, zmm9, zmm14                   ; v4 round 14
+    vmovdqu64   [TARGET - 256], zmm9                ; v4
+    vaesenc     zmm6, zmm7, KEY_11                  ; v7 round 11
+    vaesenclast zmm12, zmm12, zmm8                  ; v5 round 14
+    vmovdqu64   [TARGET - 192], zmm12               ; v5
+    vaesenc     zmm13, zmm13, KEY_12                ; v6 round 12
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vbroadcasti32x4 zmm8, [KEYS + 208]              ; key 13
+    vaesenc     zmm13, zmm13, zmm8                  ; v6 round 13
+    vbroadcasti32x4 zmm11, [KEYS + 224]             ; key 14
+    vpxorq      zmm14, zmm11, [SOURCE - 128]        ; v6
+    vaesenc     zmm6, zmm6, zmm8                    ; v7 round 13
+    vpxorq      zmm9, zmm11, [SOURCE - 64]          ; v7
+    vaesenclast zmm13, zmm13, zmm14                 ; v6 round 14
+    vmovdqu64   [TARGET - 128], zmm13               ; v6
+    vaesenclast zmm6, zmm6, zmm9                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
-    vmovdqu64   PREVIOUS, [SOURCE + 192]            ; previous
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 112]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 176]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vbroadcasti32x4 zmm2, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 2
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vpxorq      zmm3, KEY_0, [SOURCE + 112]         ; v2
+    vmovdqu64   PREVIOUS, [SOURCE + 192]            ; previous
     vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vpxorq      zmm4, KEY_0, [SOURCE + 176]         ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, zmm2                    ; v2 round 2
+    vbroadcasti32x4 zmm5, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 5
+    vaesenc     zmm4, zmm4, zmm2                    ; v3 round 2
+    vaesenc     zmm1, zmm1, zmm5                    ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vbroadcasti32x4 zmm2, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 7
+    vaesenc     zmm3, zmm3, zmm5                    ; v2 round 5
+    vbroadcasti32x4 zmm6, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm6                    ; v0 round 8
+    vaesenc     zmm4, zmm4, zmm5                    ; v3 round 5
+    vaesenc     zmm1, zmm1, zmm6                    ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, zmm2                    ; v2 round 7
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 10
+    vaesenc     zmm4, zmm4, zmm2                    ; v3 round 7
+    vaesenc     zmm1, zmm1, zmm5                    ; v1 round 10
+    vaesenc     zmm3, zmm3, zmm6                    ; v2 round 8
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm4, zmm4, zmm6                    ; v3 round 8
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
     vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
     vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 14
+    vaesenc     zmm3, zmm3, zmm5                    ; v2 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 13
+    vaesenc     zmm4, zmm4, zmm5                    ; v3 round 10
+    vbroadcasti32x4 zmm5, [KEYS + 224]              ; key 14
+    vpxorq      zmm6, zmm5, [SOURCE]                ; v0
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 13
+    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
+    vpxorq      zmm7, zmm5, [SOURCE + 64]           ; v1
+    vaesenclast zmm0, zmm0, zmm6                    ; v0 round 14
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
+    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
+    vaesenclast zmm1, zmm1, zmm7                    ; v1 round 14
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
+    vaesenc     zmm4, zmm4, KEY_12                  ; v3 round 12
+    vaesenc     zmm3, zmm3, zmm2                    ; v2 round 13
+    vpxorq      zmm0, zmm5, [SOURCE + 128]          ; v2
+    vaesenc     zmm4, zmm4, zmm2                    ; v3 round 13
+    vpxorq      zmm1, zmm5, [SOURCE + 192]          ; v3
+    vaesenclast zmm3, zmm3, zmm0                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm4                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
-    vmovdqu64   PREVIOUS, [SOURCE + 64]             ; previous
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   PREVIOUS, [SOURCE + 64]             ; previous
     vpxorq      zmm1, KEY_0, [SOURCE + 48]          ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vbroadcasti32x4 zmm2, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 2
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
     vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vbroadcasti32x4 zmm2, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 5
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 7
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 7
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
     vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vbroadcasti32x4 zmm2, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 13
+    vbroadcasti32x4 zmm3, [KEYS + 224]              ; key 14
+    vpxorq      zmm4, zmm3, [SOURCE]                ; v0
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 13
+    vpxorq      zmm2, zmm3, [SOURCE + 64]           ; v1
+    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 14
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 14
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
@@ -1557,19 +2577,26 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes512, evex
     vmovdqu64   PREVIOUS, [SOURCE]                  ; previous
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
     vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm1                    ; round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
-    vpxorq      zmm1, KEY_14, [SOURCE]
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm1                    ; round 13
+    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
+    vpxorq      zmm1, zmm1, [SOURCE]
     vaesenclast zmm0, zmm0, zmm1                    ; round 14
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
@@ -1584,20 +2611,27 @@ KERNEL_BEGIN aesni_cfb_decrypt_256_vaes512, evex
     vmovdqu64   PREVIOUS{k1}{z}, [SOURCE]           ; previous
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
     vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm1                    ; round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm1                    ; round 13
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
-    vpxorq      zmm1, zmm1, KEY_14
+    vbroadcasti32x4 zmm2, [KEYS + 224]              ; key 14
+    vpxorq      zmm1, zmm1, zmm2
     vaesenclast zmm0, zmm0, zmm1                    ; round 14
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:

@@ -2,226 +2,369 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER zmm31
 %define KEY_0 zmm30
-%define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define COUNT_4 zmm19
-%define BYTE_SWAP zmm18
+%define KEY_7 zmm29
+%define KEY_4 zmm28
+%define KEY_1 zmm27
+%define KEY_10 zmm26
+%define KEY_8 zmm25
+%define KEY_5 zmm24
+%define KEY_2 zmm23
+%define KEY_9 zmm22
+%define KEY_6 zmm21
+%define KEY_3 zmm20
+%define BYTE_SWAP zmm19
+%define COUNT_4 zmm18
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vmovdqu64   COUNT_4, [count_4]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vmovdqu64   BYTE_SWAP, [byte_swap]
+    vmovdqu64   COUNT_4, [count_4]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddq      COUNTER, COUNTER, [lane_numbers]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpshufb     zmm7, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm7, zmm7, KEY_0                   ; v0
+    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
+    vpshufb     zmm8, zmm0, BYTE_SWAP               ; v1
+    vpxorq      zmm8, zmm8, KEY_0                   ; v1
+    vaesenc     zmm8, zmm8, KEY_1                   ; v1 round 1
+    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm1, zmm0, BYTE_SWAP               ; v2
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v2
+    vpshufb     zmm2, zmm0, BYTE_SWAP               ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v3
+    vaesenc     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v3
+    vpshufb     zmm3, zmm0, BYTE_SWAP               ; v4
+    vpxorq      zmm3, zmm3, KEY_0                   ; v4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v4
+    vpshufb     zmm4, zmm0, BYTE_SWAP               ; v5
+    vpxorq      zmm4, zmm4, KEY_0                   ; v5
+    vaesenc     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v5
+    vpaddq      zmm5, zmm0, COUNT_4                 ; v6
+    vpaddq      COUNTER, zmm5, COUNT_4              ; v7
+    vpxorq      zmm6, KEY_10, [SOURCE]              ; v0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v6
+    vpxorq      zmm0, zmm0, KEY_0                   ; v6
+    vaesenclast zmm7, zmm7, zmm6                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v6 round 1
+    vpxorq      zmm6, KEY_10, [SOURCE + 64]         ; v1
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v7
+    vpxorq      zmm5, zmm5, KEY_0                   ; v7
+    vaesenclast zmm8, zmm8, zmm6                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vpxorq      zmm6, KEY_10, [SOURCE + 128]        ; v2
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddq      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddq      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddq      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddq      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddq      zmm5, zmm4, COUNT_4                 ; v5
-    vpshufb     zmm6, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddq      COUNTER, zmm7, COUNT_4              ; v7
-    vpxorq      zmm6, zmm6, KEY_0                   ; v0
-    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v4
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v5
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v6
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v7
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    prefetcht0  [SOURCE + 1024]
+    vpshufb     zmm7, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm7, zmm7, KEY_0                   ; v0
+    vaesenclast zmm1, zmm1, zmm6                    ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
     vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm0, KEY_4                   ; v6 round 4
+    prefetcht0  [SOURCE + 1088]
+    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vpxorq      zmm1, KEY_10, [SOURCE - 320]        ; v3
+    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
+    vpshufb     zmm8, zmm0, BYTE_SWAP               ; v1
+    vpxorq      zmm8, zmm8, KEY_0                   ; v1
+    vaesenclast zmm2, zmm2, zmm1                    ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    prefetcht0  [SOURCE + 1152]
     vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v1 round 1
     vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
     vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    prefetcht0  [SOURCE + 1216]
+    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v1 round 2
     vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
     vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm6                      ; v0
+    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
+    prefetcht0  [SOURCE + 1280]
+    vaesenc     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vpxorq      zmm2, KEY_10, [SOURCE - 256]        ; v4
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm1, zmm0, BYTE_SWAP               ; v2
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenclast zmm3, zmm3, zmm2                    ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    prefetcht0  [SOURCE + 1344]
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm3, KEY_10, [SOURCE - 192]        ; v5
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v2
+    vpshufb     zmm2, zmm0, BYTE_SWAP               ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v3
+    prefetcht0  [SOURCE + 1408]
+    vaesenclast zmm4, zmm4, zmm3                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
+    prefetcht0  [SOURCE + 1472]
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    prefetcht0  [TARGET + 512]
+    vaesenc     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm4, KEY_10, [SOURCE - 128]        ; v6
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v3
+    vpshufb     zmm3, zmm0, BYTE_SWAP               ; v4
+    vpxorq      zmm3, zmm3, KEY_0                   ; v4
+    vaesenclast zmm6, zmm6, zmm4                    ; v6 round 10
+    prefetcht0  [TARGET + 576]
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm6, KEY_10, [SOURCE - 64]         ; v7
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v4
+    vpshufb     zmm4, zmm0, BYTE_SWAP               ; v5
+    vpxorq      zmm4, zmm4, KEY_0                   ; v5
+    prefetcht0  [TARGET + 640]
+    vaesenclast zmm5, zmm5, zmm6                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vaesenc     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    prefetcht0  [TARGET + 768]
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpaddq      zmm0, zmm0, COUNT_4                 ; v5
+    vpaddq      zmm5, zmm0, COUNT_4                 ; v6
+    vpaddq      COUNTER, zmm5, COUNT_4              ; v7
+    vpxorq      zmm6, KEY_10, [SOURCE]              ; v0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v6
+    vpxorq      zmm0, zmm0, KEY_0                   ; v6
+    vaesenclast zmm7, zmm7, zmm6                    ; v0 round 10
+    prefetcht0  [TARGET + 832]
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v6 round 1
     vpxorq      zmm6, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_10, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_10, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_10, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_10, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v7
+    vpxorq      zmm5, zmm5, KEY_0                   ; v7
+    vaesenclast zmm8, zmm8, zmm6                    ; v1 round 10
+    prefetcht0  [TARGET + 896]
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vpxorq      zmm6, KEY_10, [SOURCE + 128]        ; v2
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenclast zmm1, zmm1, zmm6                    ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm0, KEY_4                   ; v6 round 4
+    vpxorq      zmm1, KEY_10, [SOURCE - 320]        ; v3
+    vaesenclast zmm2, zmm2, zmm1                    ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vpxorq      zmm2, KEY_10, [SOURCE - 256]        ; v4
+    vaesenclast zmm3, zmm3, zmm2                    ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vpxorq      zmm3, KEY_10, [SOURCE - 192]        ; v5
+    vaesenclast zmm4, zmm4, zmm3                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vpxorq      zmm4, KEY_10, [SOURCE - 128]        ; v6
+    vaesenclast zmm6, zmm6, zmm4                    ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vpxorq      zmm6, KEY_10, [SOURCE - 64]         ; v7
+    vaesenclast zmm5, zmm5, zmm6                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddq      zmm1, zmm0, COUNT_4                 ; v1
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
+    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpaddq      zmm1, COUNTER, COUNT_4              ; v0
+    vpshufb     zmm2, zmm1, BYTE_SWAP               ; v1
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vpaddq      zmm1, zmm1, COUNT_4                 ; v1
     vpaddq      zmm3, zmm1, COUNT_4                 ; v2
     vpaddq      COUNTER, zmm3, COUNT_4              ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v0
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
     vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
     vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
     vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
     vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
     vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
     vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
     vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
     vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
     vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
     vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
     vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
     vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
     vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
     vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
     vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
     vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
     vmovdqu64   [TARGET + 128], zmm1                ; v2
@@ -316,7 +459,7 @@ KERNEL_BEGIN aesni_ctr_128_vaes512, evex
 KERNEL_END evex
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 6 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
@@ -329,13 +472,6 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
 %define KEY_5 zmm25
 %define KEY_6 zmm24
 %define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
-%define COUNT_4 zmm17
-%define BYTE_SWAP zmm16
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
@@ -344,232 +480,205 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
     vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vmovdqu64   COUNT_4, [count_4]
-    vmovdqu64   BYTE_SWAP, [byte_swap]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddq      COUNTER, COUNTER, [lane_numbers]
-    cmp         COUNT, 32
+    cmp         COUNT, 24
     jb          .rest
     align       64
 .loop:
-    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddq      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddq      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddq      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddq      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddq      zmm5, zmm4, COUNT_4                 ; v5
-    vpshufb     zmm6, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddq      COUNTER, zmm7, COUNT_4              ; v7
+    vmovdqu64   zmm0, [count_4]                     ; count 4
+    vpaddq      zmm1, COUNTER, zmm0                 ; v0
+    vpaddq      zmm2, zmm1, zmm0                    ; v1
+    vpaddq      zmm3, zmm2, zmm0                    ; v2
+    vpaddq      zmm4, zmm3, zmm0                    ; v3
+    vmovdqu64   zmm5, [byte_swap]                   ; byte swap
+    vpshufb     zmm6, COUNTER, zmm5                 ; v0
+    vpaddq      zmm7, zmm4, zmm0                    ; v4
+    vpaddq      COUNTER, zmm7, zmm0                 ; v5
     vpxorq      zmm6, zmm6, KEY_0                   ; v0
     vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v4
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v5
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v6
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v7
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vpshufb     zmm1, zmm1, zmm5                    ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpshufb     zmm2, zmm2, zmm5                    ; v2
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpshufb     zmm3, zmm3, zmm5                    ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vpshufb     zmm4, zmm4, zmm5                    ; v4
+    vpxorq      zmm4, zmm4, KEY_0                   ; v4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vpshufb     zmm7, zmm7, zmm5                    ; v5
+    vpxorq      zmm7, zmm7, KEY_0                   ; v5
+    vaesenc     zmm7, zmm7, KEY_1                   ; v5 round 1
     vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v5 round 2
     vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v5 round 3
     vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v5 round 4
     vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v5 round 5
     vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v5 round 6
     vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vpxorq      zmm8, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v5 round 7
+    vbroadcasti32x4 zmm0, [KEYS + 128]              ; key 8
+    vaesenc     zmm6, zmm6, zmm0                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 8
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 8
+    vaesenc     zmm3, zmm3, zmm0                    ; v3 round 8
+    vaesenc     zmm4, zmm4, zmm0                    ; v4 round 8
+    vaesenc     zmm7, zmm7, zmm0                    ; v5 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 144]              ; key 9
+    vaesenc     zmm6, zmm6, zmm0                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 9
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 9
+    vaesenc     zmm3, zmm3, zmm0                    ; v3 round 9
+    vaesenc     zmm4, zmm4, zmm0                    ; v4 round 9
+    vaesenc     zmm7, zmm7, zmm0                    ; v5 round 9
+    vbroadcasti32x4 zmm0, [KEYS + 160]              ; key 10
+    vaesenc     zmm6, zmm6, zmm0                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 10
+    vaesenc     zmm3, zmm3, zmm0                    ; v3 round 10
+    vaesenc     zmm4, zmm4, zmm0                    ; v4 round 10
+    vaesenc     zmm7, zmm7, zmm0                    ; v5 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 176]              ; key 11
+    vaesenc     zmm6, zmm6, zmm0                    ; v0 round 11
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 11
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 11
+    vaesenc     zmm3, zmm3, zmm0                    ; v3 round 11
+    vaesenc     zmm4, zmm4, zmm0                    ; v4 round 11
+    vaesenc     zmm7, zmm7, zmm0                    ; v5 round 11
+    vbroadcasti32x4 zmm0, [KEYS + 192]              ; key 12
+    vpxorq      zmm5, zmm0, [SOURCE]                ; v0
+    vaesenclast zmm6, zmm6, zmm5                    ; v0 round 12
     vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_12, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_12, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_12, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_12, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
-    add         SOURCE, 512
-    add         TARGET, 512
-    sub         COUNT, 32
-    cmp         COUNT, 32
+    vpxorq      zmm5, zmm0, [SOURCE + 64]           ; v1
+    vaesenclast zmm1, zmm1, zmm5                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm1, zmm0, [SOURCE + 192]          ; v3
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm1, zmm0, [SOURCE + 256]          ; v4
+    vaesenclast zmm4, zmm4, zmm1                    ; v4 round 12
+    vmovdqu64   [TARGET + 256], zmm4                ; v4
+    vpxorq      zmm0, zmm0, [SOURCE + 320]          ; v5
+    vaesenclast zmm7, zmm7, zmm0                    ; v5 round 12
+    vmovdqu64   [TARGET + 320], zmm7                ; v5
+    add         SOURCE, 384
+    add         TARGET, 384
+    sub         COUNT, 24
+    cmp         COUNT, 24
     jae         .loop
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddq      zmm1, zmm0, COUNT_4                 ; v1
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm3, zmm1, COUNT_4                 ; v2
-    vpaddq      COUNTER, zmm3, COUNT_4              ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v0
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vmovdqu64   zmm0, [count_4]                     ; count 4
+    vpaddq      zmm1, COUNTER, zmm0                 ; v0
+    vpaddq      zmm2, zmm1, zmm0                    ; v1
+    vmovdqu64   zmm3, [byte_swap]                   ; byte swap
+    vpshufb     zmm4, COUNTER, zmm3                 ; v0
+    vpaddq      zmm5, zmm2, zmm0                    ; v2
+    vpaddq      COUNTER, zmm5, zmm0                 ; v3
+    vpxorq      zmm4, zmm4, KEY_0                   ; v0
+    vaesenc     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, zmm3                    ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpshufb     zmm2, zmm2, zmm3                    ; v2
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpshufb     zmm5, zmm5, zmm3                    ; v3
+    vpxorq      zmm5, zmm5, KEY_0                   ; v3
+    vaesenc     zmm5, zmm5, KEY_1                   ; v3 round 1
+    vaesenc     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v3 round 2
+    vaesenc     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v3 round 3
+    vaesenc     zmm4, zmm4, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm5, zmm5, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm5, zmm5, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm5, zmm5, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm5, zmm5, KEY_7                   ; v3 round 7
+    vbroadcasti32x4 zmm0, [KEYS + 128]              ; key 8
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 8
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 8
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 144]              ; key 9
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 9
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 9
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 9
+    vbroadcasti32x4 zmm0, [KEYS + 160]              ; key 10
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 10
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 176]              ; key 11
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 11
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 11
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 11
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 11
+    vbroadcasti32x4 zmm0, [KEYS + 192]              ; key 12
+    vpxorq      zmm3, zmm0, [SOURCE]                ; v0
+    vaesenclast zmm4, zmm4, zmm3                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vpxorq      zmm3, zmm0, [SOURCE + 64]           ; v1
+    vaesenclast zmm1, zmm1, zmm3                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [SOURCE + 192]          ; v3
+    vaesenclast zmm5, zmm5, zmm0                    ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm5                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -577,40 +686,47 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm1, COUNTER, COUNT_4              ; v0
-    vpaddq      COUNTER, zmm1, COUNT_4              ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vpxorq      zmm2, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vmovdqu64   zmm0, [byte_swap]                   ; byte swap
+    vpshufb     zmm1, COUNTER, zmm0                 ; v0
+    vmovdqu64   zmm2, [count_4]                     ; count 4
+    vpaddq      zmm3, COUNTER, zmm2                 ; v0
+    vpaddq      COUNTER, zmm3, zmm2                 ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpshufb     zmm3, zmm3, zmm0                    ; v1
+    vpxorq      zmm3, zmm3, KEY_0                   ; v1
+    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v1 round 7
+    vbroadcasti32x4 zmm0, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 8
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 144]              ; key 9
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 9
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 9
+    vbroadcasti32x4 zmm0, [KEYS + 160]              ; key 10
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 10
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 176]              ; key 11
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 11
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 11
+    vbroadcasti32x4 zmm0, [KEYS + 192]              ; key 12
+    vpxorq      zmm2, zmm0, [SOURCE]                ; v0
+    vaesenclast zmm1, zmm1, zmm2                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vpxorq      zmm0, zmm0, [SOURCE + 64]           ; v1
+    vaesenclast zmm3, zmm3, zmm0                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm3                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -618,8 +734,8 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, COUNT_4
+    vpshufb     zmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [count_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
@@ -628,11 +744,16 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_5                   ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vpxorq      zmm1, KEY_12, [SOURCE]
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesenc     zmm0, zmm0, zmm1                    ; round 11
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vpxorq      zmm1, zmm1, [SOURCE]
     vaesenclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
@@ -642,8 +763,8 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, COUNT_4
+    vpshufb     zmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [count_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
@@ -652,12 +773,17 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_5                   ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesenc     zmm0, zmm0, zmm1                    ; round 11
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
-    vpxorq      zmm1, zmm1, KEY_12
+    vbroadcasti32x4 zmm2, [KEYS + 192]              ; key 12
+    vpxorq      zmm1, zmm1, zmm2
     vaesenclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
@@ -666,288 +792,482 @@ KERNEL_BEGIN aesni_ctr_192_vaes512, evex
 KERNEL_END evex
 
 ; CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.
-; 8 vector(s) a turn, 1 stage(s), 17 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
-%define KEY_13 zmm17
-%define KEY_14 zmm16
-%define COUNT_4 zmm15
-%define BYTE_SWAP zmm14
+%define KEY_7 zmm28
+%define KEY_13 zmm27
+%define KEY_2 zmm26
+%define KEY_8 zmm25
+%define KEY_14 zmm24
+%define KEY_3 zmm23
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
-    vmovdqu64   COUNT_4, [count_4]
-    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddq      COUNTER, COUNTER, [lane_numbers]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu64   zmm8, [byte_swap]                   ; byte swap
+    vpshufb     zmm9, COUNTER, zmm8                 ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm11, [count_4]                    ; count 4
+    vpaddq      zmm0, COUNTER, zmm11                ; v0
+    vpshufb     zmm12, zmm0, zmm8                   ; v1
+    vpxorq      zmm12, zmm12, KEY_0                 ; v1
+    vaesenc     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vpaddq      zmm0, zmm0, zmm11                   ; v1
+    vpshufb     zmm13, zmm0, zmm8                   ; v2
+    vpxorq      zmm13, zmm13, KEY_0                 ; v2
+    vaesenc     zmm13, zmm13, KEY_1                 ; v2 round 1
+    vpaddq      zmm0, zmm0, zmm11                   ; v2
+    vpshufb     zmm8, zmm0, zmm8                    ; v3
+    vpxorq      zmm8, zmm8, KEY_0                   ; v3
+    vaesenc     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
+    vaesenc     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vaesenc     zmm13, zmm13, KEY_2                 ; v2 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vaesenc     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vaesenc     zmm13, zmm13, KEY_3                 ; v2 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm9, zmm9, zmm4                    ; v0 round 4
+    vaesenc     zmm12, zmm12, zmm4                  ; v1 round 4
+    vaesenc     zmm13, zmm13, zmm4                  ; v2 round 4
+    vaesenc     zmm8, zmm8, zmm4                    ; v3 round 4
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm9, zmm9, zmm4                    ; v0 round 5
+    vaesenc     zmm12, zmm12, zmm4                  ; v1 round 5
+    vaesenc     zmm13, zmm13, zmm4                  ; v2 round 5
+    vaesenc     zmm8, zmm8, zmm4                    ; v3 round 5
+    vbroadcasti32x4 zmm5, [KEYS + 96]               ; key 6
+    vaesenc     zmm9, zmm9, zmm5                    ; v0 round 6
+    vaesenc     zmm12, zmm12, zmm5                  ; v1 round 6
+    vaesenc     zmm13, zmm13, zmm5                  ; v2 round 6
+    vmovdqu64   zmm14, [count_4]                    ; count 4
+    vpaddq      zmm0, zmm0, zmm14                   ; v3
+    vpaddq      zmm1, zmm0, zmm14                   ; v4
+    vpaddq      zmm2, zmm1, zmm14                   ; v5
+    vpaddq      zmm3, zmm2, zmm14                   ; v6
+    vpaddq      COUNTER, zmm3, zmm14                ; v7
+    vaesenc     zmm8, zmm8, zmm5                    ; v3 round 6
+    vmovdqu64   zmm5, [byte_swap]                   ; byte swap
+    vpshufb     zmm0, zmm0, zmm5                    ; v4
+    vpxorq      zmm0, zmm0, KEY_0                   ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vpshufb     zmm1, zmm1, zmm5                    ; v5
+    vpxorq      zmm1, zmm1, KEY_0                   ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesenc     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vpshufb     zmm2, zmm2, zmm5                    ; v6
+    vpxorq      zmm2, zmm2, KEY_0                   ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vaesenc     zmm13, zmm13, KEY_7                 ; v2 round 7
+    vpshufb     zmm3, zmm3, zmm5                    ; v7
+    vpxorq      zmm3, zmm3, KEY_0                   ; v7
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm12, zmm12, KEY_8                 ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm13, zmm13, KEY_8                 ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vbroadcasti32x4 zmm4, [KEYS + 144]              ; key 9
+    vaesenc     zmm9, zmm9, zmm4                    ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, zmm4                  ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm13, zmm13, zmm4                  ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesenc     zmm8, zmm8, zmm4                    ; v3 round 9
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm9, zmm9, zmm5                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 4
+    vaesenc     zmm12, zmm12, zmm5                  ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 4
+    vaesenc     zmm13, zmm13, zmm5                  ; v2 round 10
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 4
+    vaesenc     zmm8, zmm8, zmm5                    ; v3 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 5
+    vbroadcasti32x4 zmm5, [KEYS + 176]              ; key 11
+    vaesenc     zmm9, zmm9, zmm5                    ; v0 round 11
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 5
+    vaesenc     zmm12, zmm12, zmm5                  ; v1 round 11
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 5
+    vaesenc     zmm13, zmm13, zmm5                  ; v2 round 11
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 5
+    vaesenc     zmm8, zmm8, zmm5                    ; v3 round 11
+    vbroadcasti32x4 zmm7, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm7                    ; v4 round 6
+    vbroadcasti32x4 zmm10, [KEYS + 192]             ; key 12
+    vaesenc     zmm4, zmm9, zmm10                   ; v0 round 12
+    vaesenc     zmm1, zmm1, zmm7                    ; v5 round 6
+    vaesenc     zmm5, zmm12, zmm10                  ; v1 round 12
+    vaesenc     zmm2, zmm2, zmm7                    ; v6 round 6
+    vaesenc     zmm6, zmm13, zmm10                  ; v2 round 12
+    vaesenc     zmm3, zmm3, zmm7                    ; v7 round 6
+    vaesenc     zmm7, zmm8, zmm10                   ; v3 round 12
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddq      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddq      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddq      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddq      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddq      zmm5, zmm4, COUNT_4                 ; v5
-    vpshufb     zmm6, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddq      COUNTER, zmm7, COUNT_4              ; v7
-    vpxorq      zmm6, zmm6, KEY_0                   ; v0
-    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v4
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v5
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v6
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v7
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesenc     zmm6, zmm6, KEY_12                  ; v0 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
-    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
-    vaesenc     zmm7, zmm7, KEY_12                  ; v7 round 12
-    vaesenc     zmm6, zmm6, KEY_13                  ; v0 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
-    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
-    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
-    vaesenc     zmm7, zmm7, KEY_13                  ; v7 round 13
-    vpxorq      zmm8, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_14, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_14, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_14, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_14, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [TARGET + 2048]
+    vmovdqu64   zmm8, [byte_swap]                   ; byte swap
+    vpshufb     zmm9, COUNTER, zmm8                 ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vaesenc     zmm10, zmm0, KEY_7                  ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_13                  ; v0 round 13
+    vmovdqu64   zmm11, [count_4]                    ; count 4
+    vpaddq      zmm0, COUNTER, zmm11                ; v0
+    vpshufb     zmm12, zmm0, zmm8                   ; v1
+    vpxorq      zmm12, zmm12, KEY_0                 ; v1
+    vaesenc     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_13                  ; v1 round 13
+    vpaddq      zmm0, zmm0, zmm11                   ; v1
+    vpshufb     zmm13, zmm0, zmm8                   ; v2
+    vpxorq      zmm13, zmm13, KEY_0                 ; v2
+    vaesenc     zmm13, zmm13, KEY_1                 ; v2 round 1
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm6, zmm6, KEY_13                  ; v2 round 13
+    vpaddq      zmm0, zmm0, zmm11                   ; v2
+    prefetcht0  [TARGET + 2112]
+    vpshufb     zmm8, zmm0, zmm8                    ; v3
+    vpxorq      zmm8, zmm8, KEY_0                   ; v3
+    vaesenc     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenc     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
+    vaesenc     zmm10, zmm10, KEY_8                 ; v4 round 8
+    vpxorq      zmm11, KEY_14, [SOURCE - 512]       ; v0
+    vaesenclast zmm4, zmm4, zmm11                   ; v0 round 14
+    vmovdqu64   [TARGET - 512], zmm4                ; v0
+    vaesenc     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vpxorq      zmm4, KEY_14, [SOURCE - 448]        ; v1
+    vaesenclast zmm5, zmm5, zmm4                    ; v1 round 14
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesenc     zmm13, zmm13, KEY_2                 ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vpxorq      zmm4, KEY_14, [SOURCE - 384]        ; v2
+    vaesenclast zmm6, zmm6, zmm4                    ; v2 round 14
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v3 round 2
+    prefetcht0  [TARGET + 2176]
+    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vpxorq      zmm4, KEY_14, [SOURCE - 320]        ; v3
+    vaesenclast zmm7, zmm7, zmm4                    ; v3 round 14
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vbroadcasti32x4 zmm4, [KEYS + 144]              ; key 9
+    vaesenc     zmm10, zmm10, zmm4                  ; v4 round 9
+    vaesenc     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 9
+    vaesenc     zmm13, zmm13, KEY_3                 ; v2 round 3
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 9
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 9
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm9, zmm9, zmm4                    ; v0 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm10, zmm10, zmm5                  ; v4 round 10
+    vaesenc     zmm12, zmm12, zmm4                  ; v1 round 4
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 10
+    vaesenc     zmm13, zmm13, zmm4                  ; v2 round 4
+    prefetcht0  [TARGET + 2240]
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 10
+    vaesenc     zmm8, zmm8, zmm4                    ; v3 round 4
+    vaesenc     zmm3, zmm3, zmm5                    ; v7 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm9, zmm9, zmm4                    ; v0 round 5
+    vbroadcasti32x4 zmm5, [KEYS + 176]              ; key 11
+    vaesenc     zmm10, zmm10, zmm5                  ; v4 round 11
+    vaesenc     zmm12, zmm12, zmm4                  ; v1 round 5
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 11
+    vaesenc     zmm13, zmm13, zmm4                  ; v2 round 5
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 11
+    vaesenc     zmm8, zmm8, zmm4                    ; v3 round 5
+    vaesenc     zmm4, zmm3, zmm5                    ; v7 round 11
+    vbroadcasti32x4 zmm5, [KEYS + 96]               ; key 6
+    vaesenc     zmm9, zmm9, zmm5                    ; v0 round 6
+    vbroadcasti32x4 zmm6, [KEYS + 192]              ; key 12
+    vaesenc     zmm10, zmm10, zmm6                  ; v4 round 12
+    vaesenc     zmm12, zmm12, zmm5                  ; v1 round 6
+    vaesenc     zmm7, zmm1, zmm6                    ; v5 round 12
+    vaesenc     zmm13, zmm13, zmm5                  ; v2 round 6
+    vaesenc     zmm11, zmm2, zmm6                   ; v6 round 12
+    vmovdqu64   zmm14, [count_4]                    ; count 4
+    prefetcht0  [TARGET + 2304]
+    vpaddq      zmm0, zmm0, zmm14                   ; v3
+    vpaddq      zmm1, zmm0, zmm14                   ; v4
+    vpaddq      zmm2, zmm1, zmm14                   ; v5
+    vpaddq      zmm3, zmm2, zmm14                   ; v6
+    vpaddq      COUNTER, zmm3, zmm14                ; v7
+    vaesenc     zmm8, zmm8, zmm5                    ; v3 round 6
+    vaesenc     zmm4, zmm4, zmm6                    ; v7 round 12
+    vmovdqu64   zmm5, [byte_swap]                   ; byte swap
+    vpshufb     zmm0, zmm0, zmm5                    ; v4
+    vpxorq      zmm0, zmm0, KEY_0                   ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesenc     zmm10, zmm10, KEY_13                ; v4 round 13
+    vpshufb     zmm1, zmm1, zmm5                    ; v5
+    vpxorq      zmm1, zmm1, KEY_0                   ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesenc     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_13                  ; v5 round 13
+    vpshufb     zmm2, zmm2, zmm5                    ; v6
+    vpxorq      zmm2, zmm2, KEY_0                   ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    prefetcht0  [TARGET + 2368]
+    vaesenc     zmm13, zmm13, KEY_7                 ; v2 round 7
+    vaesenc     zmm11, zmm11, KEY_13                ; v6 round 13
+    vpshufb     zmm3, zmm3, zmm5                    ; v7
+    vpxorq      zmm3, zmm3, KEY_0                   ; v7
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_13                  ; v7 round 13
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vpxorq      zmm5, KEY_14, [SOURCE - 256]        ; v4
+    vaesenclast zmm10, zmm10, zmm5                  ; v4 round 14
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm12, zmm12, KEY_8                 ; v1 round 8
+    vpxorq      zmm5, KEY_14, [SOURCE - 192]        ; v5
+    vaesenclast zmm7, zmm7, zmm5                    ; v5 round 14
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm13, zmm13, KEY_8                 ; v2 round 8
+    vpxorq      zmm5, KEY_14, [SOURCE - 128]        ; v6
+    vaesenclast zmm11, zmm11, zmm5                  ; v6 round 14
+    vmovdqu64   [TARGET - 128], zmm11               ; v6
+    prefetcht0  [TARGET + 2432]
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vpxorq      zmm5, KEY_14, [SOURCE - 64]         ; v7
+    vaesenclast zmm4, zmm4, zmm5                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vbroadcasti32x4 zmm4, [KEYS + 144]              ; key 9
+    vaesenc     zmm9, zmm9, zmm4                    ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, zmm4                  ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm13, zmm13, zmm4                  ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesenc     zmm8, zmm8, zmm4                    ; v3 round 9
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm9, zmm9, zmm5                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 4
+    vaesenc     zmm12, zmm12, zmm5                  ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 4
+    prefetcht0  [TARGET + 2496]
+    vaesenc     zmm13, zmm13, zmm5                  ; v2 round 10
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 4
+    vaesenc     zmm8, zmm8, zmm5                    ; v3 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 5
+    vbroadcasti32x4 zmm5, [KEYS + 176]              ; key 11
+    vaesenc     zmm9, zmm9, zmm5                    ; v0 round 11
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 5
+    vaesenc     zmm12, zmm12, zmm5                  ; v1 round 11
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 5
+    vaesenc     zmm13, zmm13, zmm5                  ; v2 round 11
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 5
+    vaesenc     zmm8, zmm8, zmm5                    ; v3 round 11
+    vbroadcasti32x4 zmm7, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm7                    ; v4 round 6
+    vbroadcasti32x4 zmm10, [KEYS + 192]             ; key 12
+    vaesenc     zmm4, zmm9, zmm10                   ; v0 round 12
+    vaesenc     zmm1, zmm1, zmm7                    ; v5 round 6
+    vaesenc     zmm5, zmm12, zmm10                  ; v1 round 12
+    vaesenc     zmm2, zmm2, zmm7                    ; v6 round 6
+    vaesenc     zmm6, zmm13, zmm10                  ; v2 round 12
+    vaesenc     zmm3, zmm3, zmm7                    ; v7 round 6
+    vaesenc     zmm7, zmm8, zmm10                   ; v3 round 12
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm10, zmm0, KEY_7                  ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm6, zmm6, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenc     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesenc     zmm10, zmm10, KEY_8                 ; v4 round 8
+    vpxorq      zmm11, KEY_14, [SOURCE - 512]       ; v0
+    vaesenclast zmm4, zmm4, zmm11                   ; v0 round 14
+    vmovdqu64   [TARGET - 512], zmm4                ; v0
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vpxorq      zmm4, KEY_14, [SOURCE - 448]        ; v1
+    vaesenclast zmm5, zmm5, zmm4                    ; v1 round 14
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vpxorq      zmm4, KEY_14, [SOURCE - 384]        ; v2
+    vaesenclast zmm6, zmm6, zmm4                    ; v2 round 14
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vpxorq      zmm4, KEY_14, [SOURCE - 320]        ; v3
+    vaesenclast zmm7, zmm7, zmm4                    ; v3 round 14
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vbroadcasti32x4 zmm4, [KEYS + 144]              ; key 9
+    vaesenc     zmm10, zmm10, zmm4                  ; v4 round 9
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 9
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 9
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 9
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm10, zmm10, zmm5                  ; v4 round 10
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 10
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 10
+    vaesenc     zmm3, zmm3, zmm5                    ; v7 round 10
+    vbroadcasti32x4 zmm5, [KEYS + 176]              ; key 11
+    vaesenc     zmm10, zmm10, zmm5                  ; v4 round 11
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 11
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 11
+    vaesenc     zmm4, zmm3, zmm5                    ; v7 round 11
+    vbroadcasti32x4 zmm6, [KEYS + 192]              ; key 12
+    vaesenc     zmm10, zmm10, zmm6                  ; v4 round 12
+    vaesenc     zmm7, zmm1, zmm6                    ; v5 round 12
+    vaesenc     zmm11, zmm2, zmm6                   ; v6 round 12
+    vaesenc     zmm4, zmm4, zmm6                    ; v7 round 12
+    vaesenc     zmm10, zmm10, KEY_13                ; v4 round 13
+    vaesenc     zmm7, zmm7, KEY_13                  ; v5 round 13
+    vaesenc     zmm11, zmm11, KEY_13                ; v6 round 13
+    vaesenc     zmm4, zmm4, KEY_13                  ; v7 round 13
+    vpxorq      zmm5, KEY_14, [SOURCE - 256]        ; v4
+    vaesenclast zmm10, zmm10, zmm5                  ; v4 round 14
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vpxorq      zmm5, KEY_14, [SOURCE - 192]        ; v5
+    vaesenclast zmm7, zmm7, zmm5                    ; v5 round 14
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vpxorq      zmm5, KEY_14, [SOURCE - 128]        ; v6
+    vaesenclast zmm11, zmm11, zmm5                  ; v6 round 14
+    vmovdqu64   [TARGET - 128], zmm11               ; v6
+    vpxorq      zmm5, KEY_14, [SOURCE - 64]         ; v7
+    vaesenclast zmm4, zmm4, zmm5                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddq      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddq      zmm1, zmm0, COUNT_4                 ; v1
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm3, zmm1, COUNT_4                 ; v2
-    vpaddq      COUNTER, zmm3, COUNT_4              ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v0
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm2, zmm2, KEY_12                  ; v0 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm2, zmm2, KEY_13                  ; v0 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vmovdqu64   zmm0, [count_4]                     ; count 4
+    vpaddq      zmm1, COUNTER, zmm0                 ; v0
+    vpaddq      zmm2, zmm1, zmm0                    ; v1
+    vmovdqu64   zmm3, [byte_swap]                   ; byte swap
+    vpshufb     zmm4, COUNTER, zmm3                 ; v0
+    vpaddq      zmm5, zmm2, zmm0                    ; v2
+    vpaddq      COUNTER, zmm5, zmm0                 ; v3
+    vpxorq      zmm4, zmm4, KEY_0                   ; v0
+    vaesenc     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, zmm3                    ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpshufb     zmm2, zmm2, zmm3                    ; v2
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpshufb     zmm5, zmm5, zmm3                    ; v3
+    vpxorq      zmm5, zmm5, KEY_0                   ; v3
+    vaesenc     zmm5, zmm5, KEY_1                   ; v3 round 1
+    vaesenc     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v3 round 2
+    vaesenc     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v3 round 3
+    vbroadcasti32x4 zmm0, [KEYS + 64]               ; key 4
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 4
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 4
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 4
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 4
+    vbroadcasti32x4 zmm0, [KEYS + 80]               ; key 5
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 5
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 5
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 5
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 5
+    vbroadcasti32x4 zmm0, [KEYS + 96]               ; key 6
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 6
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 6
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 6
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm5, zmm5, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm5, zmm5, KEY_8                   ; v3 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 144]              ; key 9
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 9
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 9
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 9
+    vbroadcasti32x4 zmm0, [KEYS + 160]              ; key 10
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 10
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 176]              ; key 11
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 11
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 11
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 11
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 11
+    vbroadcasti32x4 zmm0, [KEYS + 192]              ; key 12
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 12
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 12
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 12
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vaesenc     zmm5, zmm5, KEY_13                  ; v3 round 13
+    vpxorq      zmm0, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm4, zmm4, zmm0                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vaesenclast zmm5, zmm5, zmm0                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm5                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -955,44 +1275,53 @@ KERNEL_BEGIN aesni_ctr_256_vaes512, evex
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm1, COUNTER, COUNT_4              ; v0
-    vpaddq      COUNTER, zmm1, COUNT_4              ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm0                      ; v0
+    vmovdqu64   zmm0, [byte_swap]                   ; byte swap
+    vpshufb     zmm1, COUNTER, zmm0                 ; v0
+    vmovdqu64   zmm2, [count_4]                     ; count 4
+    vpaddq      zmm3, COUNTER, zmm2                 ; v0
+    vpaddq      COUNTER, zmm3, zmm2                 ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpshufb     zmm3, zmm3, zmm0                    ; v1
+    vpxorq      zmm3, zmm3, KEY_0                   ; v1
+    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v1 round 3
+    vbroadcasti32x4 zmm0, [KEYS + 64]               ; key 4
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 4
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 4
+    vbroadcasti32x4 zmm0, [KEYS + 80]               ; key 5
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 5
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 5
+    vbroadcasti32x4 zmm0, [KEYS + 96]               ; key 6
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 6
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v1 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 144]              ; key 9
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 9
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 9
+    vbroadcasti32x4 zmm0, [KEYS + 160]              ; key 10
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 10
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 176]              ; key 11
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 11
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 11
+    vbroadcasti32x4 zmm0, [KEYS + 192]              ; key 12
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 12
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v1 round 13
+    vpxorq      zmm0, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm1, zmm1, zmm0                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesenclast zmm3, zmm3, zmm0                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm3                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1000,21 +1329,28 @@ KERNEL_BEGIN aesni_ctr_256_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, COUNT_4
+    vpshufb     zmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [count_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
     vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesenc     zmm0, zmm0, zmm1                    ; round 11
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm0, zmm0, zmm1                    ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
     vpxorq      zmm1, KEY_14, [SOURCE]
     vaesenclast zmm0, zmm0, zmm1                    ; round 14
@@ -1026,21 +1362,28 @@ KERNEL_BEGIN aesni_ctr_256_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, COUNT_4
+    vpshufb     zmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [count_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
     vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesenc     zmm0, zmm0, zmm1                    ; round 11
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm0, zmm0, zmm1                    ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
     vpxorq      zmm1, zmm1, KEY_14
@@ -1052,253 +1395,534 @@ KERNEL_BEGIN aesni_ctr_256_vaes512, evex
 KERNEL_END evex
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 12 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER zmm31
 %define KEY_0 zmm30
-%define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define COUNT_4 zmm19
+%define KEY_9 zmm29
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vmovdqu64   COUNT_4, [count_4]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vbroadcasti32x4 zmm14, [KEYS + 16]              ; key 1
+    vaesenc     zmm11, zmm11, zmm14                 ; v0 round 1
+    vbroadcasti32x4 zmm16, [KEYS + 96]              ; key 6
+    vbroadcasti32x4 zmm17, [KEYS + 32]              ; key 2
+    vbroadcasti32x4 zmm18, [KEYS + 112]             ; key 7
+    vbroadcasti32x4 zmm19, [KEYS + 48]              ; key 3
+    vbroadcasti32x4 zmm21, [KEYS + 64]              ; key 4
+    vmovdqu64   zmm22, [count_4]                    ; count 4
+    vpaddd      zmm1, COUNTER, zmm22                ; v0
+    vpxorq      zmm2, zmm1, KEY_0                   ; v1
+    vaesenc     zmm2, zmm2, zmm14                   ; v1 round 1
+    vaesenc     zmm11, zmm11, zmm17                 ; v0 round 2
+    vpaddd      zmm1, zmm1, zmm22                   ; v1
+    vpxorq      zmm3, zmm1, KEY_0                   ; v2
+    vaesenc     zmm3, zmm3, zmm14                   ; v2 round 1
+    vaesenc     zmm2, zmm2, zmm17                   ; v1 round 2
+    vaesenc     zmm11, zmm11, zmm19                 ; v0 round 3
+    vpaddd      zmm1, zmm1, zmm22                   ; v2
+    vpxorq      zmm4, zmm1, KEY_0                   ; v3
+    vaesenc     zmm4, zmm4, zmm14                   ; v3 round 1
+    vaesenc     zmm3, zmm3, zmm17                   ; v2 round 2
+    vaesenc     zmm2, zmm2, zmm19                   ; v1 round 3
+    vaesenc     zmm11, zmm11, zmm21                 ; v0 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v3
+    vpxorq      zmm5, zmm1, KEY_0                   ; v4
+    vaesenc     zmm5, zmm5, zmm14                   ; v4 round 1
+    vaesenc     zmm4, zmm4, zmm17                   ; v3 round 2
+    vaesenc     zmm3, zmm3, zmm19                   ; v2 round 3
+    vaesenc     zmm2, zmm2, zmm21                   ; v1 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v4
+    vpxorq      zmm7, zmm1, KEY_0                   ; v5
+    vaesenc     zmm11, zmm11, zmm13                 ; v0 round 5
+    vaesenc     zmm7, zmm7, zmm14                   ; v5 round 1
+    vaesenc     zmm5, zmm5, zmm17                   ; v4 round 2
+    vaesenc     zmm4, zmm4, zmm19                   ; v3 round 3
+    vpaddd      zmm1, zmm1, zmm22                   ; v5
+    vpaddd      zmm9, zmm1, zmm22                   ; v6
+    vaesenc     zmm3, zmm3, zmm21                   ; v2 round 4
+    vpaddd      COUNTER, zmm9, zmm22                ; v7
+    vpxorq      zmm1, zmm1, KEY_0                   ; v6
+    vaesenc     zmm2, zmm2, zmm13                   ; v1 round 5
+    vaesenc     zmm1, zmm1, zmm14                   ; v6 round 1
+    vaesenc     zmm11, zmm11, zmm16                 ; v0 round 6
+    vaesenc     zmm7, zmm7, zmm17                   ; v5 round 2
+    vaesenc     zmm5, zmm5, zmm19                   ; v4 round 3
+    vaesenc     zmm4, zmm4, zmm21                   ; v3 round 4
+    vpxorq      zmm9, zmm9, KEY_0                   ; v7
+    vaesenc     zmm3, zmm3, zmm13                   ; v2 round 5
+    vaesenc     zmm9, zmm9, zmm14                   ; v7 round 1
+    vaesenc     zmm2, zmm2, zmm16                   ; v1 round 6
+    vaesenc     zmm1, zmm1, zmm17                   ; v6 round 2
+    vaesenc     zmm10, zmm11, zmm18                 ; v0 round 7
+    vaesenc     zmm7, zmm7, zmm19                   ; v5 round 3
+    vaesenc     zmm5, zmm5, zmm21                   ; v4 round 4
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm4, zmm4, zmm13                   ; v3 round 5
+    vbroadcasti32x4 zmm14, [KEYS + 16]              ; key 1
+    vaesenc     zmm11, zmm11, zmm14                 ; v0 round 1
+    vbroadcasti32x4 zmm15, [KEYS + 160]             ; key 10
+    vbroadcasti32x4 zmm16, [KEYS + 96]              ; key 6
+    vaesenc     zmm3, zmm3, zmm16                   ; v2 round 6
+    vbroadcasti32x4 zmm17, [KEYS + 32]              ; key 2
+    vaesenc     zmm9, zmm9, zmm17                   ; v7 round 2
+    vbroadcasti32x4 zmm18, [KEYS + 112]             ; key 7
+    vaesenc     zmm6, zmm2, zmm18                   ; v1 round 7
+    vbroadcasti32x4 zmm19, [KEYS + 48]              ; key 3
+    vaesenc     zmm0, zmm1, zmm19                   ; v6 round 3
+    vbroadcasti32x4 zmm20, [KEYS + 128]             ; key 8
+    vaesenc     zmm10, zmm10, zmm20                 ; v0 round 8
+    vbroadcasti32x4 zmm21, [KEYS + 64]              ; key 4
+    vaesenc     zmm7, zmm7, zmm21                   ; v5 round 4
+    vmovdqu64   zmm22, [count_4]                    ; count 4
+    vpaddd      zmm1, COUNTER, zmm22                ; v0
+    vpxorq      zmm2, zmm1, KEY_0                   ; v1
+    vaesenc     zmm5, zmm5, zmm13                   ; v4 round 5
+    vaesenc     zmm2, zmm2, zmm14                   ; v1 round 1
+    vaesenc     zmm4, zmm4, zmm16                   ; v3 round 6
+    vaesenc     zmm11, zmm11, zmm17                 ; v0 round 2
+    vaesenc     zmm12, zmm3, zmm18                  ; v2 round 7
+    vaesenc     zmm9, zmm9, zmm19                   ; v7 round 3
+    vaesenc     zmm6, zmm6, zmm20                   ; v1 round 8
+    vaesenc     zmm0, zmm0, zmm21                   ; v6 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v1
+    vpxorq      zmm3, zmm1, KEY_0                   ; v2
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenc     zmm7, zmm7, zmm13                   ; v5 round 5
+    vaesenc     zmm3, zmm3, zmm14                   ; v2 round 1
+    vaesenc     zmm5, zmm5, zmm16                   ; v4 round 6
+    vaesenc     zmm2, zmm2, zmm17                   ; v1 round 2
+    vaesenc     zmm23, zmm4, zmm18                  ; v3 round 7
+    vaesenc     zmm11, zmm11, zmm19                 ; v0 round 3
+    vaesenc     zmm12, zmm12, zmm20                 ; v2 round 8
+    vaesenc     zmm9, zmm9, zmm21                   ; v7 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v2
+    vpxorq      zmm4, zmm1, KEY_0                   ; v3
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, zmm13                   ; v6 round 5
+    vaesenc     zmm4, zmm4, zmm14                   ; v3 round 1
+    vpxorq      zmm8, zmm15, [SOURCE - 512]         ; v0
+    vaesenclast zmm10, zmm10, zmm8                  ; v0 round 10
+    vaesenc     zmm7, zmm7, zmm16                   ; v5 round 6
+    vaesenc     zmm3, zmm3, zmm17                   ; v2 round 2
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm10, zmm5, zmm18                  ; v4 round 7
+    vaesenc     zmm2, zmm2, zmm19                   ; v1 round 3
+    vaesenc     zmm23, zmm23, zmm20                 ; v3 round 8
+    vaesenc     zmm11, zmm11, zmm21                 ; v0 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v3
+    vpxorq      zmm5, zmm1, KEY_0                   ; v4
+    vaesenc     zmm12, zmm12, KEY_9                 ; v2 round 9
+    vaesenc     zmm5, zmm5, zmm14                   ; v4 round 1
+    vaesenc     zmm9, zmm9, zmm13                   ; v7 round 5
+    vpxorq      zmm8, zmm15, [SOURCE - 448]         ; v1
+    vaesenclast zmm6, zmm6, zmm8                    ; v1 round 10
+    vaesenc     zmm0, zmm0, zmm16                   ; v6 round 6
+    vaesenc     zmm4, zmm4, zmm17                   ; v3 round 2
+    vmovdqu64   [TARGET - 448], zmm6                ; v1
+    vaesenc     zmm6, zmm7, zmm18                   ; v5 round 7
+    vaesenc     zmm3, zmm3, zmm19                   ; v2 round 3
+    vaesenc     zmm10, zmm10, zmm20                 ; v4 round 8
+    vaesenc     zmm2, zmm2, zmm21                   ; v1 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v4
+    vpxorq      zmm7, zmm1, KEY_0                   ; v5
+    vaesenc     zmm23, zmm23, KEY_9                 ; v3 round 9
+    vaesenc     zmm11, zmm11, zmm13                 ; v0 round 5
+    vaesenc     zmm7, zmm7, zmm14                   ; v5 round 1
+    vpxorq      zmm8, zmm15, [SOURCE - 384]         ; v2
+    vaesenclast zmm12, zmm12, zmm8                  ; v2 round 10
+    vaesenc     zmm5, zmm5, zmm17                   ; v4 round 2
+    vaesenc     zmm8, zmm9, zmm16                   ; v7 round 6
+    vmovdqu64   [TARGET - 384], zmm12               ; v2
+    vaesenc     zmm0, zmm0, zmm18                   ; v6 round 7
+    vaesenc     zmm4, zmm4, zmm19                   ; v3 round 3
+    vpaddd      zmm1, zmm1, zmm22                   ; v5
+    vpaddd      zmm9, zmm1, zmm22                   ; v6
+    vaesenc     zmm6, zmm6, zmm20                   ; v5 round 8
+    vaesenc     zmm3, zmm3, zmm21                   ; v2 round 4
+    vpaddd      COUNTER, zmm9, zmm22                ; v7
+    vpxorq      zmm1, zmm1, KEY_0                   ; v6
+    vaesenc     zmm10, zmm10, KEY_9                 ; v4 round 9
+    vaesenc     zmm2, zmm2, zmm13                   ; v1 round 5
+    vaesenc     zmm1, zmm1, zmm14                   ; v6 round 1
+    vpxorq      zmm12, zmm15, [SOURCE - 320]        ; v3
+    vaesenclast zmm23, zmm23, zmm12                 ; v3 round 10
+    vaesenc     zmm11, zmm11, zmm16                 ; v0 round 6
+    vaesenc     zmm7, zmm7, zmm17                   ; v5 round 2
+    vmovdqu64   [TARGET - 320], zmm23               ; v3
+    vaesenc     zmm5, zmm5, zmm19                   ; v4 round 3
+    vaesenc     zmm8, zmm8, zmm18                   ; v7 round 7
+    vaesenc     zmm0, zmm0, zmm20                   ; v6 round 8
+    vaesenc     zmm4, zmm4, zmm21                   ; v3 round 4
+    vpxorq      zmm9, zmm9, KEY_0                   ; v7
+    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesenc     zmm3, zmm3, zmm13                   ; v2 round 5
+    vaesenc     zmm9, zmm9, zmm14                   ; v7 round 1
+    vpxorq      zmm12, zmm15, [SOURCE - 256]        ; v4
+    vaesenclast zmm10, zmm10, zmm12                 ; v4 round 10
+    vaesenc     zmm2, zmm2, zmm16                   ; v1 round 6
+    vaesenc     zmm1, zmm1, zmm17                   ; v6 round 2
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm10, zmm11, zmm18                 ; v0 round 7
+    vaesenc     zmm7, zmm7, zmm19                   ; v5 round 3
+    vaesenc     zmm5, zmm5, zmm21                   ; v4 round 4
+    vaesenc     zmm8, zmm8, zmm20                   ; v7 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddd      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddd      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddd      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddd      zmm5, zmm4, COUNT_4                 ; v5
-    vpxorq      zmm6, COUNTER, KEY_0                ; v0
-    vpaddd      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddd      COUNTER, zmm7, COUNT_4              ; v7
-    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_10, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_10, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_10, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_10, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [TARGET + 1024]
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm12, zmm0, KEY_9                  ; v6 round 9
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm4, zmm4, zmm13                   ; v3 round 5
+    vbroadcasti32x4 zmm14, [KEYS + 16]              ; key 1
+    vaesenc     zmm11, zmm11, zmm14                 ; v0 round 1
+    vbroadcasti32x4 zmm15, [KEYS + 160]             ; key 10
+    vpxorq      zmm0, zmm15, [SOURCE - 704]         ; v5
+    vaesenclast zmm6, zmm6, zmm0                    ; v5 round 10
+    vbroadcasti32x4 zmm16, [KEYS + 96]              ; key 6
+    vaesenc     zmm3, zmm3, zmm16                   ; v2 round 6
+    vbroadcasti32x4 zmm17, [KEYS + 32]              ; key 2
+    vaesenc     zmm9, zmm9, zmm17                   ; v7 round 2
+    vmovdqu64   [TARGET - 704], zmm6                ; v5
+    prefetcht0  [TARGET + 1088]
+    vbroadcasti32x4 zmm18, [KEYS + 112]             ; key 7
+    vaesenc     zmm6, zmm2, zmm18                   ; v1 round 7
+    vbroadcasti32x4 zmm19, [KEYS + 48]              ; key 3
+    vaesenc     zmm0, zmm1, zmm19                   ; v6 round 3
+    vbroadcasti32x4 zmm20, [KEYS + 128]             ; key 8
+    vaesenc     zmm10, zmm10, zmm20                 ; v0 round 8
+    vbroadcasti32x4 zmm21, [KEYS + 64]              ; key 4
+    vaesenc     zmm7, zmm7, zmm21                   ; v5 round 4
+    vmovdqu64   zmm22, [count_4]                    ; count 4
+    vpaddd      zmm1, COUNTER, zmm22                ; v0
+    vpxorq      zmm2, zmm1, KEY_0                   ; v1
+    vaesenc     zmm5, zmm5, zmm13                   ; v4 round 5
+    vaesenc     zmm2, zmm2, zmm14                   ; v1 round 1
+    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vpxorq      zmm23, zmm15, [SOURCE - 640]        ; v6
+    prefetcht0  [TARGET + 1152]
+    vaesenclast zmm12, zmm12, zmm23                 ; v6 round 10
+    vaesenc     zmm4, zmm4, zmm16                   ; v3 round 6
+    vaesenc     zmm11, zmm11, zmm17                 ; v0 round 2
+    vmovdqu64   [TARGET - 640], zmm12               ; v6
+    vaesenc     zmm12, zmm3, zmm18                  ; v2 round 7
+    vaesenc     zmm9, zmm9, zmm19                   ; v7 round 3
+    vaesenc     zmm6, zmm6, zmm20                   ; v1 round 8
+    vaesenc     zmm0, zmm0, zmm21                   ; v6 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v1
+    vpxorq      zmm3, zmm1, KEY_0                   ; v2
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenc     zmm7, zmm7, zmm13                   ; v5 round 5
+    vaesenc     zmm3, zmm3, zmm14                   ; v2 round 1
+    vpxorq      zmm23, zmm15, [SOURCE - 576]        ; v7
+    prefetcht0  [TARGET + 1216]
+    vaesenc     zmm5, zmm5, zmm16                   ; v4 round 6
+    vaesenc     zmm2, zmm2, zmm17                   ; v1 round 2
+    vaesenclast zmm8, zmm8, zmm23                   ; v7 round 10
+    vmovdqu64   [TARGET - 576], zmm8                ; v7
+    vaesenc     zmm23, zmm4, zmm18                  ; v3 round 7
+    vaesenc     zmm11, zmm11, zmm19                 ; v0 round 3
+    vaesenc     zmm12, zmm12, zmm20                 ; v2 round 8
+    vaesenc     zmm9, zmm9, zmm21                   ; v7 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v2
+    vpxorq      zmm4, zmm1, KEY_0                   ; v3
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, zmm13                   ; v6 round 5
+    vaesenc     zmm4, zmm4, zmm14                   ; v3 round 1
+    vpxorq      zmm8, zmm15, [SOURCE - 512]         ; v0
+    vaesenclast zmm10, zmm10, zmm8                  ; v0 round 10
+    vaesenc     zmm7, zmm7, zmm16                   ; v5 round 6
+    prefetcht0  [TARGET + 1280]
+    vaesenc     zmm3, zmm3, zmm17                   ; v2 round 2
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm10, zmm5, zmm18                  ; v4 round 7
+    vaesenc     zmm2, zmm2, zmm19                   ; v1 round 3
+    vaesenc     zmm23, zmm23, zmm20                 ; v3 round 8
+    vaesenc     zmm11, zmm11, zmm21                 ; v0 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v3
+    vpxorq      zmm5, zmm1, KEY_0                   ; v4
+    vaesenc     zmm12, zmm12, KEY_9                 ; v2 round 9
+    vaesenc     zmm5, zmm5, zmm14                   ; v4 round 1
+    vaesenc     zmm9, zmm9, zmm13                   ; v7 round 5
+    vpxorq      zmm8, zmm15, [SOURCE - 448]         ; v1
+    vaesenclast zmm6, zmm6, zmm8                    ; v1 round 10
+    vaesenc     zmm0, zmm0, zmm16                   ; v6 round 6
+    vaesenc     zmm4, zmm4, zmm17                   ; v3 round 2
+    prefetcht0  [TARGET + 1344]
+    vmovdqu64   [TARGET - 448], zmm6                ; v1
+    vaesenc     zmm6, zmm7, zmm18                   ; v5 round 7
+    vaesenc     zmm3, zmm3, zmm19                   ; v2 round 3
+    vaesenc     zmm10, zmm10, zmm20                 ; v4 round 8
+    vaesenc     zmm2, zmm2, zmm21                   ; v1 round 4
+    vpaddd      zmm1, zmm1, zmm22                   ; v4
+    vpxorq      zmm7, zmm1, KEY_0                   ; v5
+    vaesenc     zmm23, zmm23, KEY_9                 ; v3 round 9
+    vaesenc     zmm11, zmm11, zmm13                 ; v0 round 5
+    vaesenc     zmm7, zmm7, zmm14                   ; v5 round 1
+    vpxorq      zmm8, zmm15, [SOURCE - 384]         ; v2
+    vaesenclast zmm12, zmm12, zmm8                  ; v2 round 10
+    vaesenc     zmm5, zmm5, zmm17                   ; v4 round 2
+    vaesenc     zmm8, zmm9, zmm16                   ; v7 round 6
+    vmovdqu64   [TARGET - 384], zmm12               ; v2
+    vaesenc     zmm0, zmm0, zmm18                   ; v6 round 7
+    prefetcht0  [TARGET + 1408]
+    vaesenc     zmm4, zmm4, zmm19                   ; v3 round 3
+    vpaddd      zmm1, zmm1, zmm22                   ; v5
+    vpaddd      zmm9, zmm1, zmm22                   ; v6
+    vaesenc     zmm6, zmm6, zmm20                   ; v5 round 8
+    vaesenc     zmm3, zmm3, zmm21                   ; v2 round 4
+    vpaddd      COUNTER, zmm9, zmm22                ; v7
+    vpxorq      zmm1, zmm1, KEY_0                   ; v6
+    vaesenc     zmm10, zmm10, KEY_9                 ; v4 round 9
+    vaesenc     zmm2, zmm2, zmm13                   ; v1 round 5
+    vaesenc     zmm1, zmm1, zmm14                   ; v6 round 1
+    vpxorq      zmm12, zmm15, [SOURCE - 320]        ; v3
+    vaesenclast zmm23, zmm23, zmm12                 ; v3 round 10
+    vaesenc     zmm11, zmm11, zmm16                 ; v0 round 6
+    vaesenc     zmm7, zmm7, zmm17                   ; v5 round 2
+    vmovdqu64   [TARGET - 320], zmm23               ; v3
+    prefetcht0  [TARGET + 1472]
+    vaesenc     zmm5, zmm5, zmm19                   ; v4 round 3
+    vaesenc     zmm8, zmm8, zmm18                   ; v7 round 7
+    vaesenc     zmm0, zmm0, zmm20                   ; v6 round 8
+    vaesenc     zmm4, zmm4, zmm21                   ; v3 round 4
+    vpxorq      zmm9, zmm9, KEY_0                   ; v7
+    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesenc     zmm3, zmm3, zmm13                   ; v2 round 5
+    vaesenc     zmm9, zmm9, zmm14                   ; v7 round 1
+    vpxorq      zmm12, zmm15, [SOURCE - 256]        ; v4
+    vaesenclast zmm10, zmm10, zmm12                 ; v4 round 10
+    vaesenc     zmm2, zmm2, zmm16                   ; v1 round 6
+    vaesenc     zmm1, zmm1, zmm17                   ; v6 round 2
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm10, zmm11, zmm18                 ; v0 round 7
+    vaesenc     zmm7, zmm7, zmm19                   ; v5 round 3
+    vaesenc     zmm5, zmm5, zmm21                   ; v4 round 4
+    vaesenc     zmm8, zmm8, zmm20                   ; v7 round 8
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm12, zmm0, KEY_9                  ; v6 round 9
+    vbroadcasti32x4 zmm13, [KEYS + 80]              ; key 5
+    vaesenc     zmm4, zmm4, zmm13                   ; v3 round 5
+    vbroadcasti32x4 zmm15, [KEYS + 160]             ; key 10
+    vpxorq      zmm0, zmm15, [SOURCE - 704]         ; v5
+    vaesenclast zmm6, zmm6, zmm0                    ; v5 round 10
+    vbroadcasti32x4 zmm16, [KEYS + 96]              ; key 6
+    vaesenc     zmm3, zmm3, zmm16                   ; v2 round 6
+    vbroadcasti32x4 zmm17, [KEYS + 32]              ; key 2
+    vaesenc     zmm9, zmm9, zmm17                   ; v7 round 2
+    vmovdqu64   [TARGET - 704], zmm6                ; v5
+    vbroadcasti32x4 zmm18, [KEYS + 112]             ; key 7
+    vaesenc     zmm6, zmm2, zmm18                   ; v1 round 7
+    vbroadcasti32x4 zmm19, [KEYS + 48]              ; key 3
+    vaesenc     zmm0, zmm1, zmm19                   ; v6 round 3
+    vbroadcasti32x4 zmm20, [KEYS + 128]             ; key 8
+    vaesenc     zmm10, zmm10, zmm20                 ; v0 round 8
+    vbroadcasti32x4 zmm21, [KEYS + 64]              ; key 4
+    vaesenc     zmm7, zmm7, zmm21                   ; v5 round 4
+    vaesenc     zmm5, zmm5, zmm13                   ; v4 round 5
+    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vpxorq      zmm23, zmm15, [SOURCE - 640]        ; v6
+    vaesenclast zmm12, zmm12, zmm23                 ; v6 round 10
+    vaesenc     zmm4, zmm4, zmm16                   ; v3 round 6
+    vmovdqu64   [TARGET - 640], zmm12               ; v6
+    vaesenc     zmm12, zmm3, zmm18                  ; v2 round 7
+    vaesenc     zmm9, zmm9, zmm19                   ; v7 round 3
+    vaesenc     zmm6, zmm6, zmm20                   ; v1 round 8
+    vaesenc     zmm0, zmm0, zmm21                   ; v6 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenc     zmm7, zmm7, zmm13                   ; v5 round 5
+    vpxorq      zmm23, zmm15, [SOURCE - 576]        ; v7
+    vaesenc     zmm5, zmm5, zmm16                   ; v4 round 6
+    vaesenclast zmm8, zmm8, zmm23                   ; v7 round 10
+    vmovdqu64   [TARGET - 576], zmm8                ; v7
+    vaesenc     zmm23, zmm4, zmm18                  ; v3 round 7
+    vaesenc     zmm12, zmm12, zmm20                 ; v2 round 8
+    vaesenc     zmm9, zmm9, zmm21                   ; v7 round 4
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, zmm13                   ; v6 round 5
+    vpxorq      zmm8, zmm15, [SOURCE - 512]         ; v0
+    vaesenclast zmm10, zmm10, zmm8                  ; v0 round 10
+    vaesenc     zmm7, zmm7, zmm16                   ; v5 round 6
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm10, zmm5, zmm18                  ; v4 round 7
+    vaesenc     zmm23, zmm23, zmm20                 ; v3 round 8
+    vaesenc     zmm12, zmm12, KEY_9                 ; v2 round 9
+    vaesenc     zmm9, zmm9, zmm13                   ; v7 round 5
+    vpxorq      zmm8, zmm15, [SOURCE - 448]         ; v1
+    vaesenclast zmm6, zmm6, zmm8                    ; v1 round 10
+    vaesenc     zmm0, zmm0, zmm16                   ; v6 round 6
+    vmovdqu64   [TARGET - 448], zmm6                ; v1
+    vaesenc     zmm6, zmm7, zmm18                   ; v5 round 7
+    vaesenc     zmm10, zmm10, zmm20                 ; v4 round 8
+    vaesenc     zmm23, zmm23, KEY_9                 ; v3 round 9
+    vpxorq      zmm8, zmm15, [SOURCE - 384]         ; v2
+    vaesenclast zmm12, zmm12, zmm8                  ; v2 round 10
+    vaesenc     zmm8, zmm9, zmm16                   ; v7 round 6
+    vmovdqu64   [TARGET - 384], zmm12               ; v2
+    vaesenc     zmm0, zmm0, zmm18                   ; v6 round 7
+    vaesenc     zmm6, zmm6, zmm20                   ; v5 round 8
+    vaesenc     zmm10, zmm10, KEY_9                 ; v4 round 9
+    vpxorq      zmm12, zmm15, [SOURCE - 320]        ; v3
+    vaesenclast zmm23, zmm23, zmm12                 ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm23               ; v3
+    vaesenc     zmm8, zmm8, zmm18                   ; v7 round 7
+    vaesenc     zmm0, zmm0, zmm20                   ; v6 round 8
+    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vpxorq      zmm12, zmm15, [SOURCE - 256]        ; v4
+    vaesenclast zmm10, zmm10, zmm12                 ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm8, zmm8, zmm20                   ; v7 round 8
+    vaesenc     zmm12, zmm0, KEY_9                  ; v6 round 9
+    vbroadcasti32x4 zmm15, [KEYS + 160]             ; key 10
+    vpxorq      zmm0, zmm15, [SOURCE - 192]         ; v5
+    vaesenclast zmm6, zmm6, zmm0                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm6                ; v5
+    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vpxorq      zmm23, zmm15, [SOURCE - 128]        ; v6
+    vaesenclast zmm12, zmm12, zmm23                 ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm12               ; v6
+    vpxorq      zmm23, zmm15, [SOURCE - 64]         ; v7
+    vaesenclast zmm8, zmm8, zmm23                   ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm8                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpxorq      zmm2, COUNTER, KEY_0                ; v0
-    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
-    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vbroadcasti32x4 zmm1, [KEYS + 16]               ; key 1
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 1
+    vmovdqu64   zmm2, [count_4]                     ; count 4
+    vpaddd      zmm3, COUNTER, zmm2                 ; v0
+    vpxorq      zmm4, zmm3, KEY_0                   ; v1
+    vaesenc     zmm4, zmm4, zmm1                    ; v1 round 1
+    vbroadcasti32x4 zmm5, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 2
+    vpaddd      zmm3, zmm3, zmm2                    ; v1
+    vpaddd      zmm6, zmm3, zmm2                    ; v2
+    vpaddd      COUNTER, zmm6, zmm2                 ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v2
+    vaesenc     zmm3, zmm3, zmm1                    ; v2 round 1
+    vaesenc     zmm4, zmm4, zmm5                    ; v1 round 2
+    vbroadcasti32x4 zmm2, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 3
+    vpxorq      zmm6, zmm6, KEY_0                   ; v3
+    vaesenc     zmm6, zmm6, zmm1                    ; v3 round 1
+    vaesenc     zmm3, zmm3, zmm5                    ; v2 round 2
+    vaesenc     zmm4, zmm4, zmm2                    ; v1 round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 4
+    vaesenc     zmm6, zmm6, zmm5                    ; v3 round 2
+    vaesenc     zmm3, zmm3, zmm2                    ; v2 round 3
+    vaesenc     zmm4, zmm4, zmm1                    ; v1 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 5
+    vaesenc     zmm6, zmm6, zmm2                    ; v3 round 3
+    vaesenc     zmm3, zmm3, zmm1                    ; v2 round 4
+    vaesenc     zmm4, zmm4, zmm5                    ; v1 round 5
+    vbroadcasti32x4 zmm2, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 6
+    vaesenc     zmm6, zmm6, zmm1                    ; v3 round 4
+    vaesenc     zmm3, zmm3, zmm5                    ; v2 round 5
+    vaesenc     zmm4, zmm4, zmm2                    ; v1 round 6
+    vbroadcasti32x4 zmm1, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 7
+    vaesenc     zmm6, zmm6, zmm5                    ; v3 round 5
+    vaesenc     zmm3, zmm3, zmm2                    ; v2 round 6
+    vaesenc     zmm4, zmm4, zmm1                    ; v1 round 7
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 8
+    vaesenc     zmm6, zmm6, zmm2                    ; v3 round 6
+    vaesenc     zmm3, zmm3, zmm1                    ; v2 round 7
+    vaesenc     zmm4, zmm4, zmm5                    ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm6, zmm6, zmm1                    ; v3 round 7
+    vaesenc     zmm3, zmm3, zmm5                    ; v2 round 8
+    vaesenc     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vpxorq      zmm2, zmm1, [SOURCE]                ; v0
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesenc     zmm6, zmm6, zmm5                    ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vpxorq      zmm0, zmm1, [SOURCE + 64]           ; v1
+    vaesenclast zmm4, zmm4, zmm0                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm4                 ; v1
+    vaesenc     zmm6, zmm6, KEY_9                   ; v3 round 9
+    vpxorq      zmm0, zmm1, [SOURCE + 128]          ; v2
+    vaesenclast zmm3, zmm3, zmm0                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vpxorq      zmm0, zmm1, [SOURCE + 192]          ; v3
+    vaesenclast zmm6, zmm6, zmm0                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm6                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, COUNTER, KEY_0                ; v0
-    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
-    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vmovdqu64   zmm1, [count_4]                     ; count 4
+    vpaddd      zmm2, COUNTER, zmm1                 ; v0
+    vpaddd      COUNTER, zmm2, zmm1                 ; v1
+    vbroadcasti32x4 zmm1, [KEYS + 16]               ; key 1
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 1
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 1
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 2
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 2
+    vbroadcasti32x4 zmm1, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 3
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 4
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 5
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 5
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 6
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 6
+    vbroadcasti32x4 zmm1, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 7
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 8
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vpxorq      zmm2, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vpxorq      zmm3, zmm1, [SOURCE]                ; v0
+    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 10
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm0, zmm1, [SOURCE + 64]           ; v1
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1307,17 +1931,26 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes512, evex
     cmp         COUNT, 4
     jb          .tail_1_end
     vpxorq      zmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, COUNT_4
-    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vpaddd      COUNTER, COUNTER, [count_4]
+    vbroadcasti32x4 zmm1, [KEYS + 16]               ; key 1
+    vaesenc     zmm0, zmm0, zmm1                    ; round 1
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm1                    ; round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; round 6
+    vbroadcasti32x4 zmm1, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm1                    ; round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vpxorq      zmm1, KEY_10, [SOURCE]
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vpxorq      zmm1, zmm1, [SOURCE]
     vaesenclast zmm0, zmm0, zmm1                    ; round 10
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
@@ -1328,18 +1961,27 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes512, evex
     jb          .leave
     MASK_BLOCKS
     vpxorq      zmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, COUNT_4
-    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vpaddd      COUNTER, COUNTER, [count_4]
+    vbroadcasti32x4 zmm1, [KEYS + 16]               ; key 1
+    vaesenc     zmm0, zmm0, zmm1                    ; round 1
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm1                    ; round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; round 6
+    vbroadcasti32x4 zmm1, [KEYS + 112]              ; key 7
+    vaesenc     zmm0, zmm0, zmm1                    ; round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
-    vpxorq      zmm1, zmm1, KEY_10
+    vbroadcasti32x4 zmm2, [KEYS + 160]              ; key 10
+    vpxorq      zmm1, zmm1, zmm2
     vaesenclast zmm0, zmm0, zmm1                    ; round 10
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
@@ -1348,285 +1990,583 @@ KERNEL_BEGIN aesni_ctr_little_128_vaes512, evex
 KERNEL_END evex
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 14 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
-%define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
-%define COUNT_4 zmm17
+%define KEY_6 zmm28
+%define KEY_11 zmm27
+%define KEY_2 zmm26
+%define KEY_7 zmm25
+%define KEY_12 zmm24
+%define KEY_3 zmm23
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vmovdqu64   COUNT_4, [count_4]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm13, COUNTER, KEY_0               ; v0
+    vaesenc     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vbroadcasti32x4 zmm17, [KEYS + 64]              ; key 4
+    vbroadcasti32x4 zmm19, [KEYS + 80]              ; key 5
+    vmovdqu64   zmm21, [count_4]                    ; count 4
+    vpaddd      zmm0, COUNTER, zmm21                ; v0
+    vpxorq      zmm1, zmm0, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vpaddd      zmm0, zmm0, zmm21                   ; v1
+    vpxorq      zmm2, zmm0, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vpaddd      zmm0, zmm0, zmm21                   ; v2
+    vpxorq      zmm4, zmm0, KEY_0                   ; v3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm13, zmm13, zmm17                 ; v0 round 4
+    vpaddd      zmm0, zmm0, zmm21                   ; v3
+    vpxorq      zmm6, zmm0, KEY_0                   ; v4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v4 round 1
+    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm1, zmm1, zmm17                   ; v1 round 4
+    vaesenc     zmm13, zmm13, zmm19                 ; v0 round 5
+    vpaddd      zmm0, zmm0, zmm21                   ; v4
+    vpxorq      zmm8, zmm0, KEY_0                   ; v5
+    vaesenc     zmm8, zmm8, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_2                   ; v4 round 2
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, zmm17                   ; v2 round 4
+    vpaddd      zmm0, zmm0, zmm21                   ; v5
+    vpaddd      zmm10, zmm0, zmm21                  ; v6
+    vpaddd      COUNTER, zmm10, zmm21               ; v7
+    vaesenc     zmm1, zmm1, zmm19                   ; v1 round 5
+    vpxorq      zmm0, zmm0, KEY_0                   ; v6
+    vaesenc     zmm0, zmm0, KEY_1                   ; v6 round 1
+    vaesenc     zmm13, zmm13, KEY_6                 ; v0 round 6
+    vaesenc     zmm8, zmm8, KEY_2                   ; v5 round 2
+    vaesenc     zmm6, zmm6, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, zmm17                   ; v3 round 4
+    vaesenc     zmm2, zmm2, zmm19                   ; v2 round 5
+    vpxorq      zmm10, zmm10, KEY_0                 ; v7
+    vaesenc     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_2                   ; v6 round 2
+    vaesenc     zmm11, zmm13, KEY_7                 ; v0 round 7
+    vaesenc     zmm8, zmm8, KEY_3                   ; v5 round 3
+    vaesenc     zmm6, zmm6, zmm17                   ; v4 round 4
+    vaesenc     zmm4, zmm4, zmm19                   ; v3 round 5
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm13, COUNTER, KEY_0               ; v0
+    vaesenc     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm10, zmm10, KEY_2                 ; v7 round 2
+    vaesenc     zmm14, zmm1, KEY_7                  ; v1 round 7
+    vaesenc     zmm15, zmm0, KEY_3                  ; v6 round 3
+    vbroadcasti32x4 zmm16, [KEYS + 128]             ; key 8
+    vaesenc     zmm11, zmm11, zmm16                 ; v0 round 8
+    vbroadcasti32x4 zmm17, [KEYS + 64]              ; key 4
+    vaesenc     zmm8, zmm8, zmm17                   ; v5 round 4
+    vbroadcasti32x4 zmm18, [KEYS + 144]             ; key 9
+    vbroadcasti32x4 zmm19, [KEYS + 80]              ; key 5
+    vaesenc     zmm6, zmm6, zmm19                   ; v4 round 5
+    vbroadcasti32x4 zmm20, [KEYS + 160]             ; key 10
+    vmovdqu64   zmm21, [count_4]                    ; count 4
+    vpaddd      zmm0, COUNTER, zmm21                ; v0
+    vpxorq      zmm1, zmm0, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
+    vaesenc     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vaesenc     zmm22, zmm2, KEY_7                  ; v2 round 7
+    vaesenc     zmm10, zmm10, KEY_3                 ; v7 round 3
+    vaesenc     zmm14, zmm14, zmm16                 ; v1 round 8
+    vaesenc     zmm15, zmm15, zmm17                 ; v6 round 4
+    vaesenc     zmm11, zmm11, zmm18                 ; v0 round 9
+    vaesenc     zmm8, zmm8, zmm19                   ; v5 round 5
+    vpaddd      zmm0, zmm0, zmm21                   ; v1
+    vpxorq      zmm2, zmm0, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm6, zmm6, KEY_6                   ; v4 round 6
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm3, zmm4, KEY_7                   ; v3 round 7
+    vaesenc     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vaesenc     zmm22, zmm22, zmm16                 ; v2 round 8
+    vaesenc     zmm10, zmm10, zmm17                 ; v7 round 4
+    vaesenc     zmm14, zmm14, zmm18                 ; v1 round 9
+    vaesenc     zmm15, zmm15, zmm19                 ; v6 round 5
+    vaesenc     zmm11, zmm11, zmm20                 ; v0 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v2
+    vpxorq      zmm4, zmm0, KEY_0                   ; v3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v5 round 6
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm6, KEY_7                   ; v4 round 7
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, zmm16                   ; v3 round 8
+    vaesenc     zmm13, zmm13, zmm17                 ; v0 round 4
+    vaesenc     zmm22, zmm22, zmm18                 ; v2 round 9
+    vaesenc     zmm10, zmm10, zmm19                 ; v7 round 5
+    vaesenc     zmm14, zmm14, zmm20                 ; v1 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v3
+    vpxorq      zmm6, zmm0, KEY_0                   ; v4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v4 round 1
+    vaesenc     zmm15, zmm15, KEY_6                 ; v6 round 6
+    vaesenc     zmm11, zmm11, KEY_11                ; v0 round 11
+    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm8, KEY_7                   ; v5 round 7
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, zmm16                   ; v4 round 8
+    vaesenc     zmm1, zmm1, zmm17                   ; v1 round 4
+    vaesenc     zmm3, zmm3, zmm18                   ; v3 round 9
+    vaesenc     zmm13, zmm13, zmm19                 ; v0 round 5
+    vaesenc     zmm22, zmm22, zmm20                 ; v2 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v4
+    vpxorq      zmm8, zmm0, KEY_0                   ; v5
+    vaesenc     zmm8, zmm8, KEY_1                   ; v5 round 1
+    vaesenc     zmm9, zmm10, KEY_6                  ; v7 round 6
+    vaesenc     zmm14, zmm14, KEY_11                ; v1 round 11
+    vaesenc     zmm6, zmm6, KEY_2                   ; v4 round 2
+    vaesenc     zmm15, zmm15, KEY_7                 ; v6 round 7
+    vpxorq      zmm10, KEY_12, [SOURCE - 512]       ; v0
+    vaesenclast zmm11, zmm11, zmm10                 ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm11               ; v0
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, zmm16                   ; v5 round 8
+    vaesenc     zmm2, zmm2, zmm17                   ; v2 round 4
+    vaesenc     zmm5, zmm5, zmm18                   ; v4 round 9
+    vpaddd      zmm0, zmm0, zmm21                   ; v5
+    vpaddd      zmm10, zmm0, zmm21                  ; v6
+    vpaddd      COUNTER, zmm10, zmm21               ; v7
+    vaesenc     zmm1, zmm1, zmm19                   ; v1 round 5
+    vaesenc     zmm3, zmm3, zmm20                   ; v3 round 10
+    vpxorq      zmm0, zmm0, KEY_0                   ; v6
+    vaesenc     zmm0, zmm0, KEY_1                   ; v6 round 1
+    vaesenc     zmm13, zmm13, KEY_6                 ; v0 round 6
+    vaesenc     zmm22, zmm22, KEY_11                ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_2                   ; v5 round 2
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vpxorq      zmm11, KEY_12, [SOURCE - 448]       ; v1
+    vaesenclast zmm14, zmm14, zmm11                 ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesenc     zmm6, zmm6, KEY_3                   ; v4 round 3
+    vaesenc     zmm15, zmm15, zmm16                 ; v6 round 8
+    vaesenc     zmm4, zmm4, zmm17                   ; v3 round 4
+    vaesenc     zmm7, zmm7, zmm18                   ; v5 round 9
+    vaesenc     zmm2, zmm2, zmm19                   ; v2 round 5
+    vaesenc     zmm5, zmm5, zmm20                   ; v4 round 10
+    vpxorq      zmm10, zmm10, KEY_0                 ; v7
+    vaesenc     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_2                   ; v6 round 2
+    vaesenc     zmm11, zmm13, KEY_7                 ; v0 round 7
+    vpxorq      zmm12, KEY_12, [SOURCE - 384]       ; v2
+    vaesenclast zmm22, zmm22, zmm12                 ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm22               ; v2
+    vaesenc     zmm8, zmm8, KEY_3                   ; v5 round 3
+    vaesenc     zmm9, zmm9, zmm16                   ; v7 round 8
+    vaesenc     zmm6, zmm6, zmm17                   ; v4 round 4
+    vaesenc     zmm12, zmm15, zmm18                 ; v6 round 9
+    vaesenc     zmm4, zmm4, zmm19                   ; v3 round 5
+    vaesenc     zmm7, zmm7, zmm20                   ; v5 round 10
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddd      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddd      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddd      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddd      zmm5, zmm4, COUNT_4                 ; v5
-    vpxorq      zmm6, COUNTER, KEY_0                ; v0
-    vpaddd      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddd      COUNTER, zmm7, COUNT_4              ; v7
-    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vpxorq      zmm8, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_12, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_12, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_12, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_12, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [TARGET + 512]
+    vpxorq      zmm13, COUNTER, KEY_0               ; v0
+    vaesenc     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
+    vaesenc     zmm10, zmm10, KEY_2                 ; v7 round 2
+    vaesenc     zmm14, zmm1, KEY_7                  ; v1 round 7
+    vpxorq      zmm1, KEY_12, [SOURCE - 832]        ; v3
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vmovdqu64   [TARGET - 832], zmm3                ; v3
+    vaesenc     zmm15, zmm0, KEY_3                  ; v6 round 3
+    vbroadcasti32x4 zmm16, [KEYS + 128]             ; key 8
+    vaesenc     zmm11, zmm11, zmm16                 ; v0 round 8
+    vbroadcasti32x4 zmm17, [KEYS + 64]              ; key 4
+    vaesenc     zmm8, zmm8, zmm17                   ; v5 round 4
+    vbroadcasti32x4 zmm18, [KEYS + 144]             ; key 9
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm9, zmm9, zmm18                   ; v7 round 9
+    vbroadcasti32x4 zmm19, [KEYS + 80]              ; key 5
+    vaesenc     zmm6, zmm6, zmm19                   ; v4 round 5
+    vbroadcasti32x4 zmm20, [KEYS + 160]             ; key 10
+    vaesenc     zmm12, zmm12, zmm20                 ; v6 round 10
+    vmovdqu64   zmm21, [count_4]                    ; count 4
+    vpaddd      zmm0, COUNTER, zmm21                ; v0
+    vpxorq      zmm1, zmm0, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v5 round 11
+    vaesenc     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vaesenc     zmm22, zmm2, KEY_7                  ; v2 round 7
+    vpxorq      zmm2, KEY_12, [SOURCE - 768]        ; v4
+    vaesenclast zmm5, zmm5, zmm2                    ; v4 round 12
+    vmovdqu64   [TARGET - 768], zmm5                ; v4
+    vaesenc     zmm10, zmm10, KEY_3                 ; v7 round 3
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm14, zmm14, zmm16                 ; v1 round 8
+    vaesenc     zmm15, zmm15, zmm17                 ; v6 round 4
+    vaesenc     zmm11, zmm11, zmm18                 ; v0 round 9
+    vaesenc     zmm8, zmm8, zmm19                   ; v5 round 5
+    vaesenc     zmm9, zmm9, zmm20                   ; v7 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v1
+    vpxorq      zmm2, zmm0, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm6, zmm6, KEY_6                   ; v4 round 6
+    vaesenc     zmm12, zmm12, KEY_11                ; v6 round 11
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm3, zmm4, KEY_7                   ; v3 round 7
+    vpxorq      zmm4, KEY_12, [SOURCE - 704]        ; v5
+    vaesenclast zmm7, zmm7, zmm4                    ; v5 round 12
+    vmovdqu64   [TARGET - 704], zmm7                ; v5
+    vaesenc     zmm13, zmm13, KEY_3                 ; v0 round 3
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm22, zmm22, zmm16                 ; v2 round 8
+    vaesenc     zmm10, zmm10, zmm17                 ; v7 round 4
+    vaesenc     zmm14, zmm14, zmm18                 ; v1 round 9
+    vaesenc     zmm15, zmm15, zmm19                 ; v6 round 5
+    vaesenc     zmm11, zmm11, zmm20                 ; v0 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v2
+    vpxorq      zmm4, zmm0, KEY_0                   ; v3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v5 round 6
+    vaesenc     zmm9, zmm9, KEY_11                  ; v7 round 11
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm6, KEY_7                   ; v4 round 7
+    vpxorq      zmm6, KEY_12, [SOURCE - 640]        ; v6
+    vaesenclast zmm12, zmm12, zmm6                  ; v6 round 12
+    vmovdqu64   [TARGET - 640], zmm12               ; v6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, zmm16                   ; v3 round 8
+    prefetcht0  [TARGET + 768]
+    vaesenc     zmm13, zmm13, zmm17                 ; v0 round 4
+    vaesenc     zmm22, zmm22, zmm18                 ; v2 round 9
+    vaesenc     zmm10, zmm10, zmm19                 ; v7 round 5
+    vaesenc     zmm14, zmm14, zmm20                 ; v1 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v3
+    vpxorq      zmm6, zmm0, KEY_0                   ; v4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v4 round 1
+    vaesenc     zmm15, zmm15, KEY_6                 ; v6 round 6
+    vaesenc     zmm11, zmm11, KEY_11                ; v0 round 11
+    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm8, KEY_7                   ; v5 round 7
+    vpxorq      zmm8, KEY_12, [SOURCE - 576]        ; v7
+    vaesenclast zmm9, zmm9, zmm8                    ; v7 round 12
+    vmovdqu64   [TARGET - 576], zmm9                ; v7
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, zmm16                   ; v4 round 8
+    prefetcht0  [TARGET + 832]
+    vaesenc     zmm1, zmm1, zmm17                   ; v1 round 4
+    vaesenc     zmm3, zmm3, zmm18                   ; v3 round 9
+    vaesenc     zmm13, zmm13, zmm19                 ; v0 round 5
+    vaesenc     zmm22, zmm22, zmm20                 ; v2 round 10
+    vpaddd      zmm0, zmm0, zmm21                   ; v4
+    vpxorq      zmm8, zmm0, KEY_0                   ; v5
+    vaesenc     zmm8, zmm8, KEY_1                   ; v5 round 1
+    vaesenc     zmm9, zmm10, KEY_6                  ; v7 round 6
+    vaesenc     zmm14, zmm14, KEY_11                ; v1 round 11
+    vaesenc     zmm6, zmm6, KEY_2                   ; v4 round 2
+    vaesenc     zmm15, zmm15, KEY_7                 ; v6 round 7
+    vpxorq      zmm10, KEY_12, [SOURCE - 512]       ; v0
+    vaesenclast zmm11, zmm11, zmm10                 ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm11               ; v0
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, zmm16                   ; v5 round 8
+    vaesenc     zmm2, zmm2, zmm17                   ; v2 round 4
+    vaesenc     zmm5, zmm5, zmm18                   ; v4 round 9
+    prefetcht0  [TARGET + 896]
+    vpaddd      zmm0, zmm0, zmm21                   ; v5
+    vpaddd      zmm10, zmm0, zmm21                  ; v6
+    vpaddd      COUNTER, zmm10, zmm21               ; v7
+    vaesenc     zmm1, zmm1, zmm19                   ; v1 round 5
+    vaesenc     zmm3, zmm3, zmm20                   ; v3 round 10
+    vpxorq      zmm0, zmm0, KEY_0                   ; v6
+    vaesenc     zmm0, zmm0, KEY_1                   ; v6 round 1
+    vaesenc     zmm13, zmm13, KEY_6                 ; v0 round 6
+    vaesenc     zmm22, zmm22, KEY_11                ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_2                   ; v5 round 2
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vpxorq      zmm11, KEY_12, [SOURCE - 448]       ; v1
+    vaesenclast zmm14, zmm14, zmm11                 ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesenc     zmm6, zmm6, KEY_3                   ; v4 round 3
+    vaesenc     zmm15, zmm15, zmm16                 ; v6 round 8
+    vaesenc     zmm4, zmm4, zmm17                   ; v3 round 4
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm7, zmm7, zmm18                   ; v5 round 9
+    vaesenc     zmm2, zmm2, zmm19                   ; v2 round 5
+    vaesenc     zmm5, zmm5, zmm20                   ; v4 round 10
+    vpxorq      zmm10, zmm10, KEY_0                 ; v7
+    vaesenc     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_2                   ; v6 round 2
+    vaesenc     zmm11, zmm13, KEY_7                 ; v0 round 7
+    vpxorq      zmm12, KEY_12, [SOURCE - 384]       ; v2
+    vaesenclast zmm22, zmm22, zmm12                 ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm22               ; v2
+    vaesenc     zmm8, zmm8, KEY_3                   ; v5 round 3
+    vaesenc     zmm9, zmm9, zmm16                   ; v7 round 8
+    vaesenc     zmm6, zmm6, zmm17                   ; v4 round 4
+    vaesenc     zmm12, zmm15, zmm18                 ; v6 round 9
+    vaesenc     zmm4, zmm4, zmm19                   ; v3 round 5
+    vaesenc     zmm7, zmm7, zmm20                   ; v5 round 10
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
+    vaesenc     zmm10, zmm10, KEY_2                 ; v7 round 2
+    vaesenc     zmm14, zmm1, KEY_7                  ; v1 round 7
+    vpxorq      zmm1, KEY_12, [SOURCE - 832]        ; v3
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vmovdqu64   [TARGET - 832], zmm3                ; v3
+    vaesenc     zmm15, zmm0, KEY_3                  ; v6 round 3
+    vbroadcasti32x4 zmm16, [KEYS + 128]             ; key 8
+    vaesenc     zmm11, zmm11, zmm16                 ; v0 round 8
+    vbroadcasti32x4 zmm17, [KEYS + 64]              ; key 4
+    vaesenc     zmm8, zmm8, zmm17                   ; v5 round 4
+    vbroadcasti32x4 zmm18, [KEYS + 144]             ; key 9
+    vaesenc     zmm9, zmm9, zmm18                   ; v7 round 9
+    vbroadcasti32x4 zmm19, [KEYS + 80]              ; key 5
+    vaesenc     zmm6, zmm6, zmm19                   ; v4 round 5
+    vbroadcasti32x4 zmm20, [KEYS + 160]             ; key 10
+    vaesenc     zmm12, zmm12, zmm20                 ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v5 round 11
+    vaesenc     zmm22, zmm2, KEY_7                  ; v2 round 7
+    vpxorq      zmm2, KEY_12, [SOURCE - 768]        ; v4
+    vaesenclast zmm5, zmm5, zmm2                    ; v4 round 12
+    vmovdqu64   [TARGET - 768], zmm5                ; v4
+    vaesenc     zmm10, zmm10, KEY_3                 ; v7 round 3
+    vaesenc     zmm14, zmm14, zmm16                 ; v1 round 8
+    vaesenc     zmm15, zmm15, zmm17                 ; v6 round 4
+    vaesenc     zmm11, zmm11, zmm18                 ; v0 round 9
+    vaesenc     zmm8, zmm8, zmm19                   ; v5 round 5
+    vaesenc     zmm9, zmm9, zmm20                   ; v7 round 10
+    vaesenc     zmm6, zmm6, KEY_6                   ; v4 round 6
+    vaesenc     zmm12, zmm12, KEY_11                ; v6 round 11
+    vaesenc     zmm3, zmm4, KEY_7                   ; v3 round 7
+    vpxorq      zmm4, KEY_12, [SOURCE - 704]        ; v5
+    vaesenclast zmm7, zmm7, zmm4                    ; v5 round 12
+    vmovdqu64   [TARGET - 704], zmm7                ; v5
+    vaesenc     zmm22, zmm22, zmm16                 ; v2 round 8
+    vaesenc     zmm10, zmm10, zmm17                 ; v7 round 4
+    vaesenc     zmm14, zmm14, zmm18                 ; v1 round 9
+    vaesenc     zmm15, zmm15, zmm19                 ; v6 round 5
+    vaesenc     zmm11, zmm11, zmm20                 ; v0 round 10
+    vaesenc     zmm8, zmm8, KEY_6                   ; v5 round 6
+    vaesenc     zmm9, zmm9, KEY_11                  ; v7 round 11
+    vaesenc     zmm5, zmm6, KEY_7                   ; v4 round 7
+    vpxorq      zmm6, KEY_12, [SOURCE - 640]        ; v6
+    vaesenclast zmm12, zmm12, zmm6                  ; v6 round 12
+    vmovdqu64   [TARGET - 640], zmm12               ; v6
+    vaesenc     zmm3, zmm3, zmm16                   ; v3 round 8
+    vaesenc     zmm22, zmm22, zmm18                 ; v2 round 9
+    vaesenc     zmm10, zmm10, zmm19                 ; v7 round 5
+    vaesenc     zmm14, zmm14, zmm20                 ; v1 round 10
+    vaesenc     zmm15, zmm15, KEY_6                 ; v6 round 6
+    vaesenc     zmm11, zmm11, KEY_11                ; v0 round 11
+    vaesenc     zmm7, zmm8, KEY_7                   ; v5 round 7
+    vpxorq      zmm8, KEY_12, [SOURCE - 576]        ; v7
+    vaesenclast zmm9, zmm9, zmm8                    ; v7 round 12
+    vmovdqu64   [TARGET - 576], zmm9                ; v7
+    vaesenc     zmm5, zmm5, zmm16                   ; v4 round 8
+    vaesenc     zmm3, zmm3, zmm18                   ; v3 round 9
+    vaesenc     zmm22, zmm22, zmm20                 ; v2 round 10
+    vaesenc     zmm9, zmm10, KEY_6                  ; v7 round 6
+    vaesenc     zmm14, zmm14, KEY_11                ; v1 round 11
+    vaesenc     zmm15, zmm15, KEY_7                 ; v6 round 7
+    vpxorq      zmm10, KEY_12, [SOURCE - 512]       ; v0
+    vaesenclast zmm11, zmm11, zmm10                 ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm11               ; v0
+    vaesenc     zmm7, zmm7, zmm16                   ; v5 round 8
+    vaesenc     zmm5, zmm5, zmm18                   ; v4 round 9
+    vaesenc     zmm3, zmm3, zmm20                   ; v3 round 10
+    vaesenc     zmm22, zmm22, KEY_11                ; v2 round 11
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vpxorq      zmm11, KEY_12, [SOURCE - 448]       ; v1
+    vaesenclast zmm14, zmm14, zmm11                 ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesenc     zmm15, zmm15, zmm16                 ; v6 round 8
+    vaesenc     zmm7, zmm7, zmm18                   ; v5 round 9
+    vaesenc     zmm5, zmm5, zmm20                   ; v4 round 10
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vpxorq      zmm12, KEY_12, [SOURCE - 384]       ; v2
+    vaesenclast zmm22, zmm22, zmm12                 ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm22               ; v2
+    vaesenc     zmm9, zmm9, zmm16                   ; v7 round 8
+    vaesenc     zmm12, zmm15, zmm18                 ; v6 round 9
+    vaesenc     zmm7, zmm7, zmm20                   ; v5 round 10
+    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
+    vpxorq      zmm1, KEY_12, [SOURCE - 320]        ; v3
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm3                ; v3
+    vbroadcasti32x4 zmm18, [KEYS + 144]             ; key 9
+    vaesenc     zmm9, zmm9, zmm18                   ; v7 round 9
+    vbroadcasti32x4 zmm20, [KEYS + 160]             ; key 10
+    vaesenc     zmm12, zmm12, zmm20                 ; v6 round 10
+    vaesenc     zmm7, zmm7, KEY_11                  ; v5 round 11
+    vpxorq      zmm2, KEY_12, [SOURCE - 256]        ; v4
+    vaesenclast zmm5, zmm5, zmm2                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm5                ; v4
+    vaesenc     zmm9, zmm9, zmm20                   ; v7 round 10
+    vaesenc     zmm12, zmm12, KEY_11                ; v6 round 11
+    vpxorq      zmm4, KEY_12, [SOURCE - 192]        ; v5
+    vaesenclast zmm7, zmm7, zmm4                    ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vaesenc     zmm9, zmm9, KEY_11                  ; v7 round 11
+    vpxorq      zmm6, KEY_12, [SOURCE - 128]        ; v6
+    vaesenclast zmm12, zmm12, zmm6                  ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm12               ; v6
+    vpxorq      zmm8, KEY_12, [SOURCE - 64]         ; v7
+    vaesenclast zmm9, zmm9, zmm8                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpxorq      zmm2, COUNTER, KEY_0                ; v0
-    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
-    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [count_4]                     ; count 4
+    vpaddd      zmm2, COUNTER, zmm1                 ; v0
+    vpxorq      zmm3, zmm2, KEY_0                   ; v1
+    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vpaddd      zmm2, zmm2, zmm1                    ; v1
+    vpaddd      zmm4, zmm2, zmm1                    ; v2
+    vpaddd      COUNTER, zmm4, zmm1                 ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm3, zmm3, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vpxorq      zmm4, zmm4, KEY_0                   ; v3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_3                   ; v1 round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, zmm1                    ; v1 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, zmm1                    ; v2 round 4
+    vaesenc     zmm3, zmm3, zmm5                    ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm4, zmm4, zmm1                    ; v3 round 4
+    vaesenc     zmm2, zmm2, zmm5                    ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm4, zmm4, zmm5                    ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v1 round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 8
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, zmm1                    ; v1 round 8
+    vbroadcasti32x4 zmm5, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 9
+    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, zmm1                    ; v2 round 8
+    vaesenc     zmm3, zmm3, zmm5                    ; v1 round 9
+    vbroadcasti32x4 zmm6, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm6                    ; v0 round 10
+    vaesenc     zmm4, zmm4, zmm1                    ; v3 round 8
+    vaesenc     zmm2, zmm2, zmm5                    ; v2 round 9
+    vaesenc     zmm3, zmm3, zmm6                    ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm4, zmm4, zmm5                    ; v3 round 9
+    vaesenc     zmm2, zmm2, zmm6                    ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_11                  ; v1 round 11
+    vpxorq      zmm1, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm1                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesenc     zmm4, zmm4, zmm6                    ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
+    vaesenclast zmm3, zmm3, zmm0                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm3                 ; v1
+    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
     vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vaesenclast zmm4, zmm4, zmm0                    ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm4                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, COUNTER, KEY_0                ; v0
-    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
-    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
+    vmovdqu64   zmm1, [count_4]                     ; count 4
+    vpaddd      zmm2, COUNTER, zmm1                 ; v0
+    vpaddd      COUNTER, zmm2, zmm1                 ; v1
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 4
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 5
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 8
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 9
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 10
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vpxorq      zmm2, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 12
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vpxorq      zmm1, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm1                    ; v0 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1635,17 +2575,22 @@ KERNEL_BEGIN aesni_ctr_little_192_vaes512, evex
     cmp         COUNT, 4
     jb          .tail_1_end
     vpxorq      zmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpaddd      COUNTER, COUNTER, [count_4]
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vpxorq      zmm1, KEY_12, [SOURCE]
     vaesenclast zmm0, zmm0, zmm1                    ; round 12
@@ -1658,17 +2603,22 @@ KERNEL_BEGIN aesni_ctr_little_192_vaes512, evex
     jb          .leave
     MASK_BLOCKS
     vpxorq      zmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpaddd      COUNTER, COUNTER, [count_4]
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
     vpxorq      zmm1, zmm1, KEY_12
@@ -1680,273 +2630,432 @@ KERNEL_BEGIN aesni_ctr_little_192_vaes512, evex
 KERNEL_END evex
 
 ; CTR of GCM-SIV: little-endian, wrapping in 32 bits.
-; 8 vector(s) a turn, 1 stage(s), 16 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 16 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_little_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define KEY_3 zmm27
-%define KEY_4 zmm26
-%define KEY_5 zmm25
+%define KEY_9 zmm28
+%define KEY_5 zmm27
+%define KEY_14 zmm26
+%define KEY_10 zmm25
 %define KEY_6 zmm24
-%define KEY_7 zmm23
-%define KEY_8 zmm22
-%define KEY_9 zmm21
-%define KEY_10 zmm20
-%define KEY_11 zmm19
-%define KEY_12 zmm18
-%define KEY_13 zmm17
-%define KEY_14 zmm16
+%define KEY_2 zmm23
+%define KEY_11 zmm22
+%define KEY_7 zmm21
+%define KEY_3 zmm20
+%define KEY_12 zmm19
+%define KEY_8 zmm18
+%define KEY_4 zmm17
+%define KEY_13 zmm16
 %define COUNT_4 zmm15
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
     vmovdqu64   COUNT_4, [count_4]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm6, COUNTER, KEY_0                ; v0
+    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vpaddd      zmm7, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm8, zmm7, KEY_0                   ; v1
+    vaesenc     zmm8, zmm8, KEY_1                   ; v1 round 1
+    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v1 round 2
+    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesenc     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v1
+    vpxorq      zmm0, zmm7, KEY_0                   ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v2
+    vpxorq      zmm1, zmm7, KEY_0                   ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesenc     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v3
+    vpxorq      zmm2, zmm7, KEY_0                   ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v4
+    vpxorq      zmm3, zmm7, KEY_0                   ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm8, zmm8, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm6, zmm6, KEY_12                  ; v0 round 12
+    vaesenc     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm6, zmm6, KEY_13                  ; v0 round 13
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v5
+    vpaddd      zmm4, zmm7, COUNT_4                 ; v6
+    vpaddd      COUNTER, zmm4, COUNT_4              ; v7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm8, zmm8, KEY_13                  ; v1 round 13
+    vpxorq      zmm7, zmm7, KEY_0                   ; v6
+    vaesenc     zmm7, zmm7, KEY_1                   ; v6 round 1
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenclast zmm6, zmm6, KEY_14                  ; v0 round 14
+    vpxorq      zmm6, zmm6, [SOURCE]                ; v0
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      zmm4, zmm4, KEY_0                   ; v7
+    vaesenc     zmm4, zmm4, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenclast zmm8, zmm8, KEY_14                  ; v1 round 14
+    vpxorq      zmm8, zmm8, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    vaesenc     zmm7, zmm7, KEY_2                   ; v6 round 2
+    vaesenc     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm4, zmm4, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
+    vaesenc     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm4, zmm4, KEY_3                   ; v7 round 3
+    vaesenc     zmm0, zmm0, KEY_12                  ; v2 round 12
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
+    vaesenc     zmm1, zmm1, KEY_12                  ; v3 round 12
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm4, zmm4, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm7, KEY_5                   ; v6 round 5
+    vaesenc     zmm1, zmm1, KEY_13                  ; v3 round 13
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddd      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddd      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddd      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddd      zmm5, zmm4, COUNT_4                 ; v5
+    prefetcht0  [TARGET + 2048]
     vpxorq      zmm6, COUNTER, KEY_0                ; v0
-    vpaddd      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddd      COUNTER, zmm7, COUNT_4              ; v7
     vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenc     zmm4, zmm4, KEY_5                   ; v7 round 5
+    vaesenclast zmm0, zmm0, KEY_14                  ; v2 round 14
+    vpxorq      zmm0, zmm0, [SOURCE - 384]          ; v2
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vpaddd      zmm7, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm8, zmm7, KEY_0                   ; v1
+    vaesenc     zmm8, zmm8, KEY_1                   ; v1 round 1
+    vaesenc     zmm2, zmm2, KEY_10                  ; v4 round 10
     vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenclast zmm1, zmm1, KEY_14                  ; v3 round 14
+    vpxorq      zmm1, zmm1, [SOURCE - 320]          ; v3
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesenc     zmm3, zmm3, KEY_10                  ; v5 round 10
+    prefetcht0  [TARGET + 2112]
+    vaesenc     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesenc     zmm8, zmm8, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_11                  ; v4 round 11
     vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesenc     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vaesenc     zmm4, zmm4, KEY_7                   ; v7 round 7
+    vaesenc     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_12                  ; v4 round 12
     vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesenc     zmm3, zmm3, KEY_12                  ; v5 round 12
+    vaesenc     zmm4, zmm4, KEY_8                   ; v7 round 8
+    vaesenc     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_13                  ; v4 round 13
     vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
+    prefetcht0  [TARGET + 2176]
+    vaesenc     zmm3, zmm3, KEY_13                  ; v5 round 13
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v1
+    vpxorq      zmm0, zmm7, KEY_0                   ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm4, zmm4, KEY_9                   ; v7 round 9
+    vaesenc     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vaesenclast zmm2, zmm2, KEY_14                  ; v4 round 14
+    vpxorq      zmm2, zmm2, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v2
+    vpxorq      zmm1, zmm7, KEY_0                   ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
     vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesenclast zmm3, zmm3, KEY_14                  ; v5 round 14
+    vpxorq      zmm3, zmm3, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    prefetcht0  [TARGET + 2240]
+    vaesenc     zmm4, zmm4, KEY_10                  ; v7 round 10
+    vaesenc     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
     vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesenc     zmm6, zmm6, KEY_12                  ; v0 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesenc     zmm4, zmm4, KEY_11                  ; v7 round 11
+    vaesenc     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
     vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
-    vaesenc     zmm7, zmm7, KEY_12                  ; v7 round 12
-    vaesenc     zmm6, zmm6, KEY_13                  ; v0 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
-    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_12                  ; v7 round 12
+    vaesenc     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
     vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
-    vaesenc     zmm7, zmm7, KEY_13                  ; v7 round 13
-    vpxorq      zmm8, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 14
+    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    prefetcht0  [TARGET + 2304]
+    vaesenc     zmm4, zmm4, KEY_13                  ; v7 round 13
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v3
+    vpxorq      zmm2, zmm7, KEY_0                   ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenclast zmm5, zmm5, KEY_14                  ; v6 round 14
+    vpxorq      zmm5, zmm5, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v4
+    vpxorq      zmm3, zmm7, KEY_0                   ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_10                  ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenclast zmm4, zmm4, KEY_14                  ; v7 round 14
+    vpxorq      zmm4, zmm4, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    prefetcht0  [TARGET + 2368]
+    vaesenc     zmm8, zmm8, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm6, zmm6, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm6, zmm6, KEY_12                  ; v0 round 12
+    vaesenc     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm6, zmm6, KEY_13                  ; v0 round 13
+    vpaddd      zmm7, zmm7, COUNT_4                 ; v5
+    vpaddd      zmm4, zmm7, COUNT_4                 ; v6
+    prefetcht0  [TARGET + 2432]
+    vpaddd      COUNTER, zmm4, COUNT_4              ; v7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm8, zmm8, KEY_13                  ; v1 round 13
+    vpxorq      zmm7, zmm7, KEY_0                   ; v6
+    vaesenc     zmm7, zmm7, KEY_1                   ; v6 round 1
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenclast zmm6, zmm6, KEY_14                  ; v0 round 14
+    vpxorq      zmm6, zmm6, [SOURCE]                ; v0
     vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_14, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_14, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_14, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_14, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vpxorq      zmm4, zmm4, KEY_0                   ; v7
+    vaesenc     zmm4, zmm4, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenclast zmm8, zmm8, KEY_14                  ; v1 round 14
+    vpxorq      zmm8, zmm8, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    vaesenc     zmm7, zmm7, KEY_2                   ; v6 round 2
+    prefetcht0  [TARGET + 2496]
+    vaesenc     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm4, zmm4, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
+    vaesenc     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm4, zmm4, KEY_3                   ; v7 round 3
+    vaesenc     zmm0, zmm0, KEY_12                  ; v2 round 12
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
+    vaesenc     zmm1, zmm1, KEY_12                  ; v3 round 12
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm4, zmm4, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm7, KEY_5                   ; v6 round 5
+    vaesenc     zmm1, zmm1, KEY_13                  ; v3 round 13
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenc     zmm4, zmm4, KEY_5                   ; v7 round 5
+    vaesenclast zmm0, zmm0, KEY_14                  ; v2 round 14
+    vpxorq      zmm0, zmm0, [SOURCE - 384]          ; v2
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vaesenc     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenclast zmm1, zmm1, KEY_14                  ; v3 round 14
+    vpxorq      zmm1, zmm1, [SOURCE - 320]          ; v3
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vaesenc     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesenc     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesenc     zmm2, zmm2, KEY_11                  ; v4 round 11
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vaesenc     zmm4, zmm4, KEY_7                   ; v7 round 7
+    vaesenc     zmm2, zmm2, KEY_12                  ; v4 round 12
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm3, zmm3, KEY_12                  ; v5 round 12
+    vaesenc     zmm4, zmm4, KEY_8                   ; v7 round 8
+    vaesenc     zmm2, zmm2, KEY_13                  ; v4 round 13
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm3, zmm3, KEY_13                  ; v5 round 13
+    vaesenc     zmm4, zmm4, KEY_9                   ; v7 round 9
+    vaesenclast zmm2, zmm2, KEY_14                  ; v4 round 14
+    vpxorq      zmm2, zmm2, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenclast zmm3, zmm3, KEY_14                  ; v5 round 14
+    vpxorq      zmm3, zmm3, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vaesenc     zmm4, zmm4, KEY_10                  ; v7 round 10
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_11                  ; v7 round 11
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenc     zmm4, zmm4, KEY_12                  ; v7 round 12
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     zmm4, zmm4, KEY_13                  ; v7 round 13
+    vaesenclast zmm5, zmm5, KEY_14                  ; v6 round 14
+    vpxorq      zmm5, zmm5, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vaesenclast zmm4, zmm4, KEY_14                  ; v7 round 14
+    vpxorq      zmm4, zmm4, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpxorq      zmm2, COUNTER, KEY_0                ; v0
+    vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm2, zmm1, KEY_0                   ; v1
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vpaddd      zmm1, zmm1, COUNT_4                 ; v1
     vpaddd      zmm3, zmm1, COUNT_4                 ; v2
     vpaddd      COUNTER, zmm3, COUNT_4              ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
     vpxorq      zmm1, zmm1, KEY_0                   ; v2
     vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
     vpxorq      zmm3, zmm3, KEY_0                   ; v3
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
     vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
     vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
     vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
     vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
     vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
     vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
     vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
     vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
     vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
     vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
     vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
+    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenclast zmm2, zmm2, KEY_14                  ; v1 round 14
+    vpxorq      zmm2, zmm2, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
     vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
     vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm2, zmm2, KEY_12                  ; v0 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
     vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
     vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm2, zmm2, KEY_13                  ; v0 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
     vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
     vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
+    vaesenclast zmm1, zmm1, KEY_14                  ; v2 round 14
+    vpxorq      zmm1, zmm1, [SOURCE + 128]          ; v2
     vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 14
+    vaesenclast zmm3, zmm3, KEY_14                  ; v3 round 14
+    vpxorq      zmm3, zmm3, [SOURCE + 192]          ; v3
     vmovdqu64   [TARGET + 192], zmm3                ; v3
     add         SOURCE, 256
     add         TARGET, 256
@@ -1985,11 +3094,11 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
     vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
+    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
+    vaesenclast zmm1, zmm1, KEY_14                  ; v1 round 14
+    vpxorq      zmm1, zmm1, [SOURCE + 64]           ; v1
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
@@ -2013,8 +3122,8 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
-    vpxorq      zmm1, KEY_14, [SOURCE]
-    vaesenclast zmm0, zmm0, zmm1                    ; round 14
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
+    vpxorq      zmm0, zmm0, [SOURCE]
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
     add         TARGET, 64
@@ -2038,9 +3147,9 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
-    vpxorq      zmm1, zmm1, KEY_14
-    vaesenclast zmm0, zmm0, zmm1                    ; round 14
+    vpxorq      zmm0, zmm0, zmm1
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
     vmovdqu64   [STATE + 16], xmm31
@@ -2048,7 +3157,7 @@ KERNEL_BEGIN aesni_ctr_little_256_vaes512, evex
 KERNEL_END evex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2061,112 +3170,190 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes512, evex
 %define KEY_6 zmm28
 %define KEY_7 zmm27
 %define KEY_8 zmm26
-%define KEY_9 zmm25
-%define KEY_10 zmm24
+%define KEY_10 zmm25
+%define KEY_9 zmm24
     vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm1, zmm0, [TABLE + ROW]           ; v0
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vpxorq      zmm2, zmm0, [TABLE + ROW + 64]      ; v1
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vpxorq      zmm3, zmm0, [TABLE + ROW + 128]     ; v2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vpxorq      zmm4, zmm0, [TABLE + ROW + 192]     ; v3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vpxorq      zmm5, zmm0, [TABLE + ROW + 256]     ; v4
-    vaesenc     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vpxorq      zmm6, zmm0, [TABLE + ROW + 320]     ; v5
-    vaesenc     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vpxorq      zmm7, zmm0, [TABLE + ROW + 384]     ; v6
-    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 448]     ; v7
-    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm1, zmm1, zmm8                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm1, KEY_10, [SOURCE + 256]        ; v4
-    vaesenclast zmm5, zmm5, zmm1                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      zmm1, KEY_10, [SOURCE + 320]        ; v5
-    vaesenclast zmm6, zmm6, zmm1                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      zmm1, KEY_10, [SOURCE + 384]        ; v6
-    vaesenclast zmm7, zmm7, zmm1                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      zmm1, KEY_10, [SOURCE + 448]        ; v7
-    vaesenclast zmm0, zmm0, zmm1                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vpxorq      zmm0, zmm8, [TABLE + ROW + 64]      ; v1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
+    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vpxorq      zmm2, zmm8, [TABLE + ROW + 192]     ; v3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
+    vpxorq      zmm3, zmm8, [TABLE + ROW + 256]     ; v4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vpxorq      zmm4, zmm8, [TABLE + ROW + 320]     ; v5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vpxorq      zmm5, zmm8, [TABLE + ROW + 384]     ; v6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
+    vaesenc     zmm6, zmm8, KEY_3                   ; v7 round 3
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE]              ; v0
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenclast zmm7, zmm9, zmm7                    ; v0 round 10
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
+    vmovdqu64   [TARGET - 512], zmm7                ; v0
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    prefetcht0  [SOURCE + 2176]
+    vpxorq      zmm7, KEY_10, [SOURCE - 448]        ; v1
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenclast zmm7, zmm0, zmm7                    ; v1 round 10
+    vpxorq      zmm0, zmm8, [TABLE + ROW + 64]      ; v1
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    prefetcht0  [SOURCE + 2304]
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 384]        ; v2
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenclast zmm7, zmm1, zmm7                    ; v2 round 10
+    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
+    prefetcht0  [SOURCE + 2368]
+    vmovdqu64   [TARGET - 384], zmm7                ; v2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    prefetcht0  [SOURCE + 2432]
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 320]        ; v3
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenclast zmm7, zmm2, zmm7                    ; v3 round 10
+    vpxorq      zmm2, zmm8, [TABLE + ROW + 192]     ; v3
+    prefetcht0  [SOURCE + 2496]
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
+    prefetcht0  [TARGET + 1024]
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 256]        ; v4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenclast zmm7, zmm3, zmm7                    ; v4 round 10
+    vpxorq      zmm3, zmm8, [TABLE + ROW + 256]     ; v4
+    prefetcht0  [TARGET + 1088]
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    prefetcht0  [TARGET + 1152]
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 192]        ; v5
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenclast zmm7, zmm4, zmm7                    ; v5 round 10
+    vpxorq      zmm4, zmm8, [TABLE + ROW + 320]     ; v5
+    prefetcht0  [TARGET + 1216]
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    prefetcht0  [TARGET + 1280]
+    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 128]        ; v6
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenclast zmm7, zmm5, zmm7                    ; v6 round 10
+    vpxorq      zmm5, zmm8, [TABLE + ROW + 384]     ; v6
+    vmovdqu64   [TARGET - 128], zmm7                ; v6
+    prefetcht0  [TARGET + 1344]
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 64]         ; v7
+    prefetcht0  [TARGET + 1408]
+    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vaesenclast zmm6, zmm6, zmm7                    ; v7 round 10
+    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vaesenc     zmm6, zmm8, KEY_3                   ; v7 round 3
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    prefetcht0  [TARGET + 1472]
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE]              ; v0
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenclast zmm7, zmm9, zmm7                    ; v0 round 10
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -2175,6 +3362,50 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vmovdqu64   [TARGET - 512], zmm7                ; v0
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 448]        ; v1
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenclast zmm7, zmm0, zmm7                    ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 384]        ; v2
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenclast zmm7, zmm1, zmm7                    ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm7                ; v2
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 320]        ; v3
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenclast zmm7, zmm2, zmm7                    ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 256]        ; v4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenclast zmm7, zmm3, zmm7                    ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vpxorq      zmm7, KEY_10, [SOURCE - 192]        ; v5
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenclast zmm7, zmm4, zmm7                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vpxorq      zmm7, KEY_10, [SOURCE - 128]        ; v6
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenclast zmm7, zmm5, zmm7                    ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm7                ; v6
+    vpxorq      zmm7, KEY_10, [SOURCE - 64]         ; v7
+    vaesenclast zmm6, zmm6, zmm7                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -2184,41 +3415,41 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
     vpxorq      zmm2, zmm0, [TABLE + ROW + 64]      ; v1
     vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
     vpxorq      zmm3, zmm0, [TABLE + ROW + 128]     ; v2
     vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
     vpxorq      zmm0, zmm0, [TABLE + ROW + 192]     ; v3
     vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
     vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
     vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
     vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
     vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
     vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
     vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
     vaesenclast zmm1, zmm1, zmm4                    ; v0 round 10
     vmovdqu64   [TARGET], zmm1                      ; v0
+    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
     vpxorq      zmm1, KEY_10, [SOURCE + 64]         ; v1
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
     vaesenclast zmm2, zmm2, zmm1                    ; v1 round 10
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vpxorq      zmm1, KEY_10, [SOURCE + 128]        ; v2
+    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
     vaesenclast zmm3, zmm3, zmm1                    ; v2 round 10
     vmovdqu64   [TARGET + 128], zmm3                ; v2
     vpxorq      zmm1, KEY_10, [SOURCE + 192]        ; v3
@@ -2253,8 +3484,8 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
     vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
     vpxorq      zmm2, KEY_10, [SOURCE]              ; v0
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
     vaesenclast zmm1, zmm1, zmm2                    ; v0 round 10
     vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      zmm1, KEY_10, [SOURCE + 64]         ; v1
@@ -2317,145 +3548,330 @@ KERNEL_BEGIN aesni_ctr_cached_128_vaes512, evex
 KERNEL_END evex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 10 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 10 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_3 zmm31
-%define KEY_4 zmm30
-%define KEY_5 zmm29
-%define KEY_6 zmm28
-%define KEY_7 zmm27
-%define KEY_8 zmm26
-%define KEY_9 zmm25
-%define KEY_10 zmm24
-%define KEY_11 zmm23
-%define KEY_12 zmm22
+%define KEY_9 zmm31
+%define KEY_3 zmm30
+%define KEY_10 zmm29
+%define KEY_4 zmm28
+%define KEY_11 zmm27
+%define KEY_5 zmm26
+%define KEY_12 zmm25
+%define KEY_6 zmm24
+%define KEY_7 zmm23
+%define KEY_8 zmm22
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
-    align       64
-.loop:
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm1, zmm0, [TABLE + ROW]           ; v0
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vpxorq      zmm2, zmm0, [TABLE + ROW + 64]      ; v1
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vpxorq      zmm3, zmm0, [TABLE + ROW + 128]     ; v2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vpxorq      zmm4, zmm0, [TABLE + ROW + 192]     ; v3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vpxorq      zmm5, zmm0, [TABLE + ROW + 256]     ; v4
-    vaesenc     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vpxorq      zmm6, zmm0, [TABLE + ROW + 320]     ; v5
-    vaesenc     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vpxorq      zmm7, zmm0, [TABLE + ROW + 384]     ; v6
-    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 448]     ; v7
-    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v7 round 10
-    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v7 round 11
-    vpxorq      zmm8, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm1, zmm1, zmm8                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm1, KEY_12, [SOURCE + 256]        ; v4
-    vaesenclast zmm5, zmm5, zmm1                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      zmm1, KEY_12, [SOURCE + 320]        ; v5
-    vaesenclast zmm6, zmm6, zmm1                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      zmm1, KEY_12, [SOURCE + 384]        ; v6
-    vaesenclast zmm7, zmm7, zmm1                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      zmm1, KEY_12, [SOURCE + 448]        ; v7
-    vaesenclast zmm0, zmm0, zmm1                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm10, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm10, [TABLE + ROW]         ; v0
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vpxorq      zmm0, zmm10, [TABLE + ROW + 64]     ; v1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vpxorq      zmm1, zmm10, [TABLE + ROW + 128]    ; v2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vpxorq      zmm2, zmm10, [TABLE + ROW + 192]    ; v3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vpxorq      zmm3, zmm10, [TABLE + ROW + 256]    ; v4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vpxorq      zmm4, zmm10, [TABLE + ROW + 320]    ; v5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vpxorq      zmm6, zmm10, [TABLE + ROW + 384]    ; v6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vpxorq      zmm10, zmm10, [TABLE + ROW + 448]   ; v7
+    vaesenc     zmm8, zmm11, KEY_9                  ; v0 round 9
+    vaesenc     zmm9, zmm10, KEY_3                  ; v7 round 3
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm10, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm10, [TABLE + ROW]         ; v0
+    vaesenc     zmm12, zmm0, KEY_9                  ; v1 round 9
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm8, zmm8, KEY_10                  ; v0 round 10
+    vaesenc     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vpxorq      zmm0, zmm10, [TABLE + ROW + 64]     ; v1
+    vaesenc     zmm5, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm8, zmm8, KEY_11                  ; v0 round 11
+    vaesenc     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpxorq      zmm1, zmm10, [TABLE + ROW + 128]    ; v2
+    vaesenc     zmm7, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_10                  ; v2 round 10
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm12, zmm12, KEY_11                ; v1 round 11
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vpxorq      zmm2, KEY_12, [SOURCE - 512]        ; v0
+    vaesenclast zmm8, zmm8, zmm2                    ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm9, zmm9, KEY_6                   ; v7 round 6
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vpxorq      zmm2, zmm10, [TABLE + ROW + 192]    ; v3
+    vaesenc     zmm8, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_10                  ; v3 round 10
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm5, zmm5, KEY_11                  ; v2 round 11
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vpxorq      zmm3, KEY_12, [SOURCE - 448]        ; v1
+    vaesenclast zmm12, zmm12, zmm3                  ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm12               ; v1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vpxorq      zmm3, zmm10, [TABLE + ROW + 256]    ; v4
+    vaesenc     zmm12, zmm4, KEY_9                  ; v5 round 9
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_10                  ; v4 round 10
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_11                  ; v3 round 11
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vpxorq      zmm4, KEY_12, [SOURCE - 384]        ; v2
+    vaesenclast zmm5, zmm5, zmm4                    ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vpxorq      zmm4, zmm10, [TABLE + ROW + 320]    ; v5
+    vaesenc     zmm5, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, KEY_10                ; v5 round 10
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vpxorq      zmm6, KEY_12, [SOURCE - 320]        ; v3
+    vaesenclast zmm7, zmm7, zmm6                    ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vpxorq      zmm6, zmm10, [TABLE + ROW + 384]    ; v6
+    vaesenc     zmm7, zmm9, KEY_9                   ; v7 round 9
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm12, zmm12, KEY_11                ; v5 round 11
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vpxorq      zmm9, KEY_12, [SOURCE - 256]        ; v4
+    vaesenclast zmm8, zmm8, zmm9                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vpxorq      zmm10, zmm10, [TABLE + ROW + 448]   ; v7
+    vaesenc     zmm8, zmm11, KEY_9                  ; v0 round 9
+    vaesenc     zmm9, zmm10, KEY_3                  ; v7 round 3
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vpxorq      zmm10, KEY_12, [SOURCE - 192]       ; v5
+    vaesenclast zmm12, zmm12, zmm10                 ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm12               ; v5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    vbroadcasti32x4 zmm10, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm10, [TABLE + ROW]         ; v0
+    vaesenc     zmm12, zmm0, KEY_9                  ; v1 round 9
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm8, zmm8, KEY_10                  ; v0 round 10
+    prefetcht0  [SOURCE + 576]
+    vaesenc     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vpxorq      zmm0, KEY_12, [SOURCE - 640]        ; v6
+    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 12
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    prefetcht0  [SOURCE + 640]
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vpxorq      zmm0, zmm10, [TABLE + ROW + 64]     ; v1
+    vaesenc     zmm5, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    prefetcht0  [SOURCE + 704]
+    vaesenc     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm8, zmm8, KEY_11                  ; v0 round 11
+    vaesenc     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vpxorq      zmm1, KEY_12, [SOURCE - 576]        ; v7
+    vaesenclast zmm7, zmm7, zmm1                    ; v7 round 12
+    prefetcht0  [SOURCE + 768]
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpxorq      zmm1, zmm10, [TABLE + ROW + 128]    ; v2
+    vaesenc     zmm7, zmm2, KEY_9                   ; v3 round 9
+    prefetcht0  [SOURCE + 832]
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_10                  ; v2 round 10
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm12, zmm12, KEY_11                ; v1 round 11
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vpxorq      zmm2, KEY_12, [SOURCE - 512]        ; v0
+    prefetcht0  [SOURCE + 896]
+    vaesenclast zmm8, zmm8, zmm2                    ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm9, zmm9, KEY_6                   ; v7 round 6
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vpxorq      zmm2, zmm10, [TABLE + ROW + 192]    ; v3
+    vaesenc     zmm8, zmm3, KEY_9                   ; v4 round 9
+    prefetcht0  [SOURCE + 960]
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_10                  ; v3 round 10
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm5, zmm5, KEY_11                  ; v2 round 11
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vpxorq      zmm3, KEY_12, [SOURCE - 448]        ; v1
+    prefetcht0  [TARGET + 512]
+    vaesenclast zmm12, zmm12, zmm3                  ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm12               ; v1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vpxorq      zmm3, zmm10, [TABLE + ROW + 256]    ; v4
+    vaesenc     zmm12, zmm4, KEY_9                  ; v5 round 9
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_10                  ; v4 round 10
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_11                  ; v3 round 11
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vpxorq      zmm4, KEY_12, [SOURCE - 384]        ; v2
+    prefetcht0  [TARGET + 640]
+    vaesenclast zmm5, zmm5, zmm4                    ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vpxorq      zmm4, zmm10, [TABLE + ROW + 320]    ; v5
+    vaesenc     zmm5, zmm6, KEY_9                   ; v6 round 9
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, KEY_10                ; v5 round 10
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vpxorq      zmm6, KEY_12, [SOURCE - 320]        ; v3
+    vaesenclast zmm7, zmm7, zmm6                    ; v3 round 12
+    prefetcht0  [TARGET + 768]
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vpxorq      zmm6, zmm10, [TABLE + ROW + 384]    ; v6
+    vaesenc     zmm7, zmm9, KEY_9                   ; v7 round 9
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    prefetcht0  [TARGET + 832]
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm12, zmm12, KEY_11                ; v5 round 11
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vpxorq      zmm9, KEY_12, [SOURCE - 256]        ; v4
+    vaesenclast zmm8, zmm8, zmm9                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    prefetcht0  [TARGET + 896]
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vpxorq      zmm10, zmm10, [TABLE + ROW + 448]   ; v7
+    vaesenc     zmm8, zmm11, KEY_9                  ; v0 round 9
+    vaesenc     zmm9, zmm10, KEY_3                  ; v7 round 3
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vpxorq      zmm10, KEY_12, [SOURCE - 192]       ; v5
+    vaesenclast zmm12, zmm12, zmm10                 ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm12               ; v5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -2464,6 +3880,76 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm12, zmm0, KEY_9                  ; v1 round 9
+    vaesenc     zmm8, zmm8, KEY_10                  ; v0 round 10
+    vaesenc     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vpxorq      zmm0, KEY_12, [SOURCE - 640]        ; v6
+    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 12
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesenc     zmm8, zmm8, KEY_11                  ; v0 round 11
+    vaesenc     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vpxorq      zmm1, KEY_12, [SOURCE - 576]        ; v7
+    vaesenclast zmm7, zmm7, zmm1                    ; v7 round 12
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm7, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_10                  ; v2 round 10
+    vaesenc     zmm12, zmm12, KEY_11                ; v1 round 11
+    vpxorq      zmm2, KEY_12, [SOURCE - 512]        ; v0
+    vaesenclast zmm8, zmm8, zmm2                    ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm9, zmm9, KEY_6                   ; v7 round 6
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm8, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm7, zmm7, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_11                  ; v2 round 11
+    vpxorq      zmm3, KEY_12, [SOURCE - 448]        ; v1
+    vaesenclast zmm12, zmm12, zmm3                  ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm12               ; v1
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm12, zmm4, KEY_9                  ; v5 round 9
+    vaesenc     zmm8, zmm8, KEY_10                  ; v4 round 10
+    vaesenc     zmm7, zmm7, KEY_11                  ; v3 round 11
+    vpxorq      zmm4, KEY_12, [SOURCE - 384]        ; v2
+    vaesenclast zmm5, zmm5, zmm4                    ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vaesenc     zmm5, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm12, zmm12, KEY_10                ; v5 round 10
+    vaesenc     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vpxorq      zmm6, KEY_12, [SOURCE - 320]        ; v3
+    vaesenclast zmm7, zmm7, zmm6                    ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm7, zmm9, KEY_9                   ; v7 round 9
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm12, zmm12, KEY_11                ; v5 round 11
+    vpxorq      zmm9, KEY_12, [SOURCE - 256]        ; v4
+    vaesenclast zmm8, zmm8, zmm9                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vpxorq      zmm10, KEY_12, [SOURCE - 192]       ; v5
+    vaesenclast zmm12, zmm12, zmm10                 ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm12               ; v5
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vpxorq      zmm0, KEY_12, [SOURCE - 128]        ; v6
+    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm1, KEY_12, [SOURCE - 64]         ; v7
+    vaesenclast zmm7, zmm7, zmm1                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -2473,48 +3959,48 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
     vpxorq      zmm2, zmm0, [TABLE + ROW + 64]      ; v1
     vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
     vpxorq      zmm3, zmm0, [TABLE + ROW + 128]     ; v2
     vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
     vpxorq      zmm0, zmm0, [TABLE + ROW + 192]     ; v3
     vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
     vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
     vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
     vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
     vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
     vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
     vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
     vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
     vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v3 round 10
     vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
     vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v3 round 11
     vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
     vaesenclast zmm1, zmm1, zmm4                    ; v0 round 12
     vmovdqu64   [TARGET], zmm1                      ; v0
+    vaesenc     zmm0, zmm0, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
     vpxorq      zmm1, KEY_12, [SOURCE + 64]         ; v1
     vaesenclast zmm2, zmm2, zmm1                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vaesenc     zmm0, zmm0, KEY_11                  ; v3 round 11
     vpxorq      zmm1, KEY_12, [SOURCE + 128]        ; v2
     vaesenclast zmm3, zmm3, zmm1                    ; v2 round 12
     vmovdqu64   [TARGET + 128], zmm3                ; v2
@@ -2530,6 +4016,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes512, evex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
@@ -2622,7 +4109,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_vaes512, evex
 KERNEL_END evex
 
 ; CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].
-; 8 vector(s) a turn, 1 stage(s), 12 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2630,19 +4117,22 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_3 zmm31
-%define KEY_4 zmm30
-%define KEY_5 zmm29
-%define KEY_6 zmm28
-%define KEY_7 zmm27
-%define KEY_8 zmm26
-%define KEY_9 zmm25
-%define KEY_10 zmm24
-%define KEY_11 zmm23
-%define KEY_12 zmm22
-%define KEY_13 zmm21
-%define KEY_14 zmm20
+%define KEY_12 zmm30
+%define KEY_13 zmm29
+%define KEY_4 zmm28
+%define KEY_14 zmm27
+%define KEY_5 zmm26
+%define KEY_6 zmm25
+%define KEY_7 zmm24
+%define KEY_8 zmm23
+%define KEY_9 zmm22
+%define KEY_10 zmm21
+%define KEY_11 zmm20
     vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_14, [KEYS + 224]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
@@ -2650,137 +4140,260 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
-    vbroadcasti32x4 KEY_14, [KEYS + 224]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm1, zmm0, [TABLE + ROW]           ; v0
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vpxorq      zmm2, zmm0, [TABLE + ROW + 64]      ; v1
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vpxorq      zmm3, zmm0, [TABLE + ROW + 128]     ; v2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vpxorq      zmm4, zmm0, [TABLE + ROW + 192]     ; v3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vpxorq      zmm5, zmm0, [TABLE + ROW + 256]     ; v4
-    vaesenc     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vpxorq      zmm6, zmm0, [TABLE + ROW + 320]     ; v5
-    vaesenc     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vpxorq      zmm7, zmm0, [TABLE + ROW + 384]     ; v6
-    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 448]     ; v7
-    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v7 round 10
-    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v7 round 11
-    vaesenc     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vaesenc     zmm5, zmm5, KEY_12                  ; v4 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v5 round 12
-    vaesenc     zmm7, zmm7, KEY_12                  ; v6 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v7 round 12
-    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm4, zmm4, KEY_13                  ; v3 round 13
-    vaesenc     zmm5, zmm5, KEY_13                  ; v4 round 13
-    vaesenc     zmm6, zmm6, KEY_13                  ; v5 round 13
-    vaesenc     zmm7, zmm7, KEY_13                  ; v6 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v7 round 13
-    vpxorq      zmm8, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm1, zmm1, zmm8                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm1, KEY_14, [SOURCE + 256]        ; v4
-    vaesenclast zmm5, zmm5, zmm1                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      zmm1, KEY_14, [SOURCE + 320]        ; v5
-    vaesenclast zmm6, zmm6, zmm1                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      zmm1, KEY_14, [SOURCE + 384]        ; v6
-    vaesenclast zmm7, zmm7, zmm1                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      zmm1, KEY_14, [SOURCE + 448]        ; v7
-    vaesenclast zmm0, zmm0, zmm1                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
+    vaesenc     zmm5, zmm5, KEY_3                   ; v0 round 3
+    vpxorq      zmm6, zmm4, [TABLE + ROW + 64]      ; v1
+    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vpxorq      zmm7, zmm4, [TABLE + ROW + 128]     ; v2
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vpxorq      zmm8, zmm4, [TABLE + ROW + 192]     ; v3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesenc     zmm5, zmm5, KEY_4                   ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesenc     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesenc     zmm5, zmm5, KEY_5                   ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenc     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesenc     zmm5, zmm5, KEY_6                   ; v0 round 6
+    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesenc     zmm5, zmm5, KEY_7                   ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm5, zmm5, KEY_8                   ; v0 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm5, KEY_9                   ; v0 round 9
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_10                  ; v0 round 10
+    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vaesenc     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesenc     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_11                  ; v0 round 11
+    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
+    vaesenc     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vaesenc     zmm5, zmm5, KEY_12                  ; v0 round 12
+    vpxorq      zmm0, zmm4, [TABLE + ROW + 256]     ; v4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesenc     zmm6, zmm6, KEY_12                  ; v1 round 12
+    vpxorq      zmm1, zmm4, [TABLE + ROW + 320]     ; v5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm7, zmm7, KEY_12                  ; v2 round 12
+    vpxorq      zmm2, zmm4, [TABLE + ROW + 384]     ; v6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm8, zmm8, KEY_12                  ; v3 round 12
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 448]     ; v7
+    vaesenc     zmm4, zmm4, KEY_3                   ; v7 round 3
+    vaesenc     zmm5, zmm5, KEY_13                  ; v0 round 13
+    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_13                  ; v1 round 13
+    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesenc     zmm7, zmm7, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesenc     zmm8, zmm8, KEY_13                  ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_4                   ; v7 round 4
+    vaesenclast zmm5, zmm5, KEY_14                  ; v0 round 14
+    vpxorq      zmm5, zmm5, [SOURCE]                ; v0
+    vmovdqu64   [TARGET], zmm5                      ; v0
+    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesenclast zmm6, zmm6, KEY_14                  ; v1 round 14
+    vpxorq      zmm6, zmm6, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesenclast zmm7, zmm7, KEY_14                  ; v2 round 14
+    vpxorq      zmm7, zmm7, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesenclast zmm8, zmm8, KEY_14                  ; v3 round 14
+    vpxorq      zmm8, zmm8, [SOURCE + 192]          ; v3
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vaesenc     zmm4, zmm4, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesenc     zmm4, zmm4, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_10                  ; v7 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
+    vaesenc     zmm3, zmm4, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v4 round 12
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
+    vaesenc     zmm5, zmm5, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_12                  ; v5 round 12
+    vpxorq      zmm6, zmm4, [TABLE + ROW + 64]      ; v1
+    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
+    vpxorq      zmm7, zmm4, [TABLE + ROW + 128]     ; v2
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
+    vpxorq      zmm8, zmm4, [TABLE + ROW + 192]     ; v3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_13                  ; v4 round 13
+    vaesenc     zmm5, zmm5, KEY_4                   ; v0 round 4
+    prefetcht0  [SOURCE + 1088]
+    vaesenc     zmm1, zmm1, KEY_13                  ; v5 round 13
+    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
+    vaesenc     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesenclast zmm0, zmm0, KEY_14                  ; v4 round 14
+    vpxorq      zmm0, zmm0, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesenc     zmm5, zmm5, KEY_5                   ; v0 round 5
+    vaesenclast zmm1, zmm1, KEY_14                  ; v5 round 14
+    vpxorq      zmm1, zmm1, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
+    prefetcht0  [SOURCE + 1152]
+    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
+    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
+    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vaesenc     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesenc     zmm5, zmm5, KEY_6                   ; v0 round 6
+    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesenc     zmm5, zmm5, KEY_7                   ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    prefetcht0  [SOURCE + 1216]
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm5, zmm5, KEY_8                   ; v0 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm5, KEY_9                   ; v0 round 9
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_10                  ; v0 round 10
+    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vaesenc     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesenc     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_11                  ; v0 round 11
+    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
+    prefetcht0  [SOURCE + 1280]
+    vaesenc     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vaesenc     zmm5, zmm5, KEY_12                  ; v0 round 12
+    vpxorq      zmm0, zmm4, [TABLE + ROW + 256]     ; v4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesenc     zmm6, zmm6, KEY_12                  ; v1 round 12
+    vpxorq      zmm1, zmm4, [TABLE + ROW + 320]     ; v5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesenc     zmm7, zmm7, KEY_12                  ; v2 round 12
+    vpxorq      zmm2, zmm4, [TABLE + ROW + 384]     ; v6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesenc     zmm8, zmm8, KEY_12                  ; v3 round 12
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 448]     ; v7
+    vaesenc     zmm4, zmm4, KEY_3                   ; v7 round 3
+    vaesenc     zmm5, zmm5, KEY_13                  ; v0 round 13
+    prefetcht0  [SOURCE + 1344]
+    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_13                  ; v1 round 13
+    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesenc     zmm7, zmm7, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesenc     zmm8, zmm8, KEY_13                  ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_4                   ; v7 round 4
+    vaesenclast zmm5, zmm5, KEY_14                  ; v0 round 14
+    vpxorq      zmm5, zmm5, [SOURCE]                ; v0
+    vmovdqu64   [TARGET], zmm5                      ; v0
+    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesenclast zmm6, zmm6, KEY_14                  ; v1 round 14
+    vpxorq      zmm6, zmm6, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesenclast zmm7, zmm7, KEY_14                  ; v2 round 14
+    prefetcht0  [SOURCE + 1408]
+    vpxorq      zmm7, zmm7, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesenclast zmm8, zmm8, KEY_14                  ; v3 round 14
+    vpxorq      zmm8, zmm8, [SOURCE + 192]          ; v3
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vaesenc     zmm4, zmm4, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
+    prefetcht0  [SOURCE + 1472]
+    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesenc     zmm4, zmm4, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_10                  ; v7 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
+    vaesenc     zmm3, zmm4, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v4 round 12
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -2789,6 +4402,26 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm1, zmm1, KEY_12                  ; v5 round 12
+    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; v4 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v5 round 13
+    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
+    vaesenclast zmm0, zmm0, KEY_14                  ; v4 round 14
+    vpxorq      zmm0, zmm0, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesenclast zmm1, zmm1, KEY_14                  ; v5 round 14
+    vpxorq      zmm1, zmm1, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
+    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
+    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -2842,17 +4475,17 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
     vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
     vaesenc     zmm0, zmm0, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm1, zmm1, zmm4                    ; v0 round 14
+    vaesenclast zmm1, zmm1, KEY_14                  ; v0 round 14
+    vpxorq      zmm1, zmm1, [SOURCE]                ; v0
     vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 14
+    vaesenclast zmm2, zmm2, KEY_14                  ; v1 round 14
+    vpxorq      zmm2, zmm2, [SOURCE + 64]           ; v1
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 14
+    vaesenclast zmm3, zmm3, KEY_14                  ; v2 round 14
+    vpxorq      zmm3, zmm3, [SOURCE + 128]          ; v2
     vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm0, zmm0, zmm1                    ; v3 round 14
+    vaesenclast zmm0, zmm0, KEY_14                  ; v3 round 14
+    vpxorq      zmm0, zmm0, [SOURCE + 192]          ; v3
     vmovdqu64   [TARGET + 192], zmm0                ; v3
     add         SOURCE, 256
     add         TARGET, 256
@@ -2892,11 +4525,11 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
     vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
     vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
-    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm1, zmm1, zmm2                    ; v0 round 14
+    vaesenclast zmm1, zmm1, KEY_14                  ; v0 round 14
+    vpxorq      zmm1, zmm1, [SOURCE]                ; v0
     vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm1                    ; v1 round 14
+    vaesenclast zmm0, zmm0, KEY_14                  ; v1 round 14
+    vpxorq      zmm0, zmm0, [SOURCE + 64]           ; v1
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
@@ -2924,8 +4557,8 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
-    vpxorq      zmm1, KEY_14, [SOURCE]
-    vaesenclast zmm0, zmm0, zmm1                    ; round 14
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
+    vpxorq      zmm0, zmm0, [SOURCE]
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
     add         TARGET, 64
@@ -2954,9 +4587,9 @@ KERNEL_BEGIN aesni_ctr_cached_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
-    vpxorq      zmm1, zmm1, KEY_14
-    vaesenclast zmm0, zmm0, zmm1                    ; round 14
+    vpxorq      zmm0, zmm0, zmm1
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
 .blocks:
@@ -3061,72 +4694,130 @@ KERNEL_BEGIN aesni_counter_rows_vaes512, evex
 KERNEL_END evex
 
 ; out[i] = the state of E(counter + 256 * i) after two rounds. Reads no input.
-; 4 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_counter_pages_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define COUNTER zmm31
 %define KEY_0 zmm30
 %define KEY_1 zmm29
-%define KEY_2 zmm28
-%define PAGES_4 zmm27
-%define BYTE_SWAP zmm26
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vmovdqu64   PAGES_4, [pages_4]
-    vmovdqu64   BYTE_SWAP, [byte_swap]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddq      COUNTER, COUNTER, [lane_pages]
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
     align       64
 .loop:
-    vpaddq      zmm0, COUNTER, PAGES_4              ; v0
-    vpaddq      zmm1, zmm0, PAGES_4                 ; v1
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm3, zmm1, PAGES_4                 ; v2
-    vpaddq      COUNTER, zmm3, PAGES_4              ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v0
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vmovdqu64   zmm0, [byte_swap]                   ; byte swap
+    vpshufb     zmm1, COUNTER, zmm0                 ; v0
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm2, [pages_4]                     ; pages 4
+    vpaddq      zmm3, COUNTER, zmm2                 ; v0
+    vpshufb     zmm4, zmm3, zmm0                    ; v1
+    vpxorq      zmm4, zmm4, KEY_0                   ; v1
+    vaesenc     zmm4, zmm4, KEY_1                   ; v1 round 1
+    vpaddq      zmm3, zmm3, zmm2                    ; v1
+    vpshufb     zmm5, zmm3, zmm0                    ; v2
+    vpxorq      zmm5, zmm5, KEY_0                   ; v2
+    vaesenc     zmm5, zmm5, KEY_1                   ; v2 round 1
+    vpaddq      zmm3, zmm3, zmm2                    ; v2
+    vpshufb     zmm6, zmm3, zmm0                    ; v3
+    vpxorq      zmm6, zmm6, KEY_0                   ; v3
+    vaesenc     zmm6, zmm6, KEY_1                   ; v3 round 1
+    vbroadcasti32x4 zmm7, [KEYS + 32]               ; key 2
+    vaesenc     zmm1, zmm1, zmm7                    ; v0 round 2
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vaesenc     zmm4, zmm4, zmm7                    ; v1 round 2
+    vmovdqu64   [TARGET + 64], zmm4                 ; v1
+    vaesenc     zmm5, zmm5, zmm7                    ; v2 round 2
+    vmovdqu64   [TARGET + 128], zmm5                ; v2
+    vaesenc     zmm6, zmm6, zmm7                    ; v3 round 2
+    vmovdqu64   [TARGET + 192], zmm6                ; v3
+    vpaddq      zmm3, zmm3, zmm2                    ; v3
+    vpaddq      zmm1, zmm3, zmm2                    ; v4
+    vpaddq      zmm4, zmm1, zmm2                    ; v5
+    vpaddq      zmm5, zmm4, zmm2                    ; v6
+    vpaddq      COUNTER, zmm5, zmm2                 ; v7
+    vpshufb     zmm3, zmm3, zmm0                    ; v4
+    vpxorq      zmm3, zmm3, KEY_0                   ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpshufb     zmm1, zmm1, zmm0                    ; v5
+    vpxorq      zmm1, zmm1, KEY_0                   ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vpshufb     zmm4, zmm4, zmm0                    ; v6
+    vpxorq      zmm4, zmm4, KEY_0                   ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vpshufb     zmm5, zmm5, zmm0                    ; v7
+    vpxorq      zmm5, zmm5, KEY_0                   ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, zmm7                    ; v4 round 2
+    vmovdqu64   [TARGET + 256], zmm3                ; v4
+    vaesenc     zmm1, zmm1, zmm7                    ; v5 round 2
+    vmovdqu64   [TARGET + 320], zmm1                ; v5
+    vaesenc     zmm4, zmm4, zmm7                    ; v6 round 2
+    vmovdqu64   [TARGET + 384], zmm4                ; v6
+    vaesenc     zmm5, zmm5, zmm7                    ; v7 round 2
+    vmovdqu64   [TARGET + 448], zmm5                ; v7
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vmovdqu64   zmm0, [pages_4]                     ; pages 4
+    vpaddq      zmm1, COUNTER, zmm0                 ; v0
+    vpaddq      zmm2, zmm1, zmm0                    ; v1
+    vmovdqu64   zmm3, [byte_swap]                   ; byte swap
+    vpshufb     zmm4, COUNTER, zmm3                 ; v0
+    vpaddq      zmm5, zmm2, zmm0                    ; v2
+    vpaddq      COUNTER, zmm5, zmm0                 ; v3
+    vpxorq      zmm4, zmm4, KEY_0                   ; v0
+    vaesenc     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, zmm3                    ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpshufb     zmm2, zmm2, zmm3                    ; v2
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpshufb     zmm5, zmm5, zmm3                    ; v3
+    vpxorq      zmm5, zmm5, KEY_0                   ; v3
+    vaesenc     zmm5, zmm5, KEY_1                   ; v3 round 1
+    vbroadcasti32x4 zmm0, [KEYS + 32]               ; key 2
+    vaesenc     zmm4, zmm4, zmm0                    ; v0 round 2
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 2
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 2
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vaesenc     zmm5, zmm5, zmm0                    ; v3 round 2
+    vmovdqu64   [TARGET + 192], zmm5                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpaddq      zmm1, COUNTER, PAGES_4              ; v0
-    vpaddq      COUNTER, zmm1, PAGES_4              ; v1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vmovdqu64   zmm0, [byte_swap]                   ; byte swap
+    vpshufb     zmm1, COUNTER, zmm0                 ; v0
+    vmovdqu64   zmm2, [pages_4]                     ; pages 4
+    vpaddq      zmm3, COUNTER, zmm2                 ; v0
+    vpaddq      COUNTER, zmm3, zmm2                 ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpshufb     zmm3, zmm3, zmm0                    ; v1
+    vpxorq      zmm3, zmm3, KEY_0                   ; v1
+    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
+    vbroadcasti32x4 zmm0, [KEYS + 32]               ; key 2
+    vaesenc     zmm1, zmm1, zmm0                    ; v0 round 2
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vaesenc     zmm3, zmm3, zmm0                    ; v1 round 2
+    vmovdqu64   [TARGET + 64], zmm3                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -3134,11 +4825,12 @@ KERNEL_BEGIN aesni_counter_pages_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, PAGES_4
+    vpshufb     zmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [pages_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
     add         TARGET, 64
@@ -3147,11 +4839,12 @@ KERNEL_BEGIN aesni_counter_pages_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddq      COUNTER, COUNTER, PAGES_4
+    vpshufb     zmm0, COUNTER, [byte_swap]
+    vpaddq      COUNTER, COUNTER, [pages_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
     vmovdqu64   [STATE + 16], xmm31

@@ -2,137 +2,240 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
+%define KEY_10 zmm29
 %define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
+%define KEY_6 zmm27
+%define KEY_8 zmm26
+%define KEY_4 zmm25
+%define KEY_9 zmm24
+%define KEY_2 zmm23
+%define KEY_7 zmm22
+%define KEY_5 zmm21
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm7, KEY_0, [SOURCE]               ; v0
+    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vpxorq      zmm5, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vpxorq      zmm6, KEY_0, [SOURCE + 448]         ; v7
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenclast zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenclast zmm0, zmm0, KEY_10                  ; v0 round 10
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesenclast zmm1, zmm1, KEY_10                  ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesenclast zmm2, zmm2, KEY_10                  ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesenclast zmm3, zmm3, KEY_10                  ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vaesenclast zmm4, zmm4, KEY_10                  ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vaesenclast zmm5, zmm5, KEY_10                  ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vaesenclast zmm6, zmm6, KEY_10                  ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vaesenclast zmm7, zmm7, KEY_10                  ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vpxorq      zmm7, KEY_0, [SOURCE]               ; v0
+    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesenclast zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenclast zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenclast zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenclast zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenclast zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm5, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenclast zmm6, zmm6, KEY_10                  ; v7 round 10
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm6, KEY_0, [SOURCE + 448]         ; v7
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenclast zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vmovdqu64   [TARGET], zmm7                      ; v0
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenclast zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenclast zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vaesenclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenclast zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vaesenclast zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenclast zmm5, zmm5, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vaesenclast zmm6, zmm6, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -141,46 +244,46 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesenclast zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
     vmovdqu64   [TARGET], zmm0                      ; v0
     vaesenclast zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
     vaesenclast zmm2, zmm2, KEY_10                  ; v2 round 10
     vmovdqu64   [TARGET + 128], zmm2                ; v2
     vaesenclast zmm3, zmm3, KEY_10                  ; v3 round 10
@@ -260,157 +363,298 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 6 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
+%define KEY_6 zmm29
+%define KEY_11 zmm28
+%define KEY_2 zmm27
+%define KEY_7 zmm26
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm8, KEY_0, [SOURCE]               ; v0
+    vaesenc     zmm8, zmm8, KEY_1                   ; v0 round 1
+    vpxorq      zmm9, KEY_0, [SOURCE + 64]          ; v1
+    vaesenc     zmm9, zmm9, KEY_1                   ; v1 round 1
+    vpxorq      zmm10, KEY_0, [SOURCE + 128]        ; v2
+    vaesenc     zmm10, zmm10, KEY_1                 ; v2 round 1
+    vpxorq      zmm11, KEY_0, [SOURCE + 192]        ; v3
+    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
+    vaesenc     zmm8, zmm8, KEY_2                   ; v0 round 2
+    vaesenc     zmm9, zmm9, KEY_2                   ; v1 round 2
+    vaesenc     zmm10, zmm10, KEY_2                 ; v2 round 2
+    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
+    vbroadcasti32x4 zmm4, [KEYS + 48]               ; key 3
+    vaesenc     zmm8, zmm8, zmm4                    ; v0 round 3
+    vaesenc     zmm9, zmm9, zmm4                    ; v1 round 3
+    vaesenc     zmm10, zmm10, zmm4                  ; v2 round 3
+    vaesenc     zmm11, zmm11, zmm4                  ; v3 round 3
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm8, zmm8, zmm4                    ; v0 round 4
+    vaesenc     zmm9, zmm9, zmm4                    ; v1 round 4
+    vaesenc     zmm10, zmm10, zmm4                  ; v2 round 4
+    vaesenc     zmm11, zmm11, zmm4                  ; v3 round 4
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm8, zmm8, zmm4                    ; v0 round 5
+    vaesenc     zmm9, zmm9, zmm4                    ; v1 round 5
+    vaesenc     zmm10, zmm10, zmm4                  ; v2 round 5
+    vaesenc     zmm11, zmm11, zmm4                  ; v3 round 5
+    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v0 round 6
+    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesenc     zmm9, zmm9, KEY_6                   ; v1 round 6
+    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v2 round 6
+    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm8, zmm8, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm9, zmm9, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
+    vbroadcasti32x4 zmm4, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 3
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm8, zmm8, zmm5                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 3
+    vaesenc     zmm9, zmm9, zmm5                    ; v1 round 8
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 3
+    vaesenc     zmm10, zmm10, zmm5                  ; v2 round 8
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 3
+    vaesenc     zmm11, zmm11, zmm5                  ; v3 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 144]              ; key 9
+    vaesenc     zmm8, zmm8, zmm5                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 4
+    vaesenc     zmm9, zmm9, zmm5                    ; v1 round 9
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 4
+    vaesenc     zmm10, zmm10, zmm5                  ; v2 round 9
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 4
+    vaesenc     zmm11, zmm11, zmm5                  ; v3 round 9
+    vbroadcasti32x4 zmm7, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm7                    ; v4 round 5
+    vbroadcasti32x4 zmm12, [KEYS + 160]             ; key 10
+    vaesenc     zmm4, zmm8, zmm12                   ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm7                    ; v5 round 5
+    vaesenc     zmm5, zmm9, zmm12                   ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm7                    ; v6 round 5
+    vaesenc     zmm6, zmm10, zmm12                  ; v2 round 10
+    vaesenc     zmm3, zmm3, zmm7                    ; v7 round 5
+    vaesenc     zmm7, zmm11, zmm12                  ; v3 round 10
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesenclast zmm0, zmm0, KEY_12                  ; v0 round 12
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesenclast zmm1, zmm1, KEY_12                  ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesenclast zmm2, zmm2, KEY_12                  ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesenclast zmm3, zmm3, KEY_12                  ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vaesenclast zmm4, zmm4, KEY_12                  ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vaesenclast zmm5, zmm5, KEY_12                  ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vaesenclast zmm6, zmm6, KEY_12                  ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vaesenclast zmm7, zmm7, KEY_12                  ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [TARGET + 512]
+    vpxorq      zmm8, KEY_0, [SOURCE]               ; v0
+    vaesenc     zmm8, zmm8, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_11                  ; v0 round 11
+    vpxorq      zmm9, KEY_0, [SOURCE + 64]          ; v1
+    vaesenc     zmm9, zmm9, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_11                  ; v1 round 11
+    vpxorq      zmm10, KEY_0, [SOURCE + 128]        ; v2
+    vaesenc     zmm10, zmm10, KEY_1                 ; v2 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm6, zmm6, KEY_11                  ; v2 round 11
+    vpxorq      zmm11, KEY_0, [SOURCE + 192]        ; v3
+    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v3 round 11
+    vaesenc     zmm8, zmm8, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vbroadcasti32x4 zmm12, [KEYS + 192]             ; key 12
+    vaesenclast zmm4, zmm4, zmm12                   ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm4                ; v0
+    vaesenc     zmm9, zmm9, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenclast zmm5, zmm5, zmm12                   ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesenc     zmm10, zmm10, KEY_2                 ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenclast zmm6, zmm6, zmm12                   ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenclast zmm7, zmm7, zmm12                   ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vbroadcasti32x4 zmm4, [KEYS + 48]               ; key 3
+    vaesenc     zmm8, zmm8, zmm4                    ; v0 round 3
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm5                    ; v4 round 8
+    vaesenc     zmm9, zmm9, zmm4                    ; v1 round 3
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 8
+    vaesenc     zmm10, zmm10, zmm4                  ; v2 round 3
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 8
+    vaesenc     zmm11, zmm11, zmm4                  ; v3 round 3
+    vaesenc     zmm3, zmm3, zmm5                    ; v7 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm8, zmm8, zmm4                    ; v0 round 4
+    prefetcht0  [TARGET + 704]
+    vbroadcasti32x4 zmm5, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm5                    ; v4 round 9
+    vaesenc     zmm9, zmm9, zmm4                    ; v1 round 4
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 9
+    vaesenc     zmm10, zmm10, zmm4                  ; v2 round 4
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 9
+    vaesenc     zmm11, zmm11, zmm4                  ; v3 round 4
+    vaesenc     zmm3, zmm3, zmm5                    ; v7 round 9
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm8, zmm8, zmm4                    ; v0 round 5
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm6, zmm0, zmm5                    ; v4 round 10
+    vaesenc     zmm9, zmm9, zmm4                    ; v1 round 5
+    vaesenc     zmm7, zmm1, zmm5                    ; v5 round 10
+    vaesenc     zmm10, zmm10, zmm4                  ; v2 round 5
+    vaesenc     zmm12, zmm2, zmm5                   ; v6 round 10
+    prefetcht0  [TARGET + 768]
+    vaesenc     zmm11, zmm11, zmm4                  ; v3 round 5
+    vaesenc     zmm4, zmm3, zmm5                    ; v7 round 10
+    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v0 round 6
+    vaesenc     zmm6, zmm6, KEY_11                  ; v4 round 11
+    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesenc     zmm9, zmm9, KEY_6                   ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v5 round 11
+    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v2 round 6
+    vaesenc     zmm12, zmm12, KEY_11                ; v6 round 11
+    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    prefetcht0  [TARGET + 832]
+    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesenc     zmm8, zmm8, KEY_7                   ; v0 round 7
+    vbroadcasti32x4 zmm5, [KEYS + 192]              ; key 12
+    vaesenclast zmm6, zmm6, zmm5                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm6                ; v4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesenc     zmm9, zmm9, KEY_7                   ; v1 round 7
+    vaesenclast zmm7, zmm7, zmm5                    ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v2 round 7
+    vaesenclast zmm12, zmm12, zmm5                  ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm12               ; v6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
+    prefetcht0  [TARGET + 896]
+    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
+    vaesenclast zmm4, zmm4, zmm5                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
+    vbroadcasti32x4 zmm4, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 3
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm8, zmm8, zmm5                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 3
+    vaesenc     zmm9, zmm9, zmm5                    ; v1 round 8
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 3
+    vaesenc     zmm10, zmm10, zmm5                  ; v2 round 8
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 3
+    vaesenc     zmm11, zmm11, zmm5                  ; v3 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm4                    ; v4 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 144]              ; key 9
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm8, zmm8, zmm5                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm4                    ; v5 round 4
+    vaesenc     zmm9, zmm9, zmm5                    ; v1 round 9
+    vaesenc     zmm2, zmm2, zmm4                    ; v6 round 4
+    vaesenc     zmm10, zmm10, zmm5                  ; v2 round 9
+    vaesenc     zmm3, zmm3, zmm4                    ; v7 round 4
+    vaesenc     zmm11, zmm11, zmm5                  ; v3 round 9
+    vbroadcasti32x4 zmm7, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm7                    ; v4 round 5
+    vbroadcasti32x4 zmm12, [KEYS + 160]             ; key 10
+    vaesenc     zmm4, zmm8, zmm12                   ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm7                    ; v5 round 5
+    vaesenc     zmm5, zmm9, zmm12                   ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm7                    ; v6 round 5
+    vaesenc     zmm6, zmm10, zmm12                  ; v2 round 10
+    vaesenc     zmm3, zmm3, zmm7                    ; v7 round 5
+    vaesenc     zmm7, zmm11, zmm12                  ; v3 round 10
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesenc     zmm6, zmm6, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v3 round 11
+    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vbroadcasti32x4 zmm12, [KEYS + 192]             ; key 12
+    vaesenclast zmm4, zmm4, zmm12                   ; v0 round 12
+    vmovdqu64   [TARGET - 512], zmm4                ; v0
+    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesenclast zmm5, zmm5, zmm12                   ; v1 round 12
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesenclast zmm6, zmm6, zmm12                   ; v2 round 12
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesenclast zmm7, zmm7, zmm12                   ; v3 round 12
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm5                    ; v4 round 8
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 8
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 8
+    vaesenc     zmm3, zmm3, zmm5                    ; v7 round 8
+    vbroadcasti32x4 zmm5, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm5                    ; v4 round 9
+    vaesenc     zmm1, zmm1, zmm5                    ; v5 round 9
+    vaesenc     zmm2, zmm2, zmm5                    ; v6 round 9
+    vaesenc     zmm3, zmm3, zmm5                    ; v7 round 9
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm6, zmm0, zmm5                    ; v4 round 10
+    vaesenc     zmm7, zmm1, zmm5                    ; v5 round 10
+    vaesenc     zmm12, zmm2, zmm5                   ; v6 round 10
+    vaesenc     zmm4, zmm3, zmm5                    ; v7 round 10
+    vaesenc     zmm6, zmm6, KEY_11                  ; v4 round 11
+    vaesenc     zmm7, zmm7, KEY_11                  ; v5 round 11
+    vaesenc     zmm12, zmm12, KEY_11                ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_11                  ; v7 round 11
+    vbroadcasti32x4 zmm5, [KEYS + 192]              ; key 12
+    vaesenclast zmm6, zmm6, zmm5                    ; v4 round 12
+    vmovdqu64   [TARGET - 256], zmm6                ; v4
+    vaesenclast zmm7, zmm7, zmm5                    ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vaesenclast zmm12, zmm12, zmm5                  ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm12               ; v6
+    vaesenclast zmm4, zmm4, zmm5                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -427,18 +671,21 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vbroadcasti32x4 zmm4, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm4                    ; v0 round 3
+    vaesenc     zmm1, zmm1, zmm4                    ; v1 round 3
+    vaesenc     zmm2, zmm2, zmm4                    ; v2 round 3
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 round 3
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm4                    ; v0 round 4
+    vaesenc     zmm1, zmm1, zmm4                    ; v1 round 4
+    vaesenc     zmm2, zmm2, zmm4                    ; v2 round 4
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 round 4
+    vbroadcasti32x4 zmm4, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm4                    ; v0 round 5
+    vaesenc     zmm1, zmm1, zmm4                    ; v1 round 5
+    vaesenc     zmm2, zmm2, zmm4                    ; v2 round 5
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
@@ -447,29 +694,33 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm4                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm4                    ; v1 round 8
+    vaesenc     zmm2, zmm2, zmm4                    ; v2 round 8
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm4                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm4                    ; v1 round 9
+    vaesenc     zmm2, zmm2, zmm4                    ; v2 round 9
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 round 9
+    vbroadcasti32x4 zmm4, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm4                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm4                    ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm4                    ; v2 round 10
+    vaesenc     zmm3, zmm3, zmm4                    ; v3 round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
     vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vbroadcasti32x4 zmm4, [KEYS + 192]              ; key 12
+    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesenclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesenclast zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesenclast zmm2, zmm2, zmm4                    ; v2 round 12
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesenclast zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenclast zmm3, zmm3, zmm4                    ; v3 round 12
     vmovdqu64   [TARGET + 192], zmm3                ; v3
     add         SOURCE, 256
     add         TARGET, 256
@@ -484,27 +735,34 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vbroadcasti32x4 zmm2, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 3
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 3
+    vbroadcasti32x4 zmm2, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 4
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 4
+    vbroadcasti32x4 zmm2, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 5
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 8
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 9
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 9
+    vbroadcasti32x4 zmm2, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm2                    ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vbroadcasti32x4 zmm2, [KEYS + 192]              ; key 12
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesenclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
@@ -516,16 +774,23 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes512, evex
     vpxorq      zmm0, KEY_0, [SOURCE]
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm1                    ; round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vaesenclast zmm0, zmm0, KEY_12                  ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
     add         TARGET, 64
@@ -538,16 +803,23 @@ KERNEL_BEGIN aesni_ecb_encrypt_192_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vbroadcasti32x4 zmm1, [KEYS + 48]               ; key 3
+    vaesenc     zmm0, zmm0, zmm1                    ; round 3
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 80]               ; key 5
+    vaesenc     zmm0, zmm0, zmm1                    ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesenc     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm1                    ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vaesenclast zmm0, zmm0, KEY_12                  ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
 .blocks:
@@ -884,137 +1156,248 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_vaes512, evex
 KERNEL_END evex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
+%define KEY_6 zmm30
+%define KEY_1 zmm29
+%define KEY_7 zmm28
+%define KEY_2 zmm27
+%define KEY_8 zmm26
+%define KEY_3 zmm25
+%define KEY_9 zmm24
+%define KEY_4 zmm23
+%define KEY_10 zmm22
+%define KEY_5 zmm21
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm4, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm5, zmm5, KEY_1                   ; v1 round 1
+    vpxorq      zmm6, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm6, zmm6, KEY_1                   ; v2 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm7, zmm7, KEY_1                   ; v3 round 1
+    vaesdec     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesdec     zmm5, zmm5, KEY_2                   ; v1 round 2
+    vaesdec     zmm6, zmm6, KEY_2                   ; v2 round 2
+    vaesdec     zmm7, zmm7, KEY_2                   ; v3 round 2
+    vaesdec     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesdec     zmm5, zmm5, KEY_3                   ; v1 round 3
+    vaesdec     zmm6, zmm6, KEY_3                   ; v2 round 3
+    vaesdec     zmm7, zmm7, KEY_3                   ; v3 round 3
+    vaesdec     zmm4, zmm4, KEY_4                   ; v0 round 4
+    vaesdec     zmm5, zmm5, KEY_4                   ; v1 round 4
+    vaesdec     zmm6, zmm6, KEY_4                   ; v2 round 4
+    vaesdec     zmm7, zmm7, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_5                   ; v0 round 5
+    vaesdec     zmm5, zmm5, KEY_5                   ; v1 round 5
+    vaesdec     zmm6, zmm6, KEY_5                   ; v2 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_6                   ; v0 round 6
+    vaesdec     zmm5, zmm5, KEY_6                   ; v1 round 6
+    vaesdec     zmm6, zmm6, KEY_6                   ; v2 round 6
+    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm7, zmm7, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm5, zmm5, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm6, zmm6, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesdec     zmm7, zmm7, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm4, zmm4, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm5, zmm5, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm7, zmm7, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm4, zmm4, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm5, zmm5, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesdec     zmm7, zmm7, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdeclast zmm4, zmm4, KEY_10                  ; v0 round 10
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdeclast zmm5, zmm5, KEY_10                  ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm5                 ; v1
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdeclast zmm6, zmm6, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm6                ; v2
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdeclast zmm7, zmm7, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm7                ; v3
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesdeclast zmm0, zmm0, KEY_10                  ; v0 round 10
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesdeclast zmm1, zmm1, KEY_10                  ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesdeclast zmm2, zmm2, KEY_10                  ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesdeclast zmm3, zmm3, KEY_10                  ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vaesdeclast zmm4, zmm4, KEY_10                  ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vaesdeclast zmm5, zmm5, KEY_10                  ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vaesdeclast zmm6, zmm6, KEY_10                  ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vaesdeclast zmm7, zmm7, KEY_10                  ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [SOURCE + 2048]
+    vpxorq      zmm4, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v1 round 1
+    vpxorq      zmm6, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm6, zmm6, KEY_1                   ; v2 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     zmm7, zmm7, KEY_1                   ; v3 round 1
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm6, zmm6, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm7, zmm7, KEY_2                   ; v3 round 2
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm4, zmm4, KEY_3                   ; v0 round 3
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm6, zmm6, KEY_3                   ; v2 round 3
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm7, zmm7, KEY_3                   ; v3 round 3
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesdec     zmm4, zmm4, KEY_4                   ; v0 round 4
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesdec     zmm5, zmm5, KEY_4                   ; v1 round 4
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v5 round 10
+    prefetcht0  [SOURCE + 2240]
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vaesdec     zmm6, zmm6, KEY_4                   ; v2 round 4
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vaesdec     zmm7, zmm7, KEY_4                   ; v3 round 4
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vaesdec     zmm4, zmm4, KEY_5                   ; v0 round 5
+    vaesdec     zmm5, zmm5, KEY_5                   ; v1 round 5
+    vaesdec     zmm6, zmm6, KEY_5                   ; v2 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_6                   ; v0 round 6
+    prefetcht0  [SOURCE + 2304]
+    vaesdec     zmm5, zmm5, KEY_6                   ; v1 round 6
+    vaesdec     zmm6, zmm6, KEY_6                   ; v2 round 6
+    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm7, zmm7, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm5, zmm5, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    prefetcht0  [SOURCE + 2368]
+    vaesdec     zmm6, zmm6, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
+    vaesdec     zmm7, zmm7, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm4, zmm4, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm5, zmm5, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
+    vaesdec     zmm7, zmm7, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    prefetcht0  [SOURCE + 2432]
+    vaesdec     zmm4, zmm4, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm5, zmm5, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
+    vaesdec     zmm7, zmm7, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdeclast zmm4, zmm4, KEY_10                  ; v0 round 10
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdeclast zmm5, zmm5, KEY_10                  ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm5                 ; v1
+    prefetcht0  [SOURCE + 2496]
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdeclast zmm6, zmm6, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm6                ; v2
+    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
+    vaesdeclast zmm7, zmm7, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm7                ; v3
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1142,7 +1525,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 1 stage(s), 8 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
@@ -1154,11 +1537,6 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
 %define KEY_5 zmm26
 %define KEY_6 zmm25
 %define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
@@ -1167,34 +1545,33 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     cmp         COUNT, 32
     jb          .rest
     align       64
 .loop:
+    prefetcht0  [SOURCE + 2048]
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
     vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
     vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
+    prefetcht0  [SOURCE + 2112]
     vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
     vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
     vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    prefetcht0  [SOURCE + 2240]
     vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
     vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
@@ -1202,6 +1579,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
     vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    prefetcht0  [SOURCE + 2304]
     vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
@@ -1209,6 +1587,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
     vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    prefetcht0  [SOURCE + 2368]
     vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
@@ -1216,6 +1595,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
     vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
     vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
+    prefetcht0  [SOURCE + 2432]
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
     vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
@@ -1223,6 +1603,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
     vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
     vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
+    prefetcht0  [SOURCE + 2496]
     vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
@@ -1230,6 +1611,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
     vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
+    prefetcht0  [TARGET + 512]
     vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
     vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
@@ -1237,56 +1619,68 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    prefetcht0  [TARGET + 576]
     vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
     vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
     vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesdeclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vbroadcasti32x4 zmm8, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm8                    ; v0 round 8
+    vaesdec     zmm1, zmm1, zmm8                    ; v1 round 8
+    vaesdec     zmm2, zmm2, zmm8                    ; v2 round 8
+    vaesdec     zmm3, zmm3, zmm8                    ; v3 round 8
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm4, zmm4, zmm8                    ; v4 round 8
+    vaesdec     zmm5, zmm5, zmm8                    ; v5 round 8
+    vaesdec     zmm6, zmm6, zmm8                    ; v6 round 8
+    vaesdec     zmm7, zmm7, zmm8                    ; v7 round 8
+    vbroadcasti32x4 zmm8, [KEYS + 144]              ; key 9
+    vaesdec     zmm0, zmm0, zmm8                    ; v0 round 9
+    vaesdec     zmm1, zmm1, zmm8                    ; v1 round 9
+    vaesdec     zmm2, zmm2, zmm8                    ; v2 round 9
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm3, zmm3, zmm8                    ; v3 round 9
+    vaesdec     zmm4, zmm4, zmm8                    ; v4 round 9
+    vaesdec     zmm5, zmm5, zmm8                    ; v5 round 9
+    vaesdec     zmm6, zmm6, zmm8                    ; v6 round 9
+    vaesdec     zmm7, zmm7, zmm8                    ; v7 round 9
+    vbroadcasti32x4 zmm8, [KEYS + 160]              ; key 10
+    vaesdec     zmm0, zmm0, zmm8                    ; v0 round 10
+    prefetcht0  [TARGET + 768]
+    vaesdec     zmm1, zmm1, zmm8                    ; v1 round 10
+    vaesdec     zmm2, zmm2, zmm8                    ; v2 round 10
+    vaesdec     zmm3, zmm3, zmm8                    ; v3 round 10
+    vaesdec     zmm4, zmm4, zmm8                    ; v4 round 10
+    vaesdec     zmm5, zmm5, zmm8                    ; v5 round 10
+    vaesdec     zmm6, zmm6, zmm8                    ; v6 round 10
+    vaesdec     zmm7, zmm7, zmm8                    ; v7 round 10
+    vbroadcasti32x4 zmm8, [KEYS + 176]              ; key 11
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm0, zmm0, zmm8                    ; v0 round 11
+    vaesdec     zmm1, zmm1, zmm8                    ; v1 round 11
+    vaesdec     zmm2, zmm2, zmm8                    ; v2 round 11
+    vaesdec     zmm3, zmm3, zmm8                    ; v3 round 11
+    vaesdec     zmm4, zmm4, zmm8                    ; v4 round 11
+    vaesdec     zmm5, zmm5, zmm8                    ; v5 round 11
+    vaesdec     zmm6, zmm6, zmm8                    ; v6 round 11
+    vaesdec     zmm7, zmm7, zmm8                    ; v7 round 11
+    prefetcht0  [TARGET + 896]
+    vbroadcasti32x4 zmm8, [KEYS + 192]              ; key 12
+    vaesdeclast zmm0, zmm0, zmm8                    ; v0 round 12
+    vaesdeclast zmm1, zmm1, zmm8                    ; v1 round 12
+    vaesdeclast zmm2, zmm2, zmm8                    ; v2 round 12
+    vaesdeclast zmm3, zmm3, zmm8                    ; v3 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesdeclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdeclast zmm4, zmm4, zmm8                    ; v4 round 12
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesdeclast zmm2, zmm2, KEY_12                  ; v2 round 12
+    prefetcht0  [TARGET + 960]
+    vaesdeclast zmm5, zmm5, zmm8                    ; v5 round 12
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesdeclast zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesdeclast zmm6, zmm6, zmm8                    ; v6 round 12
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vaesdeclast zmm4, zmm4, KEY_12                  ; v4 round 12
+    vaesdeclast zmm7, zmm7, zmm8                    ; v7 round 12
     vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vaesdeclast zmm5, zmm5, KEY_12                  ; v5 round 12
     vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vaesdeclast zmm6, zmm6, KEY_12                  ; v6 round 12
     vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vaesdeclast zmm7, zmm7, KEY_12                  ; v7 round 12
     vmovdqu64   [TARGET + 448], zmm7                ; v7
     add         SOURCE, 512
     add         TARGET, 512
@@ -1298,12 +1692,12 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     cmp         COUNT, 16
     jb          .tail_4_end
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
     vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
@@ -1329,29 +1723,34 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdeclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vbroadcasti32x4 zmm4, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm4                    ; v0 round 8
+    vaesdec     zmm1, zmm1, zmm4                    ; v1 round 8
+    vaesdec     zmm2, zmm2, zmm4                    ; v2 round 8
+    vaesdec     zmm3, zmm3, zmm4                    ; v3 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 144]              ; key 9
+    vaesdec     zmm0, zmm0, zmm4                    ; v0 round 9
+    vaesdec     zmm1, zmm1, zmm4                    ; v1 round 9
+    vaesdec     zmm2, zmm2, zmm4                    ; v2 round 9
+    vaesdec     zmm3, zmm3, zmm4                    ; v3 round 9
+    vbroadcasti32x4 zmm4, [KEYS + 160]              ; key 10
+    vaesdec     zmm0, zmm0, zmm4                    ; v0 round 10
+    vaesdec     zmm1, zmm1, zmm4                    ; v1 round 10
+    vaesdec     zmm2, zmm2, zmm4                    ; v2 round 10
+    vaesdec     zmm3, zmm3, zmm4                    ; v3 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 176]              ; key 11
+    vaesdec     zmm0, zmm0, zmm4                    ; v0 round 11
+    vaesdec     zmm1, zmm1, zmm4                    ; v1 round 11
+    vaesdec     zmm2, zmm2, zmm4                    ; v2 round 11
+    vaesdec     zmm3, zmm3, zmm4                    ; v3 round 11
+    vbroadcasti32x4 zmm4, [KEYS + 192]              ; key 12
+    vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 12
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesdeclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdeclast zmm2, zmm2, zmm4                    ; v2 round 12
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesdeclast zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesdeclast zmm3, zmm3, zmm4                    ; v3 round 12
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesdeclast zmm3, zmm3, KEY_12                  ; v3 round 12
     vmovdqu64   [TARGET + 192], zmm3                ; v3
     add         SOURCE, 256
     add         TARGET, 256
@@ -1361,8 +1760,8 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
@@ -1376,17 +1775,22 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdeclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm2                    ; v0 round 8
+    vaesdec     zmm1, zmm1, zmm2                    ; v1 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 144]              ; key 9
+    vaesdec     zmm0, zmm0, zmm2                    ; v0 round 9
+    vaesdec     zmm1, zmm1, zmm2                    ; v1 round 9
+    vbroadcasti32x4 zmm2, [KEYS + 160]              ; key 10
+    vaesdec     zmm0, zmm0, zmm2                    ; v0 round 10
+    vaesdec     zmm1, zmm1, zmm2                    ; v1 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 176]              ; key 11
+    vaesdec     zmm0, zmm0, zmm2                    ; v0 round 11
+    vaesdec     zmm1, zmm1, zmm2                    ; v1 round 11
+    vbroadcasti32x4 zmm2, [KEYS + 192]              ; key 12
+    vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesdeclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     add         SOURCE, 128
     add         TARGET, 128
@@ -1403,11 +1807,16 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_5                   ; round 5
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
-    vaesdeclast zmm0, zmm0, KEY_12                  ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesdec     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesdec     zmm0, zmm0, zmm1                    ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesdec     zmm0, zmm0, zmm1                    ; round 11
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesdeclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
     add         TARGET, 64
@@ -1425,188 +1834,336 @@ KERNEL_BEGIN aesni_ecb_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_5                   ; round 5
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
-    vaesdeclast zmm0, zmm0, KEY_12                  ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm1                    ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 144]              ; key 9
+    vaesdec     zmm0, zmm0, zmm1                    ; round 9
+    vbroadcasti32x4 zmm1, [KEYS + 160]              ; key 10
+    vaesdec     zmm0, zmm0, zmm1                    ; round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesdec     zmm0, zmm0, zmm1                    ; round 11
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesdeclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
-%define KEY_13 zmm18
+%define KEY_8 zmm29
+%define KEY_2 zmm28
+%define KEY_9 zmm27
+%define KEY_3 zmm26
+%define KEY_10 zmm25
+%define KEY_4 zmm24
+%define KEY_11 zmm23
+%define KEY_5 zmm22
+%define KEY_12 zmm21
+%define KEY_6 zmm20
+%define KEY_13 zmm19
+%define KEY_7 zmm18
 %define KEY_14 zmm17
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm6, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesdec     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesdec     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesdec     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesdec     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesdec     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesdec     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesdec     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vpxorq      zmm4, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vpxorq      zmm5, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_10                  ; v0 round 10
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_10                  ; v1 round 10
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesdec     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_11                  ; v0 round 11
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm7, zmm7, KEY_11                  ; v1 round 11
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v0 round 12
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesdec     zmm7, zmm7, KEY_12                  ; v1 round 12
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesdec     zmm0, zmm0, KEY_12                  ; v2 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesdec     zmm1, zmm1, KEY_12                  ; v3 round 12
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v0 round 13
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm7, zmm7, KEY_13                  ; v1 round 13
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm0, zmm0, KEY_13                  ; v2 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm1, zmm1, KEY_13                  ; v3 round 13
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdeclast zmm6, zmm6, KEY_14                  ; v0 round 14
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdeclast zmm7, zmm7, KEY_14                  ; v1 round 14
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdeclast zmm0, zmm0, KEY_14                  ; v2 round 14
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdeclast zmm1, zmm1, KEY_14                  ; v3 round 14
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesdec     zmm4, zmm4, KEY_12                  ; v4 round 12
-    vaesdec     zmm5, zmm5, KEY_12                  ; v5 round 12
-    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
-    vaesdec     zmm7, zmm7, KEY_12                  ; v7 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vaesdec     zmm4, zmm4, KEY_13                  ; v4 round 13
-    vaesdec     zmm5, zmm5, KEY_13                  ; v5 round 13
-    vaesdec     zmm6, zmm6, KEY_13                  ; v6 round 13
-    vaesdec     zmm7, zmm7, KEY_13                  ; v7 round 13
-    vaesdeclast zmm0, zmm0, KEY_14                  ; v0 round 14
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesdeclast zmm1, zmm1, KEY_14                  ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vaesdeclast zmm2, zmm2, KEY_14                  ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vaesdeclast zmm3, zmm3, KEY_14                  ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vaesdeclast zmm4, zmm4, KEY_14                  ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vaesdeclast zmm5, zmm5, KEY_14                  ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vaesdeclast zmm6, zmm6, KEY_14                  ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vaesdeclast zmm7, zmm7, KEY_14                  ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [TARGET + 1024]
+    vpxorq      zmm6, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vaesdec     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vpxorq      zmm7, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesdec     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesdec     zmm6, zmm6, KEY_2                   ; v0 round 2
+    prefetcht0  [TARGET + 1088]
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesdec     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesdec     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesdec     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vaesdec     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesdec     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesdec     zmm5, zmm5, KEY_10                  ; v7 round 10
+    prefetcht0  [TARGET + 1152]
+    vaesdec     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesdec     zmm2, zmm2, KEY_11                  ; v4 round 11
+    vaesdec     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesdec     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm4, zmm4, KEY_11                  ; v6 round 11
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_11                  ; v7 round 11
+    vaesdec     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vaesdec     zmm2, zmm2, KEY_12                  ; v4 round 12
+    vaesdec     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesdec     zmm3, zmm3, KEY_12                  ; v5 round 12
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesdec     zmm4, zmm4, KEY_12                  ; v6 round 12
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesdec     zmm5, zmm5, KEY_12                  ; v7 round 12
+    prefetcht0  [TARGET + 1216]
+    vaesdec     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_13                  ; v4 round 13
+    vaesdec     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vaesdec     zmm3, zmm3, KEY_13                  ; v5 round 13
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm4, zmm4, KEY_13                  ; v6 round 13
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm5, zmm5, KEY_13                  ; v7 round 13
+    vaesdec     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesdeclast zmm2, zmm2, KEY_14                  ; v4 round 14
+    vaesdec     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesdeclast zmm3, zmm3, KEY_14                  ; v5 round 14
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdeclast zmm4, zmm4, KEY_14                  ; v6 round 14
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    prefetcht0  [TARGET + 1280]
+    vaesdeclast zmm5, zmm5, KEY_14                  ; v7 round 14
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vpxorq      zmm4, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vpxorq      zmm5, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v3 round 8
+    prefetcht0  [TARGET + 1344]
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_10                  ; v0 round 10
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_10                  ; v1 round 10
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesdec     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm1, zmm1, KEY_10                  ; v3 round 10
+    prefetcht0  [TARGET + 1408]
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_11                  ; v0 round 11
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm7, zmm7, KEY_11                  ; v1 round 11
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm0, zmm0, KEY_11                  ; v2 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v0 round 12
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesdec     zmm7, zmm7, KEY_12                  ; v1 round 12
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesdec     zmm0, zmm0, KEY_12                  ; v2 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesdec     zmm1, zmm1, KEY_12                  ; v3 round 12
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    prefetcht0  [TARGET + 1472]
+    vaesdec     zmm6, zmm6, KEY_13                  ; v0 round 13
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm7, zmm7, KEY_13                  ; v1 round 13
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm0, zmm0, KEY_13                  ; v2 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm1, zmm1, KEY_13                  ; v3 round 13
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdeclast zmm6, zmm6, KEY_14                  ; v0 round 14
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdeclast zmm7, zmm7, KEY_14                  ; v1 round 14
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdeclast zmm0, zmm0, KEY_14                  ; v2 round 14
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdeclast zmm1, zmm1, KEY_14                  ; v3 round 14
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vaesdec     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesdec     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesdec     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesdec     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesdec     zmm2, zmm2, KEY_11                  ; v4 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v5 round 11
+    vaesdec     zmm4, zmm4, KEY_11                  ; v6 round 11
+    vaesdec     zmm5, zmm5, KEY_11                  ; v7 round 11
+    vaesdec     zmm2, zmm2, KEY_12                  ; v4 round 12
+    vaesdec     zmm3, zmm3, KEY_12                  ; v5 round 12
+    vaesdec     zmm4, zmm4, KEY_12                  ; v6 round 12
+    vaesdec     zmm5, zmm5, KEY_12                  ; v7 round 12
+    vaesdec     zmm2, zmm2, KEY_13                  ; v4 round 13
+    vaesdec     zmm3, zmm3, KEY_13                  ; v5 round 13
+    vaesdec     zmm4, zmm4, KEY_13                  ; v6 round 13
+    vaesdec     zmm5, zmm5, KEY_13                  ; v7 round 13
+    vaesdeclast zmm2, zmm2, KEY_14                  ; v4 round 14
+    vaesdeclast zmm3, zmm3, KEY_14                  ; v5 round 14
+    vaesdeclast zmm4, zmm4, KEY_14                  ; v6 round 14
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vaesdeclast zmm5, zmm5, KEY_14                  ; v7 round 14
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1668,12 +2225,12 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_vaes512, evex
     vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
     vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
     vaesdeclast zmm0, zmm0, KEY_14                  ; v0 round 14
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesdeclast zmm1, zmm1, KEY_14                  ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vaesdeclast zmm2, zmm2, KEY_14                  ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesdeclast zmm3, zmm3, KEY_14                  ; v3 round 14
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vmovdqu64   [TARGET + 192], zmm3                ; v3
     add         SOURCE, 256
     add         TARGET, 256
@@ -1711,8 +2268,8 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
     vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
     vaesdeclast zmm0, zmm0, KEY_14                  ; v0 round 14
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesdeclast zmm1, zmm1, KEY_14                  ; v1 round 14
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     add         SOURCE, 128
     add         TARGET, 128

@@ -2,149 +2,238 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; POLYVAL: hash = (hash ^ in[i]) * H. Writes no output.
-; 8 vector(s) a turn, 1 stage(s), 9 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 2 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_polyval_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define HASH zmm31
-%define POWERS_32 zmm30
+%define HASH_POLYNOMIAL zmm30
 %define POWERS_28 zmm29
-%define POWERS_24 zmm28
-%define POWERS_20 zmm27
-%define POWERS_16 zmm26
-%define POWERS_12 zmm25
-%define POWERS_8 zmm24
-%define POWERS_4 zmm23
-%define HASH_POLYNOMIAL zmm22
-    vmovdqu64   POWERS_32, [KEYS + 256]
-    vmovdqu64   POWERS_28, [KEYS + 320]
-    vmovdqu64   POWERS_24, [KEYS + 384]
-    vmovdqu64   POWERS_20, [KEYS + 448]
-    vmovdqu64   POWERS_16, [KEYS + 512]
-    vmovdqu64   POWERS_12, [KEYS + 576]
-    vmovdqu64   POWERS_8, [KEYS + 640]
-    vmovdqu64   POWERS_4, [KEYS + 704]
     vmovdqu64   HASH_POLYNOMIAL, [hash_polynomial]
+    vmovdqu64   POWERS_28, [KEYS + 320]
     vmovdqu64   xmm31, [STATE + 32]
     cmp         COUNT, 32
     jb          .rest
+    ; Fill the pipeline.
+    vmovdqu64   zmm8, [SOURCE + 64]                 ; hash with H^28
+    vmovdqu64   zmm2, [SOURCE + 128]                ; hash with H^24
+    vpclmulqdq  zmm10, zmm8, POWERS_28, 0           ; hash with H^28
+    vpclmulqdq  zmm0, zmm8, POWERS_28, 0x11         ; hash with H^28
+    vpunpcklqdq zmm5, zmm8, zmm2                    ; hash with H^24
+    vpunpckhqdq zmm8, zmm8, zmm2                    ; hash with H^24
+    vpxorq      zmm5, zmm5, zmm8                    ; hash with H^24
+    vmovdqu64   zmm1, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm6, zmm2, zmm1, 0                 ; hash with H^24
+    vpclmulqdq  zmm2, zmm2, zmm1, 0x11              ; hash with H^24
+    vmovdqu64   zmm7, [SOURCE + 192]                ; hash with H^20
+    vpclmulqdq  zmm1, zmm5, [KEYS + 832], 0         ; hash with H^24
+    vpclmulqdq  zmm5, zmm5, [KEYS + 896], 1         ; hash with H^24
+    vmovdqu64   zmm3, [SOURCE]                      ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vmovdqu64   zmm4, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  zmm8, zmm7, zmm4, 0                 ; hash with H^20
+    vpclmulqdq  zmm4, zmm7, zmm4, 0x11              ; hash with H^20
+    vpunpcklqdq zmm9, zmm7, zmm3                    ; hash with H^32
+    vpunpckhqdq zmm7, zmm7, zmm3                    ; hash with H^32
+    vpxorq      zmm9, zmm9, zmm7                    ; hash with H^32
+    vmovdqu64   zmm7, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  zmm11, zmm3, zmm7, 0                ; hash with H^32
+    vpclmulqdq  zmm3, zmm3, zmm7, 0x11              ; hash with H^32
+    vpternlogq  zmm10, zmm6, zmm8, 0x96             ; hash with H^20
+    vmovdqu64   zmm6, [SOURCE + 256]                ; hash with H^16
+    vpclmulqdq  zmm7, zmm9, [KEYS + 960], 0         ; hash with H^32
+    vpternlogq  zmm0, zmm2, zmm4, 0x96              ; hash with H^20
+    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
+    vmovdqu64   zmm8, [SOURCE + 320]                ; hash with H^12
+    vmovdqu64   zmm2, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm4, zmm6, zmm2, 0                 ; hash with H^16
+    vpclmulqdq  zmm12, zmm6, zmm2, 0x11             ; hash with H^16
+    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; hash with H^32
+    vpunpcklqdq zmm2, zmm6, zmm8                    ; hash with H^12
+    vpunpckhqdq zmm6, zmm6, zmm8                    ; hash with H^12
+    vpxorq      zmm2, zmm2, zmm6                    ; hash with H^12
+    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm6, zmm8, zmm5, 0                 ; hash with H^12
+    vpclmulqdq  zmm8, zmm8, zmm5, 0x11              ; hash with H^12
+    vpternlogq  zmm10, zmm11, zmm4, 0x96            ; hash with H^16
+    vmovdqu64   zmm5, [SOURCE + 384]                ; hash with H^8
+    vpclmulqdq  zmm4, zmm2, [KEYS + 1024], 0        ; hash with H^12
+    vpternlogq  zmm0, zmm3, zmm12, 0x96             ; hash with H^16
+    vpclmulqdq  zmm2, zmm2, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu64   zmm3, [SOURCE + 448]                ; hash with H^4
+    vmovdqu64   zmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm11, zmm5, zmm7, 0                ; hash with H^8
+    vpclmulqdq  zmm7, zmm5, zmm7, 0x11              ; hash with H^8
+    vpternlogq  zmm1, zmm9, zmm4, 0x96              ; hash with H^12
+    vpunpcklqdq zmm4, zmm5, zmm3                    ; hash with H^4
+    vpunpckhqdq zmm5, zmm5, zmm3                    ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm5                    ; hash with H^4
+    vmovdqu64   zmm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm5, zmm3, zmm9, 0                 ; hash with H^4
+    vpclmulqdq  zmm3, zmm3, zmm9, 0x11              ; hash with H^4
+    vpternlogq  zmm10, zmm6, zmm11, 0x96            ; hash with H^8
+    vpclmulqdq  zmm6, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm8, zmm7, 0x96              ; hash with H^8
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm10                   ; reduce
+    vpshufd     zmm7, zmm5, 0x4e                    ; reduce
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; hash with H^32
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^32
-    vpclmulqdq  zmm1, zmm0, POWERS_32, 0            ; hash with H^32
-    vpclmulqdq  zmm2, zmm0, POWERS_32, 0x11         ; hash with H^32
-    vpclmulqdq  zmm3, zmm0, POWERS_32, 1            ; hash with H^32
-    vpclmulqdq  zmm0, zmm0, POWERS_32, 0x10         ; hash with H^32
-    vmovdqu64   zmm4, [SOURCE + 64]                 ; hash with H^28
-    vpclmulqdq  zmm5, zmm4, POWERS_28, 0            ; hash with H^28
-    vpclmulqdq  zmm6, zmm4, POWERS_28, 0x11         ; hash with H^28
-    vpclmulqdq  zmm7, zmm4, POWERS_28, 1            ; hash with H^28
-    vpternlogq  zmm3, zmm0, zmm7, 0x96              ; hash with H^28
-    vpclmulqdq  zmm4, zmm4, POWERS_28, 0x10         ; hash with H^28
-    vmovdqu64   zmm0, [SOURCE + 128]                ; hash with H^24
-    vpclmulqdq  zmm7, zmm0, POWERS_24, 0            ; hash with H^24
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; hash with H^24
-    vpclmulqdq  zmm5, zmm0, POWERS_24, 0x11         ; hash with H^24
-    vpternlogq  zmm2, zmm6, zmm5, 0x96              ; hash with H^24
-    vpclmulqdq  zmm5, zmm0, POWERS_24, 1            ; hash with H^24
-    vpternlogq  zmm3, zmm4, zmm5, 0x96              ; hash with H^24
-    vpclmulqdq  zmm0, zmm0, POWERS_24, 0x10         ; hash with H^24
-    vmovdqu64   zmm4, [SOURCE + 192]                ; hash with H^20
-    vpclmulqdq  zmm5, zmm4, POWERS_20, 0            ; hash with H^20
-    vpclmulqdq  zmm6, zmm4, POWERS_20, 0x11         ; hash with H^20
-    vpclmulqdq  zmm7, zmm4, POWERS_20, 1            ; hash with H^20
-    vpternlogq  zmm3, zmm0, zmm7, 0x96              ; hash with H^20
-    vpclmulqdq  zmm4, zmm4, POWERS_20, 0x10         ; hash with H^20
-    vmovdqu64   zmm0, [SOURCE + 256]                ; hash with H^16
-    vpclmulqdq  zmm7, zmm0, POWERS_16, 0            ; hash with H^16
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; hash with H^16
-    vpclmulqdq  zmm5, zmm0, POWERS_16, 0x11         ; hash with H^16
-    vpternlogq  zmm2, zmm6, zmm5, 0x96              ; hash with H^16
-    vpclmulqdq  zmm5, zmm0, POWERS_16, 1            ; hash with H^16
-    vpternlogq  zmm3, zmm4, zmm5, 0x96              ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, POWERS_16, 0x10         ; hash with H^16
-    vmovdqu64   zmm4, [SOURCE + 320]                ; hash with H^12
-    vpclmulqdq  zmm5, zmm4, POWERS_12, 0            ; hash with H^12
-    vpclmulqdq  zmm6, zmm4, POWERS_12, 0x11         ; hash with H^12
-    vpclmulqdq  zmm7, zmm4, POWERS_12, 1            ; hash with H^12
-    vpternlogq  zmm3, zmm0, zmm7, 0x96              ; hash with H^12
-    vpclmulqdq  zmm4, zmm4, POWERS_12, 0x10         ; hash with H^12
-    vmovdqu64   zmm0, [SOURCE + 384]                ; hash with H^8
-    vpclmulqdq  zmm7, zmm0, POWERS_8, 0             ; hash with H^8
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; hash with H^8
-    vpclmulqdq  zmm5, zmm0, POWERS_8, 0x11          ; hash with H^8
-    vpternlogq  zmm2, zmm6, zmm5, 0x96              ; hash with H^8
-    vpclmulqdq  zmm5, zmm0, POWERS_8, 1             ; hash with H^8
-    vpternlogq  zmm3, zmm4, zmm5, 0x96              ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, POWERS_8, 0x10          ; hash with H^8
-    vmovdqu64   zmm4, [SOURCE + 448]                ; hash with H^4
-    vpclmulqdq  zmm5, zmm4, POWERS_4, 0             ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm1                    ; reduce
-    vpshufd     zmm1, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm6, zmm4, POWERS_4, 0x11          ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpclmulqdq  zmm2, zmm4, POWERS_4, 1             ; hash with H^4
-    vpternlogq  zmm3, zmm0, zmm2, 0x96              ; hash with H^4
-    vpclmulqdq  zmm4, zmm4, POWERS_4, 0x10          ; hash with H^4
-    vpxorq      zmm4, zmm4, zmm3                    ; reduce
-    vpclmulqdq  zmm5, zmm5, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm5, zmm1, zmm4, 0x96              ; reduce
-    vpshufd     zmm0, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm5, zmm5, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm5, zmm0, zmm6, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm5, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm5                    ; reduce
-    vextracti32x4 xmm31, ymm0, 1                    ; reduce
-    vpxorq      xmm31, xmm31, xmm0                  ; reduce
+    prefetcht0  [TARGET + 1024]
+    vmovdqu64   zmm8, [SOURCE + 64]                 ; hash with H^28
+    vpclmulqdq  zmm9, zmm5, HASH_POLYNOMIAL, 0      ; reduce
+    vpxorq      zmm3, zmm3, zmm0                    ; reduce
+    vpternlogq  zmm1, zmm2, zmm6, 0x96              ; hash with H^4
+    vpternlogq  zmm1, zmm5, zmm3, 0x96              ; reduce
+    vmovdqu64   zmm2, [SOURCE + 128]                ; hash with H^24
+    vpclmulqdq  zmm10, zmm8, POWERS_28, 0           ; hash with H^28
+    vpxorq      zmm4, zmm4, zmm1                    ; reduce
+    prefetcht0  [TARGET + 1088]
+    vpclmulqdq  zmm0, zmm8, POWERS_28, 0x11         ; hash with H^28
+    vpternlogq  zmm9, zmm7, zmm4, 0x96              ; reduce
+    vpclmulqdq  zmm4, zmm9, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm9, zmm9, 0x4e                    ; reduce
+    vpunpcklqdq zmm5, zmm8, zmm2                    ; hash with H^24
+    vpunpckhqdq zmm8, zmm8, zmm2                    ; hash with H^24
+    vpxorq      zmm5, zmm5, zmm8                    ; hash with H^24
+    vmovdqu64   zmm1, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm6, zmm2, zmm1, 0                 ; hash with H^24
+    prefetcht0  [TARGET + 1152]
+    vpclmulqdq  zmm2, zmm2, zmm1, 0x11              ; hash with H^24
+    vmovdqu64   zmm7, [SOURCE + 192]                ; hash with H^20
+    vpclmulqdq  zmm1, zmm5, [KEYS + 832], 0         ; hash with H^24
+    vpclmulqdq  zmm5, zmm5, [KEYS + 896], 1         ; hash with H^24
+    vpternlogq  zmm4, zmm9, zmm3, 0x96              ; reduce
+    vextracti64x4 ymm3, zmm4, 1                     ; reduce
+    vpxorq      ymm3, ymm3, ymm4                    ; reduce
+    vextracti32x4 xmm31, ymm3, 1                    ; reduce
+    vpxorq      xmm31, xmm31, xmm3                  ; reduce
+    prefetcht0  [TARGET + 1216]
+    vmovdqu64   zmm3, [SOURCE]                      ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vmovdqu64   zmm4, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  zmm8, zmm7, zmm4, 0                 ; hash with H^20
+    vpclmulqdq  zmm4, zmm7, zmm4, 0x11              ; hash with H^20
+    vpunpcklqdq zmm9, zmm7, zmm3                    ; hash with H^32
+    vpunpckhqdq zmm7, zmm7, zmm3                    ; hash with H^32
+    vpxorq      zmm9, zmm9, zmm7                    ; hash with H^32
+    vmovdqu64   zmm7, [KEYS + 256]                  ; powers 32
+    prefetcht0  [TARGET + 1280]
+    vpclmulqdq  zmm11, zmm3, zmm7, 0                ; hash with H^32
+    vpclmulqdq  zmm3, zmm3, zmm7, 0x11              ; hash with H^32
+    vpternlogq  zmm10, zmm6, zmm8, 0x96             ; hash with H^20
+    vmovdqu64   zmm6, [SOURCE + 256]                ; hash with H^16
+    vpclmulqdq  zmm7, zmm9, [KEYS + 960], 0         ; hash with H^32
+    vpternlogq  zmm0, zmm2, zmm4, 0x96              ; hash with H^20
+    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
+    vmovdqu64   zmm8, [SOURCE + 320]                ; hash with H^12
+    vmovdqu64   zmm2, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm4, zmm6, zmm2, 0                 ; hash with H^16
+    prefetcht0  [TARGET + 1344]
+    vpclmulqdq  zmm12, zmm6, zmm2, 0x11             ; hash with H^16
+    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; hash with H^32
+    vpunpcklqdq zmm2, zmm6, zmm8                    ; hash with H^12
+    vpunpckhqdq zmm6, zmm6, zmm8                    ; hash with H^12
+    vpxorq      zmm2, zmm2, zmm6                    ; hash with H^12
+    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm6, zmm8, zmm5, 0                 ; hash with H^12
+    vpclmulqdq  zmm8, zmm8, zmm5, 0x11              ; hash with H^12
+    vpternlogq  zmm10, zmm11, zmm4, 0x96            ; hash with H^16
+    prefetcht0  [TARGET + 1408]
+    vmovdqu64   zmm5, [SOURCE + 384]                ; hash with H^8
+    vpclmulqdq  zmm4, zmm2, [KEYS + 1024], 0        ; hash with H^12
+    vpternlogq  zmm0, zmm3, zmm12, 0x96             ; hash with H^16
+    vpclmulqdq  zmm2, zmm2, [KEYS + 1088], 1        ; hash with H^12
+    vmovdqu64   zmm3, [SOURCE + 448]                ; hash with H^4
+    vmovdqu64   zmm7, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm11, zmm5, zmm7, 0                ; hash with H^8
+    vpclmulqdq  zmm7, zmm5, zmm7, 0x11              ; hash with H^8
+    vpternlogq  zmm1, zmm9, zmm4, 0x96              ; hash with H^12
+    vpunpcklqdq zmm4, zmm5, zmm3                    ; hash with H^4
+    prefetcht0  [TARGET + 1472]
+    vpunpckhqdq zmm5, zmm5, zmm3                    ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm5                    ; hash with H^4
+    vmovdqu64   zmm9, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm5, zmm3, zmm9, 0                 ; hash with H^4
+    vpclmulqdq  zmm3, zmm3, zmm9, 0x11              ; hash with H^4
+    vpternlogq  zmm10, zmm6, zmm11, 0x96            ; hash with H^8
+    vpclmulqdq  zmm6, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm8, zmm7, 0x96              ; hash with H^8
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm10                   ; reduce
+    vpshufd     zmm7, zmm5, 0x4e                    ; reduce
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vpclmulqdq  zmm9, zmm5, HASH_POLYNOMIAL, 0      ; reduce
+    vpxorq      zmm3, zmm3, zmm0                    ; reduce
+    vpternlogq  zmm1, zmm2, zmm6, 0x96              ; hash with H^4
+    vpternlogq  zmm1, zmm5, zmm3, 0x96              ; reduce
+    vpxorq      zmm4, zmm4, zmm1                    ; reduce
+    vpternlogq  zmm9, zmm7, zmm4, 0x96              ; reduce
+    vpclmulqdq  zmm4, zmm9, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm9, zmm9, 0x4e                    ; reduce
+    vpternlogq  zmm4, zmm9, zmm3, 0x96              ; reduce
+    vextracti64x4 ymm3, zmm4, 1                     ; reduce
+    vpxorq      ymm3, ymm3, ymm4                    ; reduce
+    vextracti32x4 xmm31, ymm3, 1                    ; reduce
+    vpxorq      xmm31, xmm31, xmm3                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [SOURCE]                      ; hash with H^16
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^16
-    vpclmulqdq  zmm1, zmm0, POWERS_16, 0            ; hash with H^16
-    vpclmulqdq  zmm2, zmm0, POWERS_16, 0x11         ; hash with H^16
-    vpclmulqdq  zmm3, zmm0, POWERS_16, 1            ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, POWERS_16, 0x10         ; hash with H^16
-    vmovdqu64   zmm4, [SOURCE + 64]                 ; hash with H^12
-    vpclmulqdq  zmm5, zmm4, POWERS_12, 0            ; hash with H^12
-    vpclmulqdq  zmm6, zmm4, POWERS_12, 0x11         ; hash with H^12
-    vpclmulqdq  zmm7, zmm4, POWERS_12, 1            ; hash with H^12
-    vpternlogq  zmm3, zmm0, zmm7, 0x96              ; hash with H^12
-    vpclmulqdq  zmm4, zmm4, POWERS_12, 0x10         ; hash with H^12
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; hash with H^12
+    vmovdqu64   zmm1, [SOURCE]                      ; hash with H^16
+    vpxorq      zmm1, HASH, zmm1                    ; hash with H^16
+    vmovdqu64   zmm2, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash with H^12
+    vpclmulqdq  zmm2, zmm0, zmm2, 0x11              ; hash with H^12
+    vpunpcklqdq zmm4, zmm0, zmm1                    ; hash with H^16
+    vpunpckhqdq zmm0, zmm0, zmm1                    ; hash with H^16
+    vpxorq      zmm4, zmm4, zmm0                    ; hash with H^16
+    vmovdqu64   zmm0, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm5, zmm1, zmm0, 0                 ; hash with H^16
+    vpclmulqdq  zmm1, zmm1, zmm0, 0x11              ; hash with H^16
     vmovdqu64   zmm0, [SOURCE + 128]                ; hash with H^8
-    vpclmulqdq  zmm7, zmm0, POWERS_8, 0             ; hash with H^8
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; hash with H^8
-    vpclmulqdq  zmm5, zmm0, POWERS_8, 0x11          ; hash with H^8
-    vpternlogq  zmm2, zmm6, zmm5, 0x96              ; hash with H^8
-    vpclmulqdq  zmm5, zmm0, POWERS_8, 1             ; hash with H^8
-    vpternlogq  zmm3, zmm4, zmm5, 0x96              ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, POWERS_8, 0x10          ; hash with H^8
-    vmovdqu64   zmm4, [SOURCE + 192]                ; hash with H^4
-    vpclmulqdq  zmm5, zmm4, POWERS_4, 0             ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm1                    ; reduce
-    vpshufd     zmm1, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm6, zmm4, POWERS_4, 0x11          ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpclmulqdq  zmm2, zmm4, POWERS_4, 1             ; hash with H^4
-    vpternlogq  zmm3, zmm0, zmm2, 0x96              ; hash with H^4
-    vpclmulqdq  zmm4, zmm4, POWERS_4, 0x10          ; hash with H^4
-    vpxorq      zmm4, zmm4, zmm3                    ; reduce
-    vpclmulqdq  zmm5, zmm5, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm5, zmm1, zmm4, 0x96              ; reduce
-    vpshufd     zmm0, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm5, zmm5, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm5, zmm0, zmm6, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm5, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm5                    ; reduce
-    vextracti32x4 xmm31, ymm0, 1                    ; reduce
-    vpxorq      xmm31, xmm31, xmm0                  ; reduce
+    vpclmulqdq  zmm6, zmm4, [KEYS + 1088], 0        ; hash with H^16
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1024], 1        ; hash with H^16
+    vmovdqu64   zmm7, [SOURCE + 192]                ; hash with H^4
+    vmovdqu64   zmm8, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm9, zmm0, zmm8, 0                 ; hash with H^8
+    vpclmulqdq  zmm8, zmm0, zmm8, 0x11              ; hash with H^8
+    vpunpcklqdq zmm10, zmm0, zmm7                   ; hash with H^4
+    vpunpckhqdq zmm0, zmm0, zmm7                    ; hash with H^4
+    vpxorq      zmm10, zmm10, zmm0                  ; hash with H^4
+    vmovdqu64   zmm0, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm11, zmm7, zmm0, 0                ; hash with H^4
+    vpclmulqdq  zmm7, zmm7, zmm0, 0x11              ; hash with H^4
+    vpternlogq  zmm3, zmm5, zmm9, 0x96              ; hash with H^8
+    vpclmulqdq  zmm0, zmm10, [KEYS + 1152], 0       ; hash with H^4
+    vpternlogq  zmm2, zmm1, zmm8, 0x96              ; hash with H^8
+    vpclmulqdq  zmm10, zmm10, [KEYS + 1216], 1      ; hash with H^4
+    vpxorq      zmm11, zmm11, zmm3                  ; reduce
+    vpshufd     zmm1, zmm11, 0x4e                   ; reduce
+    vpclmulqdq  zmm3, zmm11, HASH_POLYNOMIAL, 0     ; reduce
+    vpxorq      zmm7, zmm7, zmm2                    ; reduce
+    vpternlogq  zmm6, zmm4, zmm0, 0x96              ; hash with H^4
+    vpternlogq  zmm6, zmm11, zmm7, 0x96             ; reduce
+    vpxorq      zmm10, zmm10, zmm6                  ; reduce
+    vpternlogq  zmm3, zmm1, zmm10, 0x96             ; reduce
+    vpclmulqdq  zmm0, zmm3, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm3, zmm3, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm3, zmm7, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm31, ymm1, 1                    ; reduce
+    vpxorq      xmm31, xmm31, xmm1                  ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -154,29 +243,32 @@ KERNEL_BEGIN aesni_polyval_vaes512, evex
     jb          .tail_2_end
     vmovdqu64   zmm0, [SOURCE]                      ; hash with H^8
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^8
-    vpclmulqdq  zmm1, zmm0, POWERS_8, 0             ; hash with H^8
-    vpclmulqdq  zmm2, zmm0, POWERS_8, 0x11          ; hash with H^8
-    vpclmulqdq  zmm3, zmm0, POWERS_8, 1             ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, POWERS_8, 0x10          ; hash with H^8
-    vmovdqu64   zmm4, [SOURCE + 64]                 ; hash with H^4
-    vpclmulqdq  zmm5, zmm4, POWERS_4, 0             ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm1                    ; reduce
-    vpshufd     zmm1, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm6, zmm4, POWERS_4, 0x11          ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpclmulqdq  zmm2, zmm4, POWERS_4, 1             ; hash with H^4
-    vpternlogq  zmm3, zmm0, zmm2, 0x96              ; hash with H^4
-    vpclmulqdq  zmm4, zmm4, POWERS_4, 0x10          ; hash with H^4
-    vpxorq      zmm4, zmm4, zmm3                    ; reduce
-    vpclmulqdq  zmm5, zmm5, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm5, zmm1, zmm4, 0x96              ; reduce
-    vpshufd     zmm0, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm5, zmm5, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm5, zmm0, zmm6, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm5, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm5                    ; reduce
-    vextracti32x4 xmm31, ymm0, 1                    ; reduce
-    vpxorq      xmm31, xmm31, xmm0                  ; reduce
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; hash with H^4
+    vmovdqu64   zmm2, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash with H^8
+    vpclmulqdq  zmm2, zmm0, zmm2, 0x11              ; hash with H^8
+    vpunpcklqdq zmm4, zmm0, zmm1                    ; hash with H^4
+    vpunpckhqdq zmm0, zmm0, zmm1                    ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm0                    ; hash with H^4
+    vmovdqu64   zmm0, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm5, zmm1, zmm0, 0                 ; hash with H^4
+    vpclmulqdq  zmm1, zmm1, zmm0, 0x11              ; hash with H^4
+    vpclmulqdq  zmm0, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm3                    ; reduce
+    vpclmulqdq  zmm3, zmm5, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
+    vpxorq      zmm1, zmm1, zmm2                    ; reduce
+    vpternlogq  zmm0, zmm5, zmm1, 0x96              ; reduce
+    vpxorq      zmm4, zmm4, zmm0                    ; reduce
+    vpternlogq  zmm3, zmm6, zmm4, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm3, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm3, zmm3, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm3, zmm1, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm31, ymm1, 1                    ; reduce
+    vpxorq      xmm31, xmm31, xmm1                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -186,17 +278,19 @@ KERNEL_BEGIN aesni_polyval_vaes512, evex
     jb          .tail_1_end
     vmovdqu64   zmm0, [SOURCE]                      ; hash with H^4
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^4
-    vpclmulqdq  zmm1, zmm0, POWERS_4, 0             ; hash with H^4
-    vpshufd     zmm2, zmm1, 0x4e                    ; reduce
-    vpclmulqdq  zmm3, zmm0, POWERS_4, 0x11          ; hash with H^4
-    vpclmulqdq  zmm4, zmm0, POWERS_4, 1             ; hash with H^4
-    vpclmulqdq  zmm0, zmm0, POWERS_4, 0x10          ; hash with H^4
-    vpxorq      zmm0, zmm0, zmm4                    ; reduce
-    vpclmulqdq  zmm1, zmm1, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm1, zmm0, 0x4e                    ; hash with H^4
+    vpxorq      zmm1, zmm1, zmm0                    ; hash with H^4
+    vmovdqu64   zmm2, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash with H^4
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash with H^4
+    vpclmulqdq  zmm1, zmm1, [KEYS + 1216], 0        ; hash with H^4
+    vpclmulqdq  zmm2, zmm3, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm4, zmm3, 0x4e                    ; reduce
+    vpternlogq  zmm1, zmm3, zmm0, 0x96              ; reduce
+    vpternlogq  zmm2, zmm4, zmm1, 0x96              ; reduce
+    vpclmulqdq  zmm1, zmm2, HASH_POLYNOMIAL, 0      ; reduce
+    vpshufd     zmm2, zmm2, 0x4e                    ; reduce
     vpternlogq  zmm1, zmm2, zmm0, 0x96              ; reduce
-    vpshufd     zmm0, zmm1, 0x4e                    ; reduce
-    vpclmulqdq  zmm1, zmm1, HASH_POLYNOMIAL, 0      ; reduce
-    vpternlogq  zmm1, zmm0, zmm3, 0x96              ; reduce
     vextracti64x4 ymm0, zmm1, 1                     ; reduce
     vpxorq      ymm0, ymm0, ymm1                    ; reduce
     vextracti32x4 xmm31, ymm0, 1                    ; reduce
@@ -216,19 +310,20 @@ KERNEL_BEGIN aesni_polyval_vaes512, evex
     jb          .block_end
     vmovdqu64   xmm0, [SOURCE]                      ; hash with H^1
     vpxorq      xmm0, HASH, xmm0                    ; hash with H^1
-    vmovdqu64   xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxorq      xmm4, xmm4, xmm0                    ; hash with H^1
-    vmovdqu64   xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm2, xmm4, 0x96              ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm1, xmm3, 0x96              ; reduce
+    vpshufd     xmm1, xmm0, 0x4e                    ; hash with H^1
+    vpxorq      xmm1, xmm1, xmm0                    ; hash with H^1
+    vmovdqu64   xmm2, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash with H^1
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash with H^1
+    vpclmulqdq  xmm1, xmm1, [KEYS + 1264], 0        ; hash with H^1
+    vmovdqu64   xmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm4, xmm3, xmm2, 0                 ; reduce
+    vpshufd     xmm5, xmm3, 0x4e                    ; reduce
+    vpternlogq  xmm1, xmm3, xmm0, 0x96              ; reduce
+    vpternlogq  xmm4, xmm5, xmm1, 0x96              ; reduce
+    vpclmulqdq  HASH, xmm4, xmm2, 0                 ; reduce
+    vpshufd     xmm4, xmm4, 0x4e                    ; reduce
+    vpternlogq  HASH, xmm4, xmm0, 0x96              ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -239,156 +334,272 @@ KERNEL_BEGIN aesni_polyval_vaes512, evex
 KERNEL_END evex
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_128_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define COUNTER zmm31
 %define HASH zmm30
 %define KEY_0 zmm29
-%define KEY_1 zmm28
-%define KEY_2 zmm27
-%define KEY_3 zmm26
-%define KEY_4 zmm25
+%define KEY_4 zmm28
+%define KEY_9 zmm27
+%define KEY_2 zmm26
+%define KEY_7 zmm25
 %define KEY_5 zmm24
-%define KEY_6 zmm23
-%define KEY_7 zmm22
+%define KEY_10 zmm23
+%define KEY_3 zmm22
 %define KEY_8 zmm21
-%define KEY_9 zmm20
-%define KEY_10 zmm19
+%define KEY_1 zmm20
+%define KEY_6 zmm19
 %define COUNT_4 zmm18
-%define POWERS_32 zmm17
+%define POWERS_12 zmm17
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vmovdqu64   COUNT_4, [count_4]
-    vmovdqu64   POWERS_32, [KEYS + 256]
+    vmovdqu64   POWERS_12, [KEYS + 576]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu64   xmm30, [STATE + 32]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddd      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddd      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddd      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddd      zmm5, zmm4, COUNT_4                 ; v5
-    vpxorq      zmm6, COUNTER, KEY_0                ; v0
-    vpaddd      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddd      COUNTER, zmm7, COUNT_4              ; v7
-    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_10, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_10, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_10, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_10, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v0
+    vpxorq      zmm10, COUNTER, KEY_0               ; v1
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm10, zmm10, KEY_1                 ; v1 round 1
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v1
+    vpxorq      zmm7, COUNTER, KEY_0                ; v2
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm10, zmm10, KEY_2                 ; v1 round 2
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenc     zmm10, zmm10, KEY_3                 ; v1 round 3
+    vaesenc     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v2
+    vpxorq      zmm12, COUNTER, KEY_0               ; v3
+    vaesenc     zmm10, zmm10, KEY_4                 ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm10, zmm10, KEY_5                 ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vaesenc     zmm12, zmm12, KEY_1                 ; v3 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v1 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v3
+    vpxorq      zmm2, COUNTER, KEY_0                ; v4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vaesenc     zmm12, zmm12, KEY_2                 ; v3 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenclast zmm11, zmm11, KEY_10                ; v0 round 10
+    vpxorq      zmm11, zmm11, [SOURCE]              ; v0
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vaesenc     zmm12, zmm12, KEY_3                 ; v3 round 3
+    vaesenc     zmm10, zmm10, KEY_8                 ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v4
+    vpxorq      zmm3, COUNTER, KEY_0                ; v5
+    vaesenc     zmm12, zmm12, KEY_4                 ; v3 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesenc     zmm12, zmm12, KEY_5                 ; v3 round 5
+    vaesenclast zmm10, zmm10, KEY_10                ; v1 round 10
+    vpxorq      zmm10, zmm10, [SOURCE + 64]         ; v1
+    vmovdqu64   [TARGET + 64], zmm10                ; v1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm12, zmm12, KEY_6                 ; v3 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v5
+    vpxorq      zmm6, COUNTER, KEY_0                ; v6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm12, zmm12, KEY_7                 ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenclast zmm7, zmm7, KEY_10                  ; v2 round 10
+    vpxorq      zmm7, zmm7, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, KEY_8                 ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v6
+    vpxorq      zmm9, COUNTER, KEY_0                ; v7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm12, zmm12, KEY_9                 ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenclast zmm12, zmm12, KEY_10                ; v3 round 10
+    vpxorq      zmm12, zmm12, [SOURCE + 192]        ; v3
+    vmovdqu64   [TARGET + 192], zmm12               ; v3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm9, zmm9, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenc     zmm9, zmm9, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenclast zmm2, zmm2, KEY_10                  ; v4 round 10
+    vpxorq      zmm2, zmm2, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vaesenc     zmm9, zmm9, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v0
+    vpxorq      zmm10, COUNTER, KEY_0               ; v1
+    vaesenc     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vaesenclast zmm3, zmm3, KEY_10                  ; v5 round 10
+    vpxorq      zmm3, zmm3, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm10, zmm10, KEY_1                 ; v1 round 1
+    vaesenc     zmm9, zmm9, KEY_6                   ; v7 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v1
+    vpxorq      zmm7, COUNTER, KEY_0                ; v2
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm10, zmm10, KEY_2                 ; v1 round 2
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenclast zmm6, zmm6, KEY_10                  ; v6 round 10
+    vpxorq      zmm6, zmm6, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vaesenc     zmm10, zmm10, KEY_3                 ; v1 round 3
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vmovdqu64   zmm6, [TARGET - 448]                ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v2
+    vpxorq      zmm12, COUNTER, KEY_0               ; v3
+    vaesenc     zmm10, zmm10, KEY_4                 ; v1 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vaesenc     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm10, zmm10, KEY_5                 ; v1 round 5
+    vaesenclast zmm9, zmm9, KEY_10                  ; v7 round 10
+    vpxorq      zmm9, zmm9, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
+    vmovdqu64   zmm9, [TARGET - 384]                ; hash with H^24
+    vmovdqu64   zmm1, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm0, zmm6, zmm1, 0                 ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vaesenc     zmm12, zmm12, KEY_1                 ; v3 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v1 round 6
+    vpclmulqdq  zmm1, zmm6, zmm1, 0x11              ; hash with H^28
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v3
+    vpxorq      zmm2, COUNTER, KEY_0                ; v4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vaesenc     zmm12, zmm12, KEY_2                 ; v3 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v1 round 7
+    vpunpcklqdq zmm15, zmm6, zmm9                   ; hash with H^24
+    vpunpckhqdq zmm6, zmm6, zmm9                    ; hash with H^24
+    vpxorq      zmm15, zmm15, zmm6                  ; hash with H^24
+    vmovdqu64   zmm3, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm6, zmm9, zmm3, 0                 ; hash with H^24
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenclast zmm11, zmm11, KEY_10                ; v0 round 10
+    vpxorq      zmm11, zmm11, [SOURCE]              ; v0
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vaesenc     zmm12, zmm12, KEY_3                 ; v3 round 3
+    vaesenc     zmm10, zmm10, KEY_8                 ; v1 round 8
+    vpclmulqdq  zmm9, zmm9, zmm3, 0x11              ; hash with H^24
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v4
+    vpxorq      zmm3, COUNTER, KEY_0                ; v5
+    vaesenc     zmm12, zmm12, KEY_4                 ; v3 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v1 round 9
+    vmovdqu64   zmm8, [TARGET - 320]                ; hash with H^20
+    vpclmulqdq  zmm4, zmm15, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesenc     zmm12, zmm12, KEY_5                 ; v3 round 5
+    vaesenclast zmm10, zmm10, KEY_10                ; v1 round 10
+    vpclmulqdq  zmm15, zmm15, [KEYS + 896], 1       ; hash with H^24
+    vpxorq      zmm10, zmm10, [SOURCE + 64]         ; v1
+    vmovdqu64   [TARGET + 64], zmm10                ; v1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vmovdqu64   zmm5, [TARGET - 256]                ; hash with H^16
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm12, zmm12, KEY_6                 ; v3 round 6
+    vmovdqu64   zmm10, [KEYS + 448]                 ; powers 20
+    vpclmulqdq  zmm11, zmm8, zmm10, 0               ; hash with H^20
+    vpternlogq  zmm0, zmm6, zmm11, 0x96             ; hash with H^20
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v5
+    vpxorq      zmm6, COUNTER, KEY_0                ; v6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vpclmulqdq  zmm10, zmm8, zmm10, 0x11            ; hash with H^20
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm12, zmm12, KEY_7                 ; v3 round 7
+    vpternlogq  zmm1, zmm9, zmm10, 0x96             ; hash with H^20
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenclast zmm7, zmm7, KEY_10                  ; v2 round 10
+    vpxorq      zmm7, zmm7, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpunpcklqdq zmm7, zmm8, zmm5                    ; hash with H^16
+    vpunpckhqdq zmm8, zmm8, zmm5                    ; hash with H^16
+    vpxorq      zmm7, zmm7, zmm8                    ; hash with H^16
+    vmovdqu64   zmm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm8, zmm5, zmm9, 0                 ; hash with H^16
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, KEY_8                 ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vpclmulqdq  zmm5, zmm5, zmm9, 0x11              ; hash with H^16
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v6
+    vpxorq      zmm9, COUNTER, KEY_0                ; v7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm12, zmm12, KEY_9                 ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm10, [TARGET - 192]               ; hash with H^12
+    vpclmulqdq  zmm11, zmm7, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm4, zmm15, zmm11, 0x96            ; hash with H^16
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenclast zmm12, zmm12, KEY_10                ; v3 round 10
+    vpxorq      zmm12, zmm12, [SOURCE + 192]        ; v3
+    vmovdqu64   [TARGET + 192], zmm12               ; v3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vpclmulqdq  zmm7, zmm7, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -396,374 +607,468 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpaddd      zmm2, zmm1, COUNT_4                 ; v2
-    vpaddd      zmm3, zmm2, COUNT_4                 ; v3
-    vpaddd      zmm4, zmm3, COUNT_4                 ; v4
-    vpaddd      zmm5, zmm4, COUNT_4                 ; v5
-    vpxorq      zmm6, COUNTER, KEY_0                ; v0
-    vpaddd      zmm7, zmm5, COUNT_4                 ; v6
-    vpaddd      COUNTER, zmm7, COUNT_4              ; v7
-    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm8, [TARGET - 512]                ; hash with H^32
-    vpxorq      zmm8, HASH, zmm8                    ; hash with H^32
-    vpclmulqdq  zmm9, zmm8, POWERS_32, 0            ; hash with H^32
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpclmulqdq  zmm10, zmm8, POWERS_32, 0x11        ; hash with H^32
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpclmulqdq  zmm11, zmm8, POWERS_32, 1           ; hash with H^32
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, zmm7, KEY_0                   ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vpclmulqdq  zmm8, zmm8, POWERS_32, 0x10         ; hash with H^32
-    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vmovdqu64   zmm12, [TARGET - 448]               ; hash with H^28
-    vmovdqu64   zmm13, [KEYS + 320]                 ; powers 28
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^28
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^28
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vpclmulqdq  zmm16, zmm12, zmm13, 1              ; hash with H^28
-    vpternlogq  zmm11, zmm8, zmm16, 0x96            ; hash with H^28
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^28
-    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vmovdqu64   zmm8, [TARGET - 384]                ; hash with H^24
-    vmovdqu64   zmm13, [KEYS + 384]                 ; powers 24
-    vpclmulqdq  zmm16, zmm8, zmm13, 0               ; hash with H^24
-    vpternlogq  zmm9, zmm14, zmm16, 0x96            ; hash with H^24
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vpclmulqdq  zmm14, zmm8, zmm13, 0x11            ; hash with H^24
-    vpternlogq  zmm10, zmm15, zmm14, 0x96           ; hash with H^24
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vpclmulqdq  zmm14, zmm8, zmm13, 1               ; hash with H^24
-    vpternlogq  zmm11, zmm12, zmm14, 0x96           ; hash with H^24
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vpclmulqdq  zmm8, zmm8, zmm13, 0x10             ; hash with H^24
-    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vmovdqu64   zmm12, [TARGET - 320]               ; hash with H^20
-    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^20
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^20
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vpclmulqdq  zmm16, zmm12, zmm13, 1              ; hash with H^20
-    vpternlogq  zmm11, zmm8, zmm16, 0x96            ; hash with H^20
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^20
-    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vmovdqu64   zmm8, [TARGET - 256]                ; hash with H^16
-    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm16, zmm8, zmm13, 0               ; hash with H^16
-    vpternlogq  zmm9, zmm14, zmm16, 0x96            ; hash with H^16
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vpclmulqdq  zmm14, zmm8, zmm13, 0x11            ; hash with H^16
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vpternlogq  zmm10, zmm15, zmm14, 0x96           ; hash with H^16
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vpclmulqdq  zmm14, zmm8, zmm13, 1               ; hash with H^16
-    vpternlogq  zmm11, zmm12, zmm14, 0x96           ; hash with H^16
-    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
-    vpclmulqdq  zmm8, zmm8, zmm13, 0x10             ; hash with H^16
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vmovdqu64   zmm12, [TARGET - 192]               ; hash with H^12
-    vmovdqu64   zmm13, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^12
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^12
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vpclmulqdq  zmm16, zmm12, zmm13, 1              ; hash with H^12
-    vpternlogq  zmm11, zmm8, zmm16, 0x96            ; hash with H^12
-    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^12
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vmovdqu64   zmm8, [TARGET - 128]                ; hash with H^8
-    vmovdqu64   zmm13, [KEYS + 640]                 ; powers 8
-    vpclmulqdq  zmm16, zmm8, zmm13, 0               ; hash with H^8
-    vpternlogq  zmm9, zmm14, zmm16, 0x96            ; hash with H^8
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vpclmulqdq  zmm14, zmm8, zmm13, 0x11            ; hash with H^8
-    vpternlogq  zmm10, zmm15, zmm14, 0x96           ; hash with H^8
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vpclmulqdq  zmm14, zmm8, zmm13, 1               ; hash with H^8
-    vpternlogq  zmm11, zmm12, zmm14, 0x96           ; hash with H^8
-    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
-    vpclmulqdq  zmm8, zmm8, zmm13, 0x10             ; hash with H^8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vmovdqu64   zmm12, [TARGET - 64]                ; hash with H^4
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm9                  ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^4
-    vpxorq      zmm15, zmm15, zmm10                 ; reduce
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vpclmulqdq  zmm10, zmm12, zmm13, 1              ; hash with H^4
-    vpternlogq  zmm11, zmm8, zmm10, 0x96            ; hash with H^4
-    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^4
-    vpxorq      zmm12, zmm12, zmm11                 ; reduce
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vmovdqu64   zmm8, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm8, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm12, 0x96            ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vpclmulqdq  zmm14, zmm14, zmm8, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm15, 0x96            ; reduce
-    vextracti64x4 ymm8, zmm14, 1                    ; reduce
-    vpxorq      ymm8, ymm8, ymm14                   ; reduce
-    vextracti32x4 xmm30, ymm8, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm8                  ; reduce
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm6, zmm6, zmm8                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm6                      ; v0
-    vpxorq      zmm6, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm6                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm2, zmm2, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpxorq      zmm0, KEY_10, [SOURCE + 256]        ; v4
-    vaesenclast zmm3, zmm3, zmm0                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm3                ; v4
-    vpxorq      zmm0, KEY_10, [SOURCE + 320]        ; v5
-    vaesenclast zmm4, zmm4, zmm0                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm4                ; v5
-    vpxorq      zmm0, KEY_10, [SOURCE + 384]        ; v6
-    vaesenclast zmm5, zmm5, zmm0                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm5                ; v6
-    vpxorq      zmm0, KEY_10, [SOURCE + 448]        ; v7
-    vaesenclast zmm7, zmm7, zmm0                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm7                ; v7
+    prefetcht0  [SOURCE + 512]
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vmovdqu64   zmm12, [TARGET - 640]               ; hash with H^8
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vpclmulqdq  zmm13, zmm10, POWERS_12, 0          ; hash with H^12
+    vpternlogq  zmm0, zmm8, zmm13, 0x96             ; hash with H^12
+    vaesenc     zmm9, zmm9, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenclast zmm2, zmm2, KEY_10                  ; v4 round 10
+    prefetcht0  [SOURCE + 576]
+    vpclmulqdq  zmm8, zmm10, POWERS_12, 0x11        ; hash with H^12
+    vpxorq      zmm2, zmm2, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpternlogq  zmm1, zmm5, zmm8, 0x96              ; hash with H^12
+    vaesenc     zmm9, zmm9, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vpunpcklqdq zmm2, zmm10, zmm12                  ; hash with H^8
+    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^8
+    vpxorq      zmm2, zmm2, zmm10                   ; hash with H^8
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
+    prefetcht0  [SOURCE + 640]
+    vpclmulqdq  zmm8, zmm12, zmm5, 0                ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v0
+    vpxorq      zmm10, COUNTER, KEY_0               ; v1
+    vaesenc     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vpclmulqdq  zmm12, zmm12, zmm5, 0x11            ; hash with H^8
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vaesenclast zmm3, zmm3, KEY_10                  ; v5 round 10
+    prefetcht0  [SOURCE + 704]
+    vpxorq      zmm3, zmm3, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vmovdqu64   zmm3, [TARGET - 1024]               ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vpclmulqdq  zmm5, zmm2, [KEYS + 1088], 0        ; hash with H^8
+    vpternlogq  zmm4, zmm7, zmm5, 0x96              ; hash with H^8
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm10, zmm10, KEY_1                 ; v1 round 1
+    vaesenc     zmm9, zmm9, KEY_6                   ; v7 round 6
+    vpclmulqdq  zmm2, zmm2, [KEYS + 1152], 1        ; hash with H^8
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v1
+    prefetcht0  [SOURCE + 768]
+    vpxorq      zmm7, COUNTER, KEY_0                ; v2
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm10, zmm10, KEY_2                 ; v1 round 2
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm5, [TARGET - 576]                ; hash with H^4
+    vmovdqu64   zmm13, [KEYS + 256]                 ; powers 32
+    vpclmulqdq  zmm14, zmm3, zmm13, 0               ; hash with H^32
+    vpternlogq  zmm0, zmm8, zmm14, 0x96             ; hash with H^32
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenclast zmm6, zmm6, KEY_10                  ; v6 round 10
+    prefetcht0  [SOURCE + 832]
+    vpxorq      zmm6, zmm6, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vaesenc     zmm10, zmm10, KEY_3                 ; v1 round 3
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vpclmulqdq  zmm6, zmm3, zmm13, 0x11             ; hash with H^32
+    vpternlogq  zmm1, zmm12, zmm6, 0x96             ; hash with H^32
+    vmovdqu64   zmm6, [TARGET - 448]                ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vpunpcklqdq zmm8, zmm3, zmm5                    ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm5                    ; hash with H^4
+    prefetcht0  [SOURCE + 896]
+    vpxorq      zmm8, zmm8, zmm3                    ; hash with H^4
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v2
+    vpxorq      zmm12, COUNTER, KEY_0               ; v3
+    vaesenc     zmm10, zmm10, KEY_4                 ; v1 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm13, zmm5, zmm3, 0                ; hash with H^4
+    vpxorq      zmm13, zmm13, zmm0                  ; reduce
+    vpshufd     zmm14, zmm13, 0x4e                  ; reduce
+    vaesenc     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm10, zmm10, KEY_5                 ; v1 round 5
+    prefetcht0  [SOURCE + 960]
+    vpclmulqdq  zmm5, zmm5, zmm3, 0x11              ; hash with H^4
+    vaesenclast zmm9, zmm9, KEY_10                  ; v7 round 10
+    vpxorq      zmm5, zmm5, zmm1                    ; reduce
+    vpxorq      zmm9, zmm9, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
+    vmovdqu64   zmm9, [TARGET - 384]                ; hash with H^24
+    vmovdqu64   zmm1, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm0, zmm6, zmm1, 0                 ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vpclmulqdq  zmm3, zmm8, [KEYS + 768], 0         ; hash with H^4
+    vaesenc     zmm12, zmm12, KEY_1                 ; v3 round 1
+    prefetcht0  [TARGET + 2048]
+    vaesenc     zmm10, zmm10, KEY_6                 ; v1 round 6
+    vpternlogq  zmm4, zmm2, zmm3, 0x96              ; hash with H^4
+    vpternlogq  zmm4, zmm13, zmm5, 0x96             ; reduce
+    vpclmulqdq  zmm1, zmm6, zmm1, 0x11              ; hash with H^28
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v3
+    vpxorq      zmm2, COUNTER, KEY_0                ; v4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     zmm12, zmm12, KEY_2                 ; v3 round 2
+    vpxorq      zmm8, zmm8, zmm4                    ; reduce
+    prefetcht0  [TARGET + 2112]
+    vaesenc     zmm10, zmm10, KEY_7                 ; v1 round 7
+    vpunpcklqdq zmm15, zmm6, zmm9                   ; hash with H^24
+    vpunpckhqdq zmm6, zmm6, zmm9                    ; hash with H^24
+    vpxorq      zmm15, zmm15, zmm6                  ; hash with H^24
+    vmovdqu64   zmm3, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm6, zmm9, zmm3, 0                 ; hash with H^24
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenclast zmm11, zmm11, KEY_10                ; v0 round 10
+    vpxorq      zmm11, zmm11, [SOURCE]              ; v0
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vmovdqu64   zmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm13, zmm13, zmm4, 0               ; reduce
+    prefetcht0  [TARGET + 2176]
+    vpternlogq  zmm13, zmm14, zmm8, 0x96            ; reduce
+    vpshufd     zmm8, zmm13, 0x4e                   ; reduce
+    vaesenc     zmm12, zmm12, KEY_3                 ; v3 round 3
+    vaesenc     zmm10, zmm10, KEY_8                 ; v1 round 8
+    vpclmulqdq  zmm9, zmm9, zmm3, 0x11              ; hash with H^24
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vpclmulqdq  zmm13, zmm13, zmm4, 0               ; reduce
+    vpternlogq  zmm13, zmm8, zmm5, 0x96             ; reduce
+    vextracti64x4 ymm3, zmm13, 1                    ; reduce
+    vpxorq      ymm3, ymm3, ymm13                   ; reduce
+    vextracti32x4 xmm30, ymm3, 1                    ; reduce
+    prefetcht0  [TARGET + 2240]
+    vpxorq      xmm30, xmm30, xmm3                  ; reduce
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v4
+    vpxorq      zmm3, COUNTER, KEY_0                ; v5
+    vaesenc     zmm12, zmm12, KEY_4                 ; v3 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v1 round 9
+    vmovdqu64   zmm8, [TARGET - 320]                ; hash with H^20
+    vpclmulqdq  zmm4, zmm15, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesenc     zmm12, zmm12, KEY_5                 ; v3 round 5
+    vaesenclast zmm10, zmm10, KEY_10                ; v1 round 10
+    vpclmulqdq  zmm15, zmm15, [KEYS + 896], 1       ; hash with H^24
+    vpxorq      zmm10, zmm10, [SOURCE + 64]         ; v1
+    prefetcht0  [TARGET + 2304]
+    vmovdqu64   [TARGET + 64], zmm10                ; v1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vmovdqu64   zmm5, [TARGET - 256]                ; hash with H^16
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm12, zmm12, KEY_6                 ; v3 round 6
+    vmovdqu64   zmm10, [KEYS + 448]                 ; powers 20
+    vpclmulqdq  zmm11, zmm8, zmm10, 0               ; hash with H^20
+    vpternlogq  zmm0, zmm6, zmm11, 0x96             ; hash with H^20
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v5
+    vpxorq      zmm6, COUNTER, KEY_0                ; v6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    prefetcht0  [TARGET + 2368]
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vpclmulqdq  zmm10, zmm8, zmm10, 0x11            ; hash with H^20
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm12, zmm12, KEY_7                 ; v3 round 7
+    vpternlogq  zmm1, zmm9, zmm10, 0x96             ; hash with H^20
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenclast zmm7, zmm7, KEY_10                  ; v2 round 10
+    vpxorq      zmm7, zmm7, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpunpcklqdq zmm7, zmm8, zmm5                    ; hash with H^16
+    vpunpckhqdq zmm8, zmm8, zmm5                    ; hash with H^16
+    vpxorq      zmm7, zmm7, zmm8                    ; hash with H^16
+    prefetcht0  [TARGET + 2432]
+    vmovdqu64   zmm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm8, zmm5, zmm9, 0                 ; hash with H^16
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm12, zmm12, KEY_8                 ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vpclmulqdq  zmm5, zmm5, zmm9, 0x11              ; hash with H^16
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v6
+    vpxorq      zmm9, COUNTER, KEY_0                ; v7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm12, zmm12, KEY_9                 ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    prefetcht0  [TARGET + 2496]
+    vmovdqu64   zmm10, [TARGET - 192]               ; hash with H^12
+    vpclmulqdq  zmm11, zmm7, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm4, zmm15, zmm11, 0x96            ; hash with H^16
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenclast zmm12, zmm12, KEY_10                ; v3 round 10
+    vpxorq      zmm12, zmm12, [SOURCE + 192]        ; v3
+    vmovdqu64   [TARGET + 192], zmm12               ; v3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vpclmulqdq  zmm7, zmm7, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_1                   ; v7 round 1
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vmovdqu64   zmm8, [TARGET - 512]                ; hash with H^32
-    vpxorq      zmm8, HASH, zmm8                    ; hash with H^32
-    vpclmulqdq  zmm9, zmm8, POWERS_32, 0            ; hash with H^32
-    vpclmulqdq  zmm10, zmm8, POWERS_32, 0x11        ; hash with H^32
-    vpclmulqdq  zmm11, zmm8, POWERS_32, 1           ; hash with H^32
-    vpclmulqdq  zmm8, zmm8, POWERS_32, 0x10         ; hash with H^32
-    vmovdqu64   zmm12, [TARGET - 448]               ; hash with H^28
-    vmovdqu64   zmm13, [KEYS + 320]                 ; powers 28
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^28
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^28
-    vpclmulqdq  zmm16, zmm12, zmm13, 1              ; hash with H^28
-    vpternlogq  zmm11, zmm8, zmm16, 0x96            ; hash with H^28
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^28
-    vmovdqu64   zmm8, [TARGET - 384]                ; hash with H^24
-    vmovdqu64   zmm13, [KEYS + 384]                 ; powers 24
-    vpclmulqdq  zmm16, zmm8, zmm13, 0               ; hash with H^24
-    vpternlogq  zmm9, zmm14, zmm16, 0x96            ; hash with H^24
-    vpclmulqdq  zmm14, zmm8, zmm13, 0x11            ; hash with H^24
-    vpternlogq  zmm10, zmm15, zmm14, 0x96           ; hash with H^24
-    vpclmulqdq  zmm14, zmm8, zmm13, 1               ; hash with H^24
-    vpternlogq  zmm11, zmm12, zmm14, 0x96           ; hash with H^24
-    vpclmulqdq  zmm8, zmm8, zmm13, 0x10             ; hash with H^24
-    vmovdqu64   zmm12, [TARGET - 320]               ; hash with H^20
-    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^20
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^20
-    vpclmulqdq  zmm16, zmm12, zmm13, 1              ; hash with H^20
-    vpternlogq  zmm11, zmm8, zmm16, 0x96            ; hash with H^20
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^20
-    vmovdqu64   zmm8, [TARGET - 256]                ; hash with H^16
-    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm16, zmm8, zmm13, 0               ; hash with H^16
-    vpternlogq  zmm9, zmm14, zmm16, 0x96            ; hash with H^16
-    vpclmulqdq  zmm14, zmm8, zmm13, 0x11            ; hash with H^16
-    vpternlogq  zmm10, zmm15, zmm14, 0x96           ; hash with H^16
-    vpclmulqdq  zmm14, zmm8, zmm13, 1               ; hash with H^16
-    vpternlogq  zmm11, zmm12, zmm14, 0x96           ; hash with H^16
-    vpclmulqdq  zmm8, zmm8, zmm13, 0x10             ; hash with H^16
-    vmovdqu64   zmm12, [TARGET - 192]               ; hash with H^12
-    vmovdqu64   zmm13, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^12
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^12
-    vpclmulqdq  zmm16, zmm12, zmm13, 1              ; hash with H^12
-    vpternlogq  zmm11, zmm8, zmm16, 0x96            ; hash with H^12
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^12
-    vmovdqu64   zmm8, [TARGET - 128]                ; hash with H^8
-    vmovdqu64   zmm13, [KEYS + 640]                 ; powers 8
-    vpclmulqdq  zmm16, zmm8, zmm13, 0               ; hash with H^8
-    vpternlogq  zmm9, zmm14, zmm16, 0x96            ; hash with H^8
-    vpclmulqdq  zmm14, zmm8, zmm13, 0x11            ; hash with H^8
-    vpternlogq  zmm10, zmm15, zmm14, 0x96           ; hash with H^8
-    vpclmulqdq  zmm14, zmm8, zmm13, 1               ; hash with H^8
-    vpternlogq  zmm11, zmm12, zmm14, 0x96           ; hash with H^8
-    vpclmulqdq  zmm8, zmm8, zmm13, 0x10             ; hash with H^8
-    vmovdqu64   zmm12, [TARGET - 64]                ; hash with H^4
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm9                  ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vpclmulqdq  zmm15, zmm12, zmm13, 0x11           ; hash with H^4
-    vpxorq      zmm15, zmm15, zmm10                 ; reduce
-    vpclmulqdq  zmm10, zmm12, zmm13, 1              ; hash with H^4
-    vpternlogq  zmm11, zmm8, zmm10, 0x96            ; hash with H^4
-    vpclmulqdq  zmm12, zmm12, zmm13, 0x10           ; hash with H^4
-    vpxorq      zmm12, zmm12, zmm11                 ; reduce
-    vmovdqu64   zmm8, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm8, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm12, 0x96            ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vpclmulqdq  zmm14, zmm14, zmm8, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm15, 0x96            ; reduce
-    vextracti64x4 ymm8, zmm14, 1                    ; reduce
-    vpxorq      ymm8, ymm8, ymm14                   ; reduce
-    vextracti32x4 xmm30, ymm8, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm8                  ; reduce
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vmovdqu64   zmm12, [TARGET - 640]               ; hash with H^8
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vpclmulqdq  zmm13, zmm10, POWERS_12, 0          ; hash with H^12
+    vpternlogq  zmm0, zmm8, zmm13, 0x96             ; hash with H^12
+    vaesenc     zmm9, zmm9, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenclast zmm2, zmm2, KEY_10                  ; v4 round 10
+    vpclmulqdq  zmm8, zmm10, POWERS_12, 0x11        ; hash with H^12
+    vpxorq      zmm2, zmm2, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpternlogq  zmm1, zmm5, zmm8, 0x96              ; hash with H^12
+    vaesenc     zmm9, zmm9, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vpunpcklqdq zmm2, zmm10, zmm12                  ; hash with H^8
+    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^8
+    vpxorq      zmm2, zmm2, zmm10                   ; hash with H^8
+    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm8, zmm12, zmm5, 0                ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vpclmulqdq  zmm12, zmm12, zmm5, 0x11            ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vaesenclast zmm3, zmm3, KEY_10                  ; v5 round 10
+    vpxorq      zmm3, zmm3, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vmovdqu64   zmm3, [TARGET - 1024]               ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vpclmulqdq  zmm5, zmm2, [KEYS + 1088], 0        ; hash with H^8
+    vpternlogq  zmm4, zmm7, zmm5, 0x96              ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm9, zmm9, KEY_6                   ; v7 round 6
+    vpclmulqdq  zmm2, zmm2, [KEYS + 1152], 1        ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm5, [TARGET - 576]                ; hash with H^4
+    vmovdqu64   zmm13, [KEYS + 256]                 ; powers 32
+    vpclmulqdq  zmm14, zmm3, zmm13, 0               ; hash with H^32
+    vpternlogq  zmm0, zmm8, zmm14, 0x96             ; hash with H^32
+    vaesenclast zmm6, zmm6, KEY_10                  ; v6 round 10
+    vpxorq      zmm6, zmm6, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vpclmulqdq  zmm6, zmm3, zmm13, 0x11             ; hash with H^32
+    vpternlogq  zmm1, zmm12, zmm6, 0x96             ; hash with H^32
+    vmovdqu64   zmm6, [TARGET - 448]                ; hash with H^28
+    vpunpcklqdq zmm8, zmm3, zmm5                    ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm5                    ; hash with H^4
+    vpxorq      zmm8, zmm8, zmm3                    ; hash with H^4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm13, zmm5, zmm3, 0                ; hash with H^4
+    vpxorq      zmm13, zmm13, zmm0                  ; reduce
+    vpshufd     zmm14, zmm13, 0x4e                  ; reduce
+    vpclmulqdq  zmm5, zmm5, zmm3, 0x11              ; hash with H^4
+    vaesenclast zmm9, zmm9, KEY_10                  ; v7 round 10
+    vpxorq      zmm5, zmm5, zmm1                    ; reduce
+    vpxorq      zmm9, zmm9, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
+    vmovdqu64   zmm9, [TARGET - 384]                ; hash with H^24
+    vmovdqu64   zmm1, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm0, zmm6, zmm1, 0                 ; hash with H^28
+    vpclmulqdq  zmm3, zmm8, [KEYS + 768], 0         ; hash with H^4
+    vpternlogq  zmm4, zmm2, zmm3, 0x96              ; hash with H^4
+    vpternlogq  zmm4, zmm13, zmm5, 0x96             ; reduce
+    vpclmulqdq  zmm1, zmm6, zmm1, 0x11              ; hash with H^28
+    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm8, zmm8, zmm4                    ; reduce
+    vpunpcklqdq zmm15, zmm6, zmm9                   ; hash with H^24
+    vpunpckhqdq zmm6, zmm6, zmm9                    ; hash with H^24
+    vpxorq      zmm15, zmm15, zmm6                  ; hash with H^24
+    vmovdqu64   zmm3, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm6, zmm9, zmm3, 0                 ; hash with H^24
+    vmovdqu64   zmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm13, zmm13, zmm4, 0               ; reduce
+    vpternlogq  zmm13, zmm14, zmm8, 0x96            ; reduce
+    vpshufd     zmm8, zmm13, 0x4e                   ; reduce
+    vpclmulqdq  zmm9, zmm9, zmm3, 0x11              ; hash with H^24
+    vpclmulqdq  zmm13, zmm13, zmm4, 0               ; reduce
+    vpternlogq  zmm13, zmm8, zmm5, 0x96             ; reduce
+    vextracti64x4 ymm3, zmm13, 1                    ; reduce
+    vpxorq      ymm3, ymm3, ymm13                   ; reduce
+    vextracti32x4 xmm30, ymm3, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm3                  ; reduce
+    vmovdqu64   zmm8, [TARGET - 320]                ; hash with H^20
+    vpclmulqdq  zmm4, zmm15, [KEYS + 832], 0        ; hash with H^24
+    vpclmulqdq  zmm15, zmm15, [KEYS + 896], 1       ; hash with H^24
+    vmovdqu64   zmm5, [TARGET - 256]                ; hash with H^16
+    vmovdqu64   zmm10, [KEYS + 448]                 ; powers 20
+    vpclmulqdq  zmm11, zmm8, zmm10, 0               ; hash with H^20
+    vpternlogq  zmm0, zmm6, zmm11, 0x96             ; hash with H^20
+    vpclmulqdq  zmm10, zmm8, zmm10, 0x11            ; hash with H^20
+    vpternlogq  zmm1, zmm9, zmm10, 0x96             ; hash with H^20
+    vpunpcklqdq zmm7, zmm8, zmm5                    ; hash with H^16
+    vpunpckhqdq zmm8, zmm8, zmm5                    ; hash with H^16
+    vpxorq      zmm7, zmm7, zmm8                    ; hash with H^16
+    vmovdqu64   zmm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm8, zmm5, zmm9, 0                 ; hash with H^16
+    vpclmulqdq  zmm5, zmm5, zmm9, 0x11              ; hash with H^16
+    vmovdqu64   zmm10, [TARGET - 192]               ; hash with H^12
+    vpclmulqdq  zmm11, zmm7, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm4, zmm15, zmm11, 0x96            ; hash with H^16
+    vpclmulqdq  zmm7, zmm7, [KEYS + 1024], 1        ; hash with H^16
+    vmovdqu64   zmm12, [TARGET - 128]               ; hash with H^8
+    vpclmulqdq  zmm13, zmm10, POWERS_12, 0          ; hash with H^12
+    vpternlogq  zmm0, zmm8, zmm13, 0x96             ; hash with H^12
+    vpclmulqdq  zmm8, zmm10, POWERS_12, 0x11        ; hash with H^12
+    vpternlogq  zmm1, zmm5, zmm8, 0x96              ; hash with H^12
+    vpunpcklqdq zmm2, zmm10, zmm12                  ; hash with H^8
+    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^8
+    vpxorq      zmm2, zmm2, zmm10                   ; hash with H^8
+    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm8, zmm12, zmm5, 0                ; hash with H^8
+    vpclmulqdq  zmm12, zmm12, zmm5, 0x11            ; hash with H^8
+    vmovdqu64   zmm3, [TARGET - 512]                ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vpclmulqdq  zmm5, zmm2, [KEYS + 1088], 0        ; hash with H^8
+    vpternlogq  zmm4, zmm7, zmm5, 0x96              ; hash with H^8
+    vpclmulqdq  zmm2, zmm2, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu64   zmm5, [TARGET - 64]                 ; hash with H^4
+    vmovdqu64   zmm13, [KEYS + 256]                 ; powers 32
+    vpclmulqdq  zmm14, zmm3, zmm13, 0               ; hash with H^32
+    vpternlogq  zmm0, zmm8, zmm14, 0x96             ; hash with H^32
+    vpclmulqdq  zmm6, zmm3, zmm13, 0x11             ; hash with H^32
+    vpternlogq  zmm1, zmm12, zmm6, 0x96             ; hash with H^32
+    vpunpcklqdq zmm8, zmm3, zmm5                    ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm5                    ; hash with H^4
+    vpxorq      zmm8, zmm8, zmm3                    ; hash with H^4
+    vmovdqu64   zmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm13, zmm5, zmm3, 0                ; hash with H^4
+    vpxorq      zmm13, zmm13, zmm0                  ; reduce
+    vpshufd     zmm14, zmm13, 0x4e                  ; reduce
+    vpclmulqdq  zmm5, zmm5, zmm3, 0x11              ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm1                    ; reduce
+    vpclmulqdq  zmm3, zmm8, [KEYS + 768], 0         ; hash with H^4
+    vpternlogq  zmm4, zmm2, zmm3, 0x96              ; hash with H^4
+    vpternlogq  zmm4, zmm13, zmm5, 0x96             ; reduce
+    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm8, zmm8, zmm4                    ; reduce
+    vmovdqu64   zmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm13, zmm13, zmm4, 0               ; reduce
+    vpternlogq  zmm13, zmm14, zmm8, 0x96            ; reduce
+    vpshufd     zmm8, zmm13, 0x4e                   ; reduce
+    vpclmulqdq  zmm13, zmm13, zmm4, 0               ; reduce
+    vpternlogq  zmm13, zmm8, zmm5, 0x96             ; reduce
+    vextracti64x4 ymm3, zmm13, 1                    ; reduce
+    vpxorq      ymm3, ymm3, ymm13                   ; reduce
+    vextracti32x4 xmm30, ymm3, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm3                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpxorq      zmm2, COUNTER, KEY_0                ; v0
-    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
-    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, zmm0, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v0
+    vpxorq      zmm1, COUNTER, KEY_0                ; v1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v1
+    vpxorq      zmm2, COUNTER, KEY_0                ; v2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v2
+    vpxorq      zmm3, COUNTER, KEY_0                ; v3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenclast zmm0, zmm0, KEY_10                  ; v0 round 10
+    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenclast zmm1, zmm1, KEY_10                  ; v1 round 10
+    vpxorq      zmm1, zmm1, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vmovdqu64   zmm0, [TARGET + 64]                 ; hash with H^12
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vpclmulqdq  zmm1, zmm0, POWERS_12, 0            ; hash with H^12
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
     vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vpclmulqdq  zmm4, zmm0, POWERS_12, 0x11         ; hash with H^12
+    vaesenclast zmm2, zmm2, KEY_10                  ; v2 round 10
+    vpxorq      zmm2, zmm2, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vmovdqu64   zmm2, [TARGET + 128]                ; hash with H^8
+    vpunpcklqdq zmm5, zmm0, zmm2                    ; hash with H^8
+    vpunpckhqdq zmm0, zmm0, zmm2                    ; hash with H^8
+    vpxorq      zmm5, zmm5, zmm0                    ; hash with H^8
     vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vmovdqu64   zmm0, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm6, zmm2, zmm0, 0                 ; hash with H^8
     vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpxorq      zmm2, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm2                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpclmulqdq  zmm2, zmm2, zmm0, 0x11              ; hash with H^8
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^16
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^16
-    vmovdqu64   zmm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^16
-    vpclmulqdq  zmm3, zmm0, zmm1, 0x11              ; hash with H^16
-    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^16
-    vmovdqu64   zmm1, [TARGET + 64]                 ; hash with H^12
-    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^12
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^12
-    vpclmulqdq  zmm8, zmm1, zmm5, 1                 ; hash with H^12
-    vpternlogq  zmm4, zmm0, zmm8, 0x96              ; hash with H^12
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^12
-    vmovdqu64   zmm0, [TARGET + 128]                ; hash with H^8
-    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm8, zmm0, zmm5, 0                 ; hash with H^8
-    vpternlogq  zmm2, zmm6, zmm8, 0x96              ; hash with H^8
-    vpclmulqdq  zmm6, zmm0, zmm5, 0x11              ; hash with H^8
-    vpternlogq  zmm3, zmm7, zmm6, 0x96              ; hash with H^8
-    vpclmulqdq  zmm6, zmm0, zmm5, 1                 ; hash with H^8
-    vpternlogq  zmm4, zmm1, zmm6, 0x96              ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm5, 0x10              ; hash with H^8
-    vmovdqu64   zmm1, [TARGET + 192]                ; hash with H^4
-    vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpshufd     zmm2, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm3                    ; reduce
-    vpclmulqdq  zmm3, zmm1, zmm5, 1                 ; hash with H^4
-    vpternlogq  zmm4, zmm0, zmm3, 0x96              ; hash with H^4
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^4
-    vpxorq      zmm1, zmm1, zmm4                    ; reduce
+    vpclmulqdq  zmm7, zmm5, [KEYS + 1088], 0        ; hash with H^8
+    vaesenclast zmm3, zmm3, KEY_10                  ; v3 round 10
+    vpxorq      zmm3, zmm3, [SOURCE + 192]          ; v3
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpclmulqdq  zmm5, zmm5, [KEYS + 1152], 1        ; hash with H^8
+    vmovdqu64   zmm3, [TARGET + 192]                ; hash with H^4
+    vmovdqu64   zmm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm9, zmm0, zmm8, 0                 ; hash with H^16
+    vpternlogq  zmm1, zmm6, zmm9, 0x96              ; hash with H^16
+    vpclmulqdq  zmm6, zmm0, zmm8, 0x11              ; hash with H^16
+    vpternlogq  zmm4, zmm2, zmm6, 0x96              ; hash with H^16
+    vpunpcklqdq zmm2, zmm0, zmm3                    ; hash with H^4
+    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^4
+    vpxorq      zmm2, zmm2, zmm0                    ; hash with H^4
+    vmovdqu64   zmm0, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm6, zmm3, zmm0, 0                 ; hash with H^4
+    vpxorq      zmm6, zmm6, zmm1                    ; reduce
+    vpshufd     zmm1, zmm6, 0x4e                    ; reduce
+    vpclmulqdq  zmm3, zmm3, zmm0, 0x11              ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; reduce
+    vpclmulqdq  zmm0, zmm2, [KEYS + 1024], 0        ; hash with H^4
+    vpternlogq  zmm7, zmm5, zmm0, 0x96              ; hash with H^4
+    vpternlogq  zmm7, zmm6, zmm3, 0x96              ; reduce
+    vpclmulqdq  zmm2, zmm2, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm2, zmm2, zmm7                    ; reduce
     vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm2, zmm1, 0x96              ; reduce
+    vpternlogq  zmm6, zmm1, zmm2, 0x96              ; reduce
     vpshufd     zmm1, zmm6, 0x4e                    ; reduce
     vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
+    vpternlogq  zmm6, zmm1, zmm3, 0x96              ; reduce
     vextracti64x4 ymm0, zmm6, 1                     ; reduce
     vpxorq      ymm0, ymm0, ymm6                    ; reduce
     vextracti32x4 xmm30, ymm0, 1                    ; reduce
@@ -771,66 +1076,68 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, COUNTER, KEY_0                ; v0
-    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
-    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v0
+    vpxorq      zmm1, COUNTER, KEY_0                ; v1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vpaddd      COUNTER, COUNTER, COUNT_4           ; v1
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vpxorq      zmm2, KEY_10, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenclast zmm0, zmm0, KEY_10                  ; v0 round 10
+    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^8
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^8
-    vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^8
-    vpclmulqdq  zmm3, zmm0, zmm1, 0x11              ; hash with H^8
-    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^8
+    vmovdqu64   zmm2, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash with H^8
+    vpclmulqdq  zmm2, zmm0, zmm2, 0x11              ; hash with H^8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenclast zmm1, zmm1, KEY_10                  ; v1 round 10
+    vpxorq      zmm1, zmm1, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vmovdqu64   zmm1, [TARGET + 64]                 ; hash with H^4
-    vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpshufd     zmm2, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm3                    ; reduce
-    vpclmulqdq  zmm3, zmm1, zmm5, 1                 ; hash with H^4
-    vpternlogq  zmm4, zmm0, zmm3, 0x96              ; hash with H^4
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^4
-    vpxorq      zmm1, zmm1, zmm4                    ; reduce
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm2, zmm1, 0x96              ; reduce
-    vpshufd     zmm1, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm6, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm6                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vmovdqu64   zmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm5, zmm1, zmm4, 0                 ; hash with H^4
+    vpclmulqdq  zmm4, zmm1, zmm4, 0x11              ; hash with H^4
+    vpunpcklqdq zmm6, zmm1, zmm0                    ; hash with H^8
+    vpunpckhqdq zmm1, zmm1, zmm0                    ; hash with H^8
+    vpxorq      zmm6, zmm6, zmm1                    ; hash with H^8
+    vpclmulqdq  zmm0, zmm6, [KEYS + 1216], 0        ; hash with H^8
+    vpclmulqdq  zmm6, zmm6, [KEYS + 1152], 1        ; hash with H^8
+    vpxorq      zmm3, zmm3, zmm5                    ; reduce
+    vpxorq      zmm2, zmm2, zmm4                    ; reduce
+    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm4, zmm3, zmm1, 0                 ; reduce
+    vpshufd     zmm5, zmm3, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm3, zmm2, 0x96              ; reduce
+    vpxorq      zmm6, zmm6, zmm0                    ; reduce
+    vpternlogq  zmm4, zmm5, zmm6, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm4, zmm1, 0                 ; reduce
+    vpshufd     zmm4, zmm4, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm4, zmm2, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -849,28 +1156,29 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
     vaesenc     zmm0, zmm0, KEY_8                   ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vpxorq      zmm1, KEY_10, [SOURCE]
-    vaesenclast zmm0, zmm0, zmm1                    ; round 10
+    vaesenclast zmm0, zmm0, KEY_10                  ; round 10
+    vpxorq      zmm0, zmm0, [SOURCE]
     vmovdqu64   [TARGET], zmm0
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^4
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^4
     vmovdqu64   zmm1, [KEYS + 704]                  ; powers 4
     vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^4
-    vpshufd     zmm3, zmm2, 0x4e                    ; reduce
-    vpclmulqdq  zmm4, zmm0, zmm1, 0x11              ; hash with H^4
-    vpclmulqdq  zmm5, zmm0, zmm1, 1                 ; hash with H^4
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^4
-    vpxorq      zmm0, zmm0, zmm5                    ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm2, zmm2, zmm1, 0                 ; reduce
-    vpternlogq  zmm2, zmm3, zmm0, 0x96              ; reduce
-    vpshufd     zmm0, zmm2, 0x4e                    ; reduce
-    vpclmulqdq  zmm2, zmm2, zmm1, 0                 ; reduce
-    vpternlogq  zmm2, zmm0, zmm4, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm2, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm2                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^4
+    vpshufd     zmm3, zmm0, 0x4e                    ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm0                    ; hash with H^4
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm4, zmm2, zmm0, 0                 ; reduce
+    vpclmulqdq  zmm3, zmm3, [KEYS + 1216], 0        ; hash with H^4
+    vpshufd     zmm5, zmm2, 0x4e                    ; reduce
+    vpternlogq  zmm3, zmm2, zmm1, 0x96              ; reduce
+    vpternlogq  zmm4, zmm5, zmm3, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm4, zmm0, 0                 ; reduce
+    vpshufd     zmm4, zmm4, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm4, zmm1, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -898,25 +1206,25 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_vaes512, evex
     vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
     vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
     vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
-    vmovdqu64   xmm1, [KEYS + 160]                  ; key 10
-    vpxorq      xmm1, xmm1, [SOURCE]
-    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vpxorq      xmm0, xmm0, [SOURCE]
     vmovdqu64   [TARGET], xmm0
     vmovdqu64   xmm0, [TARGET]                      ; hash with H^1
     vpxorq      xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu64   xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxorq      xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpshufd     xmm3, xmm0, 0x4e                    ; hash with H^1
+    vpxorq      xmm3, xmm3, xmm0                    ; hash with H^1
     vmovdqu64   xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm2, xmm4, 0x96              ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm1, xmm3, 0x96              ; reduce
+    vpclmulqdq  xmm4, xmm2, xmm0, 0                 ; reduce
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 0        ; hash with H^1
+    vpshufd     xmm5, xmm2, 0x4e                    ; reduce
+    vpternlogq  xmm3, xmm2, xmm1, 0x96              ; reduce
+    vpternlogq  xmm4, xmm5, xmm3, 0x96              ; reduce
+    vpclmulqdq  HASH, xmm4, xmm0, 0                 ; reduce
+    vpshufd     xmm4, xmm4, 0x4e                    ; reduce
+    vpternlogq  HASH, xmm4, xmm1, 0x96              ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -928,7 +1236,7 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
@@ -936,165 +1244,299 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
 %define HASH zmm30
 %define KEY_0 zmm29
 %define KEY_1 zmm28
-%define KEY_2 zmm27
-%define KEY_3 zmm26
+%define KEY_6 zmm27
+%define KEY_11 zmm26
 %define KEY_4 zmm25
-%define KEY_5 zmm24
-%define KEY_6 zmm23
-%define KEY_7 zmm22
-%define KEY_8 zmm21
-%define KEY_9 zmm20
+%define KEY_9 zmm24
+%define KEY_12 zmm23
+%define KEY_2 zmm22
+%define KEY_7 zmm21
+%define KEY_5 zmm20
 %define KEY_10 zmm19
-%define KEY_11 zmm18
-%define KEY_12 zmm17
+%define KEY_3 zmm18
+%define KEY_8 zmm17
+%define COUNT_4 zmm16
+%define POWERS_12 zmm15
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vmovdqu64   COUNT_4, [count_4]
+    vmovdqu64   POWERS_12, [KEYS + 576]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu64   xmm30, [STATE + 32]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vmovdqu64   zmm0, [count_4]                     ; count 4
-    vpaddd      zmm1, COUNTER, zmm0                 ; v0
-    vpaddd      zmm2, zmm1, zmm0                    ; v1
-    vpaddd      zmm3, zmm2, zmm0                    ; v2
-    vpaddd      zmm4, zmm3, zmm0                    ; v3
-    vpaddd      zmm5, zmm4, zmm0                    ; v4
-    vpaddd      zmm6, zmm5, zmm0                    ; v5
-    vpxorq      zmm7, COUNTER, KEY_0                ; v0
-    vpaddd      zmm8, zmm6, zmm0                    ; v6
-    vpaddd      COUNTER, zmm8, zmm0                 ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, zmm6, KEY_0                   ; v6
+    vpxorq      zmm10, COUNTER, KEY_0               ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm13, zmm0, KEY_0                  ; v1
+    vaesenc     zmm13, zmm13, KEY_1                 ; v1 round 1
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm13, zmm13, KEY_2                 ; v1 round 2
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm13, zmm13, KEY_3                 ; v1 round 3
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v1
+    vpxorq      zmm8, zmm0, KEY_0                   ; v2
+    vaesenc     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm13, zmm13, KEY_4                 ; v1 round 4
+    vaesenc     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenc     zmm13, zmm13, KEY_5                 ; v1 round 5
+    vaesenc     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v2
+    vpxorq      zmm11, zmm0, KEY_0                  ; v3
+    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
+    vaesenc     zmm13, zmm13, KEY_6                 ; v1 round 6
+    vaesenc     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
+    vaesenc     zmm13, zmm13, KEY_7                 ; v1 round 7
+    vaesenc     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesenc     zmm11, zmm11, KEY_3                 ; v3 round 3
+    vaesenc     zmm13, zmm13, KEY_8                 ; v1 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v3
+    vpxorq      zmm1, zmm0, KEY_0                   ; v4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesenc     zmm11, zmm11, KEY_4                 ; v3 round 4
+    vaesenc     zmm13, zmm13, KEY_9                 ; v1 round 9
+    vpxorq      zmm14, KEY_12, [SOURCE]             ; v0
+    vaesenc     zmm1, zmm1, KEY_2                   ; v4 round 2
+    vaesenc     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesenclast zmm10, zmm10, zmm14                 ; v0 round 12
+    vaesenc     zmm11, zmm11, KEY_5                 ; v3 round 5
+    vaesenc     zmm13, zmm13, KEY_10                ; v1 round 10
+    vmovdqu64   [TARGET], zmm10                     ; v0
+    vaesenc     zmm1, zmm1, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v4
+    vpxorq      zmm4, zmm0, KEY_0                   ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
+    vaesenc     zmm13, zmm13, KEY_11                ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
+    vaesenclast zmm13, zmm13, zmm6                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_5                   ; v4 round 5
+    vaesenc     zmm8, zmm8, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET + 64], zmm13                ; v1
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm11, zmm11, KEY_8                 ; v3 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v5
+    vpxorq      zmm6, zmm0, KEY_0                   ; v6
     vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm8, zmm8, KEY_0                   ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_6                   ; v4 round 6
+    vaesenc     zmm8, zmm8, KEY_11                  ; v2 round 11
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm11, zmm11, KEY_9                 ; v3 round 9
+    vpxorq      zmm9, KEY_12, [SOURCE + 128]        ; v2
     vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_7                   ; v4 round 7
+    vaesenclast zmm8, zmm8, zmm9                    ; v2 round 12
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v6
+    vpaddd      COUNTER, zmm0, COUNT_4              ; v7
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm11, zmm11, KEY_10                ; v3 round 10
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
     vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_8                   ; v4 round 8
+    vpxorq      zmm0, zmm0, KEY_0                   ; v7
+    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm11, zmm11, KEY_11                ; v3 round 11
     vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesenc     zmm1, zmm1, KEY_9                   ; v4 round 9
+    vpxorq      zmm12, KEY_12, [SOURCE + 192]       ; v3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenclast zmm11, zmm11, zmm12                 ; v3 round 12
     vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET + 192], zmm11               ; v3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm10, COUNTER, KEY_0               ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
     vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesenc     zmm1, zmm1, KEY_11                  ; v4 round 11
+    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vpxorq      zmm7, KEY_12, [SOURCE - 256]        ; v4
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
     vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesenclast zmm1, zmm1, zmm7                    ; v4 round 12
+    vaesenc     zmm7, zmm0, KEY_5                   ; v7 round 5
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 256], zmm1                ; v4
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
     vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm13, zmm0, KEY_0                  ; v1
+    vaesenc     zmm13, zmm13, KEY_1                 ; v1 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
     vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vaesenc     zmm7, zmm7, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
+    vpxorq      zmm8, KEY_12, [SOURCE - 192]        ; v5
+    vaesenc     zmm13, zmm13, KEY_2                 ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vaesenclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
     vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
-    vaesenc     zmm7, zmm7, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vaesenc     zmm13, zmm13, KEY_3                 ; v1 round 3
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v1
+    vpxorq      zmm8, zmm0, KEY_0                   ; v2
+    vaesenc     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
     vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm8, zmm8, KEY_11                  ; v7 round 11
-    vpxorq      zmm0, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm7, zmm7, zmm0                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm7                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, KEY_12, [SOURCE + 256]        ; v4
-    vaesenclast zmm4, zmm4, zmm0                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm0, KEY_12, [SOURCE + 320]        ; v5
-    vaesenclast zmm5, zmm5, zmm0                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm0, KEY_12, [SOURCE + 384]        ; v6
-    vaesenclast zmm6, zmm6, zmm0                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, KEY_12, [SOURCE + 448]        ; v7
-    vaesenclast zmm8, zmm8, zmm0                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vaesenc     zmm13, zmm13, KEY_4                 ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vpxorq      zmm11, KEY_12, [SOURCE - 128]       ; v6
+    vaesenc     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenclast zmm6, zmm6, zmm11                   ; v6 round 12
+    vaesenc     zmm13, zmm13, KEY_5                 ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v2
+    vpxorq      zmm11, zmm0, KEY_0                  ; v3
+    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
+    vaesenc     zmm13, zmm13, KEY_6                 ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vpxorq      zmm1, KEY_12, [SOURCE - 64]         ; v7
+    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
+    vaesenc     zmm13, zmm13, KEY_7                 ; v1 round 7
+    vaesenclast zmm7, zmm7, zmm1                    ; v7 round 12
+    vaesenc     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vaesenc     zmm11, zmm11, KEY_3                 ; v3 round 3
+    vaesenc     zmm13, zmm13, KEY_8                 ; v1 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v3
+    vpxorq      zmm1, zmm0, KEY_0                   ; v4
+    vmovdqu64   zmm5, [TARGET - 448]                ; hash with H^28
+    vaesenc     zmm1, zmm1, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vmovdqu64   zmm7, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm2, zmm5, zmm7, 0                 ; hash with H^28
+    vaesenc     zmm11, zmm11, KEY_4                 ; v3 round 4
+    vaesenc     zmm13, zmm13, KEY_9                 ; v1 round 9
+    vpxorq      zmm14, KEY_12, [SOURCE]             ; v0
+    vaesenc     zmm1, zmm1, KEY_2                   ; v4 round 2
+    vpclmulqdq  zmm3, zmm5, zmm7, 0x11              ; hash with H^28
+    vaesenc     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesenclast zmm10, zmm10, zmm14                 ; v0 round 12
+    vaesenc     zmm11, zmm11, KEY_5                 ; v3 round 5
+    vaesenc     zmm13, zmm13, KEY_10                ; v1 round 10
+    vmovdqu64   [TARGET], zmm10                     ; v0
+    vmovdqu64   zmm6, [TARGET - 384]                ; hash with H^24
+    vmovdqu64   zmm7, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm9, zmm6, zmm7, 0                 ; hash with H^24
+    vaesenc     zmm1, zmm1, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v4
+    vpxorq      zmm4, zmm0, KEY_0                   ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
+    vaesenc     zmm13, zmm13, KEY_11                ; v1 round 11
+    vpclmulqdq  zmm7, zmm6, zmm7, 0x11              ; hash with H^24
+    vaesenc     zmm1, zmm1, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vpunpcklqdq zmm10, zmm5, zmm6                   ; hash with H^24
+    vpunpckhqdq zmm5, zmm5, zmm6                    ; hash with H^24
+    vpxorq      zmm10, zmm10, zmm5                  ; hash with H^24
+    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vpclmulqdq  zmm5, zmm10, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
+    vaesenclast zmm13, zmm13, zmm6                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_5                   ; v4 round 5
+    vaesenc     zmm8, zmm8, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET + 64], zmm13                ; v1
+    vpclmulqdq  zmm10, zmm10, [KEYS + 896], 1       ; hash with H^24
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm11, zmm11, KEY_8                 ; v3 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v5
+    vpxorq      zmm6, zmm0, KEY_0                   ; v6
+    vmovdqu64   zmm12, [TARGET - 320]               ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v4 round 6
+    vaesenc     zmm8, zmm8, KEY_11                  ; v2 round 11
+    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
+    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^20
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm11, zmm11, KEY_9                 ; v3 round 9
+    vpternlogq  zmm2, zmm9, zmm14, 0x96             ; hash with H^20
+    vpxorq      zmm9, KEY_12, [SOURCE + 128]        ; v2
+    vpclmulqdq  zmm13, zmm12, zmm13, 0x11           ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm1, zmm1, KEY_7                   ; v4 round 7
+    vaesenclast zmm8, zmm8, zmm9                    ; v2 round 12
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v6
+    vpaddd      COUNTER, zmm0, COUNT_4              ; v7
+    vpternlogq  zmm3, zmm7, zmm13, 0x96             ; hash with H^20
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm11, zmm11, KEY_10                ; v3 round 10
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    vmovdqu64   zmm13, [TARGET - 256]               ; hash with H^16
+    vmovdqu64   zmm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm7, zmm13, zmm8, 0                ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm1, zmm1, KEY_8                   ; v4 round 8
+    vpxorq      zmm0, zmm0, KEY_0                   ; v7
+    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm11, zmm11, KEY_11                ; v3 round 11
+    vpclmulqdq  zmm8, zmm13, zmm8, 0x11             ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm1, zmm1, KEY_9                   ; v4 round 9
+    vpunpcklqdq zmm9, zmm12, zmm13                  ; hash with H^16
+    vpunpckhqdq zmm12, zmm12, zmm13                 ; hash with H^16
+    vpxorq      zmm9, zmm9, zmm12                   ; hash with H^16
+    vpxorq      zmm12, KEY_12, [SOURCE + 192]       ; v3
+    vpclmulqdq  zmm13, zmm9, [KEYS + 960], 0        ; hash with H^16
+    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenclast zmm11, zmm11, zmm12                 ; v3 round 12
+    vpternlogq  zmm5, zmm10, zmm13, 0x96            ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm1, zmm1, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET + 192], zmm11               ; v3
+    vpclmulqdq  zmm9, zmm9, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -1102,402 +1544,485 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [count_4]                     ; count 4
-    vpaddd      zmm1, COUNTER, zmm0                 ; v0
-    vpaddd      zmm2, zmm1, zmm0                    ; v1
-    vpaddd      zmm3, zmm2, zmm0                    ; v2
-    vpaddd      zmm4, zmm3, zmm0                    ; v3
-    vpaddd      zmm5, zmm4, zmm0                    ; v4
-    vpaddd      zmm6, zmm5, zmm0                    ; v5
-    vpxorq      zmm7, COUNTER, KEY_0                ; v0
-    vpaddd      zmm8, zmm6, zmm0                    ; v6
-    vpaddd      COUNTER, zmm8, zmm0                 ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm0, [TARGET - 512]                ; hash with H^32
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^32
-    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm10, zmm0, zmm9, 0                ; hash with H^32
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v4
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpclmulqdq  zmm11, zmm0, zmm9, 0x11             ; hash with H^32
-    vpxorq      zmm5, zmm5, KEY_0                   ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, zmm6, KEY_0                   ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm8, zmm8, KEY_0                   ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vpclmulqdq  zmm12, zmm0, zmm9, 1                ; hash with H^32
-    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vpclmulqdq  zmm0, zmm0, zmm9, 0x10              ; hash with H^32
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vmovdqu64   zmm9, [TARGET - 448]                ; hash with H^28
-    vmovdqu64   zmm13, [KEYS + 320]                 ; powers 28
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^28
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^28
-    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^28
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^28
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^28
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vmovdqu64   zmm0, [TARGET - 384]                ; hash with H^24
-    vmovdqu64   zmm13, [KEYS + 384]                 ; powers 24
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^24
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^24
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^24
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^24
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^24
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^24
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^24
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vmovdqu64   zmm9, [TARGET - 320]                ; hash with H^20
-    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^20
-    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^20
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^20
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^20
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^20
-    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vmovdqu64   zmm0, [TARGET - 256]                ; hash with H^16
-    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^16
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^16
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^16
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    prefetcht0  [SOURCE + 512]
+    vpxorq      zmm10, COUNTER, KEY_0               ; v0
+    vmovdqu64   zmm11, [TARGET - 704]               ; hash with H^12
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
     vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^16
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^16
-    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^16
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vmovdqu64   zmm9, [TARGET - 192]                ; hash with H^12
-    vmovdqu64   zmm13, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^12
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^12
+    vaesenc     zmm1, zmm1, KEY_11                  ; v4 round 11
+    vpclmulqdq  zmm12, zmm11, POWERS_12, 0          ; hash with H^12
+    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vpternlogq  zmm2, zmm7, zmm12, 0x96             ; hash with H^12
+    vpxorq      zmm7, KEY_12, [SOURCE - 256]        ; v4
+    vpclmulqdq  zmm12, zmm11, POWERS_12, 0x11       ; hash with H^12
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
     vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^12
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^12
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^12
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vmovdqu64   zmm0, [TARGET - 128]                ; hash with H^8
-    vmovdqu64   zmm13, [KEYS + 640]                 ; powers 8
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^8
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^8
+    vaesenclast zmm1, zmm1, zmm7                    ; v4 round 12
+    vpternlogq  zmm3, zmm8, zmm12, 0x96             ; hash with H^12
+    vaesenc     zmm7, zmm0, KEY_5                   ; v7 round 5
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vmovdqu64   zmm8, [TARGET - 640]                ; hash with H^8
+    vmovdqu64   [TARGET - 256], zmm1                ; v4
+    vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm12, zmm8, zmm1, 0                ; hash with H^8
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
     vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^8
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^8
-    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^8
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^8
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^8
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    prefetcht0  [SOURCE + 576]
+    vpxorq      zmm13, zmm0, KEY_0                  ; v1
+    vaesenc     zmm13, zmm13, KEY_1                 ; v1 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vpclmulqdq  zmm1, zmm8, zmm1, 0x11              ; hash with H^8
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
     vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vmovdqu64   zmm9, [TARGET - 64]                 ; hash with H^4
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm10                 ; reduce
-    vpshufd     zmm10, zmm14, 0x4e                  ; reduce
-    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vaesenc     zmm7, zmm7, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^4
-    vpxorq      zmm15, zmm15, zmm11                 ; reduce
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vpclmulqdq  zmm11, zmm9, zmm13, 1               ; hash with H^4
-    vpternlogq  zmm12, zmm0, zmm11, 0x96            ; hash with H^4
-    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
+    vpunpcklqdq zmm14, zmm11, zmm8                  ; hash with H^8
+    vpunpckhqdq zmm11, zmm11, zmm8                  ; hash with H^8
+    vpxorq      zmm14, zmm14, zmm11                 ; hash with H^8
+    vpxorq      zmm8, KEY_12, [SOURCE - 192]        ; v5
+    vpclmulqdq  zmm11, zmm14, [KEYS + 1088], 0      ; hash with H^8
+    vaesenc     zmm13, zmm13, KEY_2                 ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vaesenclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vpternlogq  zmm5, zmm9, zmm11, 0x96             ; hash with H^8
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
     vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^4
-    vpxorq      zmm9, zmm9, zmm12                   ; reduce
-    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
-    vaesenc     zmm7, zmm7, KEY_11                  ; v0 round 11
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm10, zmm9, 0x96            ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm15, 0x96            ; reduce
-    vextracti64x4 ymm0, zmm14, 1                    ; reduce
-    vpxorq      ymm0, ymm0, ymm14                   ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
-    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpclmulqdq  zmm14, zmm14, [KEYS + 1152], 1      ; hash with H^8
+    vaesenc     zmm13, zmm13, KEY_3                 ; v1 round 3
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v1
+    vpxorq      zmm8, zmm0, KEY_0                   ; v2
+    vmovdqu64   zmm4, [TARGET - 1024]               ; hash with H^32
+    prefetcht0  [SOURCE + 640]
+    vpxorq      zmm4, HASH, zmm4                    ; hash with H^32
+    vaesenc     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
     vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm8, zmm8, KEY_11                  ; v7 round 11
-    vpxorq      zmm0, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm7, zmm7, zmm0                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm7                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, KEY_12, [SOURCE + 256]        ; v4
-    vaesenclast zmm4, zmm4, zmm0                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm0, KEY_12, [SOURCE + 320]        ; v5
-    vaesenclast zmm5, zmm5, zmm0                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm0, KEY_12, [SOURCE + 384]        ; v6
-    vaesenclast zmm6, zmm6, zmm0                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, KEY_12, [SOURCE + 448]        ; v7
-    vaesenclast zmm8, zmm8, zmm0                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  zmm11, zmm4, zmm9, 0                ; hash with H^32
+    vaesenc     zmm13, zmm13, KEY_4                 ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vpternlogq  zmm2, zmm12, zmm11, 0x96            ; hash with H^32
+    vpxorq      zmm11, KEY_12, [SOURCE - 128]       ; v6
+    vpclmulqdq  zmm9, zmm4, zmm9, 0x11              ; hash with H^32
+    vaesenc     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenclast zmm6, zmm6, zmm11                   ; v6 round 12
+    vpternlogq  zmm3, zmm1, zmm9, 0x96              ; hash with H^32
+    vaesenc     zmm13, zmm13, KEY_5                 ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vmovdqu64   zmm1, [TARGET - 576]                ; hash with H^4
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vmovdqu64   zmm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm9, zmm1, zmm6, 0                 ; hash with H^4
+    vaesenc     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v2
+    vpxorq      zmm11, zmm0, KEY_0                  ; v3
+    prefetcht0  [SOURCE + 704]
+    vpxorq      zmm9, zmm9, zmm2                    ; reduce
+    vpshufd     zmm12, zmm9, 0x4e                   ; reduce
+    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
+    vaesenc     zmm13, zmm13, KEY_6                 ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vpclmulqdq  zmm6, zmm1, zmm6, 0x11              ; hash with H^4
+    vaesenc     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vpxorq      zmm6, zmm6, zmm3                    ; reduce
+    vpunpcklqdq zmm3, zmm4, zmm1                    ; hash with H^4
+    vpunpckhqdq zmm4, zmm4, zmm1                    ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; hash with H^4
+    vpxorq      zmm1, KEY_12, [SOURCE - 64]         ; v7
+    vpclmulqdq  zmm2, zmm3, [KEYS + 768], 0         ; hash with H^4
+    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
+    vaesenc     zmm13, zmm13, KEY_7                 ; v1 round 7
+    vaesenclast zmm7, zmm7, zmm1                    ; v7 round 12
+    vpternlogq  zmm5, zmm14, zmm2, 0x96             ; hash with H^4
+    vpternlogq  zmm5, zmm9, zmm6, 0x96              ; reduce
+    vaesenc     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vpclmulqdq  zmm3, zmm3, [KEYS + 1216], 1        ; hash with H^4
+    vaesenc     zmm11, zmm11, KEY_3                 ; v3 round 3
+    vaesenc     zmm13, zmm13, KEY_8                 ; v1 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v3
+    prefetcht0  [SOURCE + 768]
+    vpxorq      zmm1, zmm0, KEY_0                   ; v4
+    vpxorq      zmm3, zmm3, zmm5                    ; reduce
+    vmovdqu64   zmm5, [TARGET - 448]                ; hash with H^28
+    vaesenc     zmm1, zmm1, KEY_1                   ; v4 round 1
+    vaesenc     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vmovdqu64   zmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm9, zmm9, zmm4, 0                 ; reduce
+    vmovdqu64   zmm7, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm2, zmm5, zmm7, 0                 ; hash with H^28
+    vaesenc     zmm11, zmm11, KEY_4                 ; v3 round 4
+    vaesenc     zmm13, zmm13, KEY_9                 ; v1 round 9
+    vpternlogq  zmm9, zmm12, zmm3, 0x96             ; reduce
+    vpshufd     zmm12, zmm9, 0x4e                   ; reduce
+    vpxorq      zmm14, KEY_12, [SOURCE]             ; v0
+    vpclmulqdq  zmm9, zmm9, zmm4, 0                 ; reduce
+    vaesenc     zmm1, zmm1, KEY_2                   ; v4 round 2
+    vpclmulqdq  zmm3, zmm5, zmm7, 0x11              ; hash with H^28
+    vaesenc     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesenclast zmm10, zmm10, zmm14                 ; v0 round 12
+    vpternlogq  zmm9, zmm12, zmm6, 0x96             ; reduce
+    vextracti64x4 ymm4, zmm9, 1                     ; reduce
+    vpxorq      ymm4, ymm4, ymm9                    ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
+    prefetcht0  [SOURCE + 832]
+    vaesenc     zmm11, zmm11, KEY_5                 ; v3 round 5
+    vaesenc     zmm13, zmm13, KEY_10                ; v1 round 10
+    vmovdqu64   [TARGET], zmm10                     ; v0
+    vmovdqu64   zmm6, [TARGET - 384]                ; hash with H^24
+    vmovdqu64   zmm7, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm9, zmm6, zmm7, 0                 ; hash with H^24
+    vaesenc     zmm1, zmm1, KEY_3                   ; v4 round 3
+    vaesenc     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v4
+    vpxorq      zmm4, zmm0, KEY_0                   ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
+    vaesenc     zmm13, zmm13, KEY_11                ; v1 round 11
+    vpclmulqdq  zmm7, zmm6, zmm7, 0x11              ; hash with H^24
+    vaesenc     zmm1, zmm1, KEY_4                   ; v4 round 4
+    vaesenc     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vpunpcklqdq zmm10, zmm5, zmm6                   ; hash with H^24
+    vpunpckhqdq zmm5, zmm5, zmm6                    ; hash with H^24
+    vpxorq      zmm10, zmm10, zmm5                  ; hash with H^24
+    vpxorq      zmm6, KEY_12, [SOURCE + 64]         ; v1
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vpclmulqdq  zmm5, zmm10, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
+    vaesenclast zmm13, zmm13, zmm6                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_5                   ; v4 round 5
+    vaesenc     zmm8, zmm8, KEY_10                  ; v2 round 10
+    prefetcht0  [SOURCE + 896]
+    vmovdqu64   [TARGET + 64], zmm13                ; v1
+    vpclmulqdq  zmm10, zmm10, [KEYS + 896], 1       ; hash with H^24
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm11, zmm11, KEY_8                 ; v3 round 8
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v5
+    vpxorq      zmm6, zmm0, KEY_0                   ; v6
+    vmovdqu64   zmm12, [TARGET - 320]               ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v4 round 6
+    vaesenc     zmm8, zmm8, KEY_11                  ; v2 round 11
+    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
+    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^20
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm11, zmm11, KEY_9                 ; v3 round 9
+    vpternlogq  zmm2, zmm9, zmm14, 0x96             ; hash with H^20
+    vpxorq      zmm9, KEY_12, [SOURCE + 128]        ; v2
+    vpclmulqdq  zmm13, zmm12, zmm13, 0x11           ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm1, zmm1, KEY_7                   ; v4 round 7
+    vaesenclast zmm8, zmm8, zmm9                    ; v2 round 12
+    vpaddd      zmm0, zmm0, COUNT_4                 ; v6
+    vpaddd      COUNTER, zmm0, COUNT_4              ; v7
+    vpternlogq  zmm3, zmm7, zmm13, 0x96             ; hash with H^20
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm11, zmm11, KEY_10                ; v3 round 10
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    prefetcht0  [SOURCE + 960]
+    vmovdqu64   zmm13, [TARGET - 256]               ; hash with H^16
+    vmovdqu64   zmm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm7, zmm13, zmm8, 0                ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm1, zmm1, KEY_8                   ; v4 round 8
+    vpxorq      zmm0, zmm0, KEY_0                   ; v7
+    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm11, zmm11, KEY_11                ; v3 round 11
+    vpclmulqdq  zmm8, zmm13, zmm8, 0x11             ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm1, zmm1, KEY_9                   ; v4 round 9
+    vpunpcklqdq zmm9, zmm12, zmm13                  ; hash with H^16
+    vpunpckhqdq zmm12, zmm12, zmm13                 ; hash with H^16
+    vpxorq      zmm9, zmm9, zmm12                   ; hash with H^16
+    vpxorq      zmm12, KEY_12, [SOURCE + 192]       ; v3
+    vpclmulqdq  zmm13, zmm9, [KEYS + 960], 0        ; hash with H^16
+    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenclast zmm11, zmm11, zmm12                 ; v3 round 12
+    vpternlogq  zmm5, zmm10, zmm13, 0x96            ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm1, zmm1, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET + 192], zmm11               ; v3
+    vpclmulqdq  zmm9, zmm9, [KEYS + 1024], 1        ; hash with H^16
+    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vmovdqu64   zmm0, [TARGET - 512]                ; hash with H^32
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^32
+    vmovdqu64   zmm11, [TARGET - 704]               ; hash with H^12
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm1, zmm1, KEY_11                  ; v4 round 11
+    vpclmulqdq  zmm12, zmm11, POWERS_12, 0          ; hash with H^12
+    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vpternlogq  zmm2, zmm7, zmm12, 0x96             ; hash with H^12
+    vpxorq      zmm7, KEY_12, [SOURCE - 256]        ; v4
+    vpclmulqdq  zmm12, zmm11, POWERS_12, 0x11       ; hash with H^12
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenclast zmm1, zmm1, zmm7                    ; v4 round 12
+    vpternlogq  zmm3, zmm8, zmm12, 0x96             ; hash with H^12
+    vaesenc     zmm7, zmm0, KEY_5                   ; v7 round 5
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vmovdqu64   zmm8, [TARGET - 640]                ; hash with H^8
+    vmovdqu64   [TARGET - 256], zmm1                ; v4
+    vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm12, zmm8, zmm1, 0                ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vpclmulqdq  zmm1, zmm8, zmm1, 0x11              ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vpunpcklqdq zmm14, zmm11, zmm8                  ; hash with H^8
+    vpunpckhqdq zmm11, zmm11, zmm8                  ; hash with H^8
+    vpxorq      zmm14, zmm14, zmm11                 ; hash with H^8
+    vpxorq      zmm8, KEY_12, [SOURCE - 192]        ; v5
+    vpclmulqdq  zmm11, zmm14, [KEYS + 1088], 0      ; hash with H^8
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vaesenclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vpternlogq  zmm5, zmm9, zmm11, 0x96             ; hash with H^8
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpclmulqdq  zmm14, zmm14, [KEYS + 1152], 1      ; hash with H^8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vmovdqu64   zmm4, [TARGET - 1024]               ; hash with H^32
+    vpxorq      zmm4, HASH, zmm4                    ; hash with H^32
+    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
     vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm10, zmm0, zmm9, 0                ; hash with H^32
-    vpclmulqdq  zmm11, zmm0, zmm9, 0x11             ; hash with H^32
-    vpclmulqdq  zmm12, zmm0, zmm9, 1                ; hash with H^32
-    vpclmulqdq  zmm0, zmm0, zmm9, 0x10              ; hash with H^32
-    vmovdqu64   zmm9, [TARGET - 448]                ; hash with H^28
-    vmovdqu64   zmm13, [KEYS + 320]                 ; powers 28
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^28
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^28
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^28
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^28
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^28
-    vmovdqu64   zmm0, [TARGET - 384]                ; hash with H^24
-    vmovdqu64   zmm13, [KEYS + 384]                 ; powers 24
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^24
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^24
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^24
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^24
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^24
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^24
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^24
-    vmovdqu64   zmm9, [TARGET - 320]                ; hash with H^20
+    vpclmulqdq  zmm11, zmm4, zmm9, 0                ; hash with H^32
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vpternlogq  zmm2, zmm12, zmm11, 0x96            ; hash with H^32
+    vpxorq      zmm11, KEY_12, [SOURCE - 128]       ; v6
+    vpclmulqdq  zmm9, zmm4, zmm9, 0x11              ; hash with H^32
+    vaesenclast zmm6, zmm6, zmm11                   ; v6 round 12
+    vpternlogq  zmm3, zmm1, zmm9, 0x96              ; hash with H^32
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vmovdqu64   zmm1, [TARGET - 576]                ; hash with H^4
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vmovdqu64   zmm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm9, zmm1, zmm6, 0                 ; hash with H^4
+    vpxorq      zmm9, zmm9, zmm2                    ; reduce
+    vpshufd     zmm12, zmm9, 0x4e                   ; reduce
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vpclmulqdq  zmm6, zmm1, zmm6, 0x11              ; hash with H^4
+    vpxorq      zmm6, zmm6, zmm3                    ; reduce
+    vpunpcklqdq zmm3, zmm4, zmm1                    ; hash with H^4
+    vpunpckhqdq zmm4, zmm4, zmm1                    ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; hash with H^4
+    vpxorq      zmm1, KEY_12, [SOURCE - 64]         ; v7
+    vpclmulqdq  zmm2, zmm3, [KEYS + 768], 0         ; hash with H^4
+    vaesenclast zmm7, zmm7, zmm1                    ; v7 round 12
+    vpternlogq  zmm5, zmm14, zmm2, 0x96             ; hash with H^4
+    vpternlogq  zmm5, zmm9, zmm6, 0x96              ; reduce
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vpclmulqdq  zmm3, zmm3, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm5                    ; reduce
+    vmovdqu64   zmm5, [TARGET - 448]                ; hash with H^28
+    vmovdqu64   zmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm9, zmm9, zmm4, 0                 ; reduce
+    vmovdqu64   zmm7, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm2, zmm5, zmm7, 0                 ; hash with H^28
+    vpternlogq  zmm9, zmm12, zmm3, 0x96             ; reduce
+    vpshufd     zmm12, zmm9, 0x4e                   ; reduce
+    vpclmulqdq  zmm9, zmm9, zmm4, 0                 ; reduce
+    vpclmulqdq  zmm3, zmm5, zmm7, 0x11              ; hash with H^28
+    vpternlogq  zmm9, zmm12, zmm6, 0x96             ; reduce
+    vextracti64x4 ymm4, zmm9, 1                     ; reduce
+    vpxorq      ymm4, ymm4, ymm9                    ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
+    vmovdqu64   zmm6, [TARGET - 384]                ; hash with H^24
+    vmovdqu64   zmm7, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm9, zmm6, zmm7, 0                 ; hash with H^24
+    vpclmulqdq  zmm7, zmm6, zmm7, 0x11              ; hash with H^24
+    vpunpcklqdq zmm10, zmm5, zmm6                   ; hash with H^24
+    vpunpckhqdq zmm5, zmm5, zmm6                    ; hash with H^24
+    vpxorq      zmm10, zmm10, zmm5                  ; hash with H^24
+    vpclmulqdq  zmm5, zmm10, [KEYS + 832], 0        ; hash with H^24
+    vpclmulqdq  zmm10, zmm10, [KEYS + 896], 1       ; hash with H^24
+    vmovdqu64   zmm12, [TARGET - 320]               ; hash with H^20
     vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^20
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^20
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^20
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^20
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^20
-    vmovdqu64   zmm0, [TARGET - 256]                ; hash with H^16
-    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^16
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^16
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^16
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^16
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^16
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^16
-    vmovdqu64   zmm9, [TARGET - 192]                ; hash with H^12
-    vmovdqu64   zmm13, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^12
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^12
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^12
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^12
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^12
-    vmovdqu64   zmm0, [TARGET - 128]                ; hash with H^8
-    vmovdqu64   zmm13, [KEYS + 640]                 ; powers 8
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^8
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^8
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^8
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^8
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^8
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^8
-    vmovdqu64   zmm9, [TARGET - 64]                 ; hash with H^4
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm10                 ; reduce
-    vpshufd     zmm10, zmm14, 0x4e                  ; reduce
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^4
-    vpxorq      zmm15, zmm15, zmm11                 ; reduce
-    vpclmulqdq  zmm11, zmm9, zmm13, 1               ; hash with H^4
-    vpternlogq  zmm12, zmm0, zmm11, 0x96            ; hash with H^4
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^4
-    vpxorq      zmm9, zmm9, zmm12                   ; reduce
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm10, zmm9, 0x96            ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm15, 0x96            ; reduce
-    vextracti64x4 ymm0, zmm14, 1                    ; reduce
-    vpxorq      ymm0, ymm0, ymm14                   ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^20
+    vpternlogq  zmm2, zmm9, zmm14, 0x96             ; hash with H^20
+    vpclmulqdq  zmm13, zmm12, zmm13, 0x11           ; hash with H^20
+    vpternlogq  zmm3, zmm7, zmm13, 0x96             ; hash with H^20
+    vmovdqu64   zmm13, [TARGET - 256]               ; hash with H^16
+    vmovdqu64   zmm8, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm7, zmm13, zmm8, 0                ; hash with H^16
+    vpclmulqdq  zmm8, zmm13, zmm8, 0x11             ; hash with H^16
+    vpunpcklqdq zmm9, zmm12, zmm13                  ; hash with H^16
+    vpunpckhqdq zmm12, zmm12, zmm13                 ; hash with H^16
+    vpxorq      zmm9, zmm9, zmm12                   ; hash with H^16
+    vpclmulqdq  zmm13, zmm9, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm5, zmm10, zmm13, 0x96            ; hash with H^16
+    vpclmulqdq  zmm9, zmm9, [KEYS + 1024], 1        ; hash with H^16
+    vmovdqu64   zmm11, [TARGET - 192]               ; hash with H^12
+    vpclmulqdq  zmm12, zmm11, POWERS_12, 0          ; hash with H^12
+    vpternlogq  zmm2, zmm7, zmm12, 0x96             ; hash with H^12
+    vpclmulqdq  zmm12, zmm11, POWERS_12, 0x11       ; hash with H^12
+    vpternlogq  zmm3, zmm8, zmm12, 0x96             ; hash with H^12
+    vmovdqu64   zmm8, [TARGET - 128]                ; hash with H^8
+    vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm12, zmm8, zmm1, 0                ; hash with H^8
+    vpclmulqdq  zmm1, zmm8, zmm1, 0x11              ; hash with H^8
+    vpunpcklqdq zmm14, zmm11, zmm8                  ; hash with H^8
+    vpunpckhqdq zmm11, zmm11, zmm8                  ; hash with H^8
+    vpxorq      zmm14, zmm14, zmm11                 ; hash with H^8
+    vpclmulqdq  zmm11, zmm14, [KEYS + 1088], 0      ; hash with H^8
+    vpternlogq  zmm5, zmm9, zmm11, 0x96             ; hash with H^8
+    vpclmulqdq  zmm14, zmm14, [KEYS + 1152], 1      ; hash with H^8
+    vmovdqu64   zmm4, [TARGET - 512]                ; hash with H^32
+    vpxorq      zmm4, HASH, zmm4                    ; hash with H^32
+    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  zmm11, zmm4, zmm9, 0                ; hash with H^32
+    vpternlogq  zmm2, zmm12, zmm11, 0x96            ; hash with H^32
+    vpclmulqdq  zmm9, zmm4, zmm9, 0x11              ; hash with H^32
+    vpternlogq  zmm3, zmm1, zmm9, 0x96              ; hash with H^32
+    vmovdqu64   zmm1, [TARGET - 64]                 ; hash with H^4
+    vmovdqu64   zmm6, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm9, zmm1, zmm6, 0                 ; hash with H^4
+    vpxorq      zmm9, zmm9, zmm2                    ; reduce
+    vpshufd     zmm12, zmm9, 0x4e                   ; reduce
+    vpclmulqdq  zmm6, zmm1, zmm6, 0x11              ; hash with H^4
+    vpxorq      zmm6, zmm6, zmm3                    ; reduce
+    vpunpcklqdq zmm3, zmm4, zmm1                    ; hash with H^4
+    vpunpckhqdq zmm4, zmm4, zmm1                    ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; hash with H^4
+    vpclmulqdq  zmm2, zmm3, [KEYS + 768], 0         ; hash with H^4
+    vpternlogq  zmm5, zmm14, zmm2, 0x96             ; hash with H^4
+    vpternlogq  zmm5, zmm9, zmm6, 0x96              ; reduce
+    vpclmulqdq  zmm3, zmm3, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm5                    ; reduce
+    vmovdqu64   zmm4, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm9, zmm9, zmm4, 0                 ; reduce
+    vpternlogq  zmm9, zmm12, zmm3, 0x96             ; reduce
+    vpshufd     zmm12, zmm9, 0x4e                   ; reduce
+    vpclmulqdq  zmm9, zmm9, zmm4, 0                 ; reduce
+    vpternlogq  zmm9, zmm12, zmm6, 0x96             ; reduce
+    vextracti64x4 ymm4, zmm9, 1                     ; reduce
+    vpxorq      ymm4, ymm4, ymm9                    ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [count_4]                     ; count 4
-    vpaddd      zmm1, COUNTER, zmm0                 ; v0
-    vpaddd      zmm2, zmm1, zmm0                    ; v1
-    vpxorq      zmm3, COUNTER, KEY_0                ; v0
-    vpaddd      zmm4, zmm2, zmm0                    ; v2
-    vpaddd      COUNTER, zmm4, zmm0                 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v3
-    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm3, zmm3, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vpxorq      zmm0, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm3, zmm3, zmm0                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm3                      ; v0
+    vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm2, zmm1, KEY_0                   ; v1
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vpaddd      zmm1, zmm1, COUNT_4                 ; v1
+    vpxorq      zmm3, zmm1, KEY_0                   ; v2
+    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vpaddd      zmm1, zmm1, COUNT_4                 ; v2
+    vpaddd      COUNTER, zmm1, COUNT_4              ; v3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vpxorq      zmm1, zmm1, KEY_0                   ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
     vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesenclast zmm4, zmm4, zmm0                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vmovdqu64   zmm0, [TARGET]                      ; hash with H^16
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^16
-    vmovdqu64   zmm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^16
-    vpclmulqdq  zmm3, zmm0, zmm1, 0x11              ; hash with H^16
-    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^16
-    vmovdqu64   zmm1, [TARGET + 64]                 ; hash with H^12
-    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^12
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^12
-    vpclmulqdq  zmm8, zmm1, zmm5, 1                 ; hash with H^12
-    vpternlogq  zmm4, zmm0, zmm8, 0x96              ; hash with H^12
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^12
-    vmovdqu64   zmm0, [TARGET + 128]                ; hash with H^8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 12
+    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vmovdqu64   zmm0, [TARGET + 64]                 ; hash with H^12
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vpclmulqdq  zmm2, zmm0, POWERS_12, 0            ; hash with H^12
+    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
+    vpclmulqdq  zmm4, zmm0, POWERS_12, 0x11         ; hash with H^12
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vpxorq      zmm5, KEY_12, [SOURCE + 128]        ; v2
+    vaesenclast zmm3, zmm3, zmm5                    ; v2 round 12
+    vaesenc     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vmovdqu64   zmm3, [TARGET + 128]                ; hash with H^8
     vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm8, zmm0, zmm5, 0                 ; hash with H^8
-    vpternlogq  zmm2, zmm6, zmm8, 0x96              ; hash with H^8
-    vpclmulqdq  zmm6, zmm0, zmm5, 0x11              ; hash with H^8
-    vpternlogq  zmm3, zmm7, zmm6, 0x96              ; hash with H^8
-    vpclmulqdq  zmm6, zmm0, zmm5, 1                 ; hash with H^8
-    vpternlogq  zmm4, zmm1, zmm6, 0x96              ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm5, 0x10              ; hash with H^8
+    vpclmulqdq  zmm6, zmm3, zmm5, 0                 ; hash with H^8
+    vpclmulqdq  zmm5, zmm3, zmm5, 0x11              ; hash with H^8
+    vpunpcklqdq zmm7, zmm0, zmm3                    ; hash with H^8
+    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^8
+    vpxorq      zmm7, zmm7, zmm0                    ; hash with H^8
+    vaesenc     zmm1, zmm1, KEY_11                  ; v3 round 11
+    vpclmulqdq  zmm0, zmm7, [KEYS + 1088], 0        ; hash with H^8
+    vpxorq      zmm3, KEY_12, [SOURCE + 192]        ; v3
+    vpclmulqdq  zmm7, zmm7, [KEYS + 1152], 1        ; hash with H^8
+    vaesenclast zmm1, zmm1, zmm3                    ; v3 round 12
+    vmovdqu64   zmm3, [TARGET]                      ; hash with H^16
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^16
+    vmovdqu64   [TARGET + 192], zmm1                ; v3
+    vmovdqu64   zmm1, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm8, zmm3, zmm1, 0                 ; hash with H^16
+    vpternlogq  zmm2, zmm6, zmm8, 0x96              ; hash with H^16
+    vpclmulqdq  zmm1, zmm3, zmm1, 0x11              ; hash with H^16
+    vpternlogq  zmm4, zmm5, zmm1, 0x96              ; hash with H^16
     vmovdqu64   zmm1, [TARGET + 192]                ; hash with H^4
     vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
     vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^4
     vpxorq      zmm6, zmm6, zmm2                    ; reduce
     vpshufd     zmm2, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm3                    ; reduce
-    vpclmulqdq  zmm3, zmm1, zmm5, 1                 ; hash with H^4
-    vpternlogq  zmm4, zmm0, zmm3, 0x96              ; hash with H^4
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^4
-    vpxorq      zmm1, zmm1, zmm4                    ; reduce
+    vpclmulqdq  zmm5, zmm1, zmm5, 0x11              ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm4                    ; reduce
+    vpunpcklqdq zmm4, zmm3, zmm1                    ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm1                    ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm3                    ; hash with H^4
+    vpclmulqdq  zmm1, zmm4, [KEYS + 1024], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm7, zmm1, 0x96              ; hash with H^4
+    vpternlogq  zmm0, zmm6, zmm5, 0x96              ; reduce
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm0                    ; reduce
     vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm2, zmm1, 0x96              ; reduce
+    vpternlogq  zmm6, zmm2, zmm4, 0x96              ; reduce
     vpshufd     zmm1, zmm6, 0x4e                    ; reduce
     vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
+    vpternlogq  zmm6, zmm1, zmm5, 0x96              ; reduce
     vextracti64x4 ymm0, zmm6, 1                     ; reduce
     vpxorq      ymm0, ymm0, ymm6                    ; reduce
     vextracti32x4 xmm30, ymm0, 1                    ; reduce
@@ -1505,71 +2030,72 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, COUNTER, KEY_0                ; v0
-    vmovdqu64   zmm1, [count_4]                     ; count 4
-    vpaddd      zmm2, COUNTER, zmm1                 ; v0
-    vpaddd      COUNTER, zmm2, zmm1                 ; v1
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
+    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vpxorq      zmm1, KEY_12, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm1                    ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vpxorq      zmm2, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^8
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^8
-    vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^8
-    vpclmulqdq  zmm3, zmm0, zmm1, 0x11              ; hash with H^8
-    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^8
+    vmovdqu64   zmm2, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash with H^8
+    vpclmulqdq  zmm2, zmm0, zmm2, 0x11              ; hash with H^8
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vpxorq      zmm4, KEY_12, [SOURCE + 64]         ; v1
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vmovdqu64   zmm1, [TARGET + 64]                 ; hash with H^4
-    vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpshufd     zmm2, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm3                    ; reduce
-    vpclmulqdq  zmm3, zmm1, zmm5, 1                 ; hash with H^4
-    vpternlogq  zmm4, zmm0, zmm3, 0x96              ; hash with H^4
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^4
-    vpxorq      zmm1, zmm1, zmm4                    ; reduce
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm2, zmm1, 0x96              ; reduce
-    vpshufd     zmm1, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm6, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm6                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vmovdqu64   zmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm5, zmm1, zmm4, 0                 ; hash with H^4
+    vpclmulqdq  zmm4, zmm1, zmm4, 0x11              ; hash with H^4
+    vpunpcklqdq zmm6, zmm1, zmm0                    ; hash with H^8
+    vpunpckhqdq zmm1, zmm1, zmm0                    ; hash with H^8
+    vpxorq      zmm6, zmm6, zmm1                    ; hash with H^8
+    vpclmulqdq  zmm0, zmm6, [KEYS + 1216], 0        ; hash with H^8
+    vpclmulqdq  zmm6, zmm6, [KEYS + 1152], 1        ; hash with H^8
+    vpxorq      zmm3, zmm3, zmm5                    ; reduce
+    vpxorq      zmm2, zmm2, zmm4                    ; reduce
+    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm4, zmm3, zmm1, 0                 ; reduce
+    vpshufd     zmm5, zmm3, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm3, zmm2, 0x96              ; reduce
+    vpxorq      zmm6, zmm6, zmm0                    ; reduce
+    vpternlogq  zmm4, zmm5, zmm6, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm4, zmm1, 0                 ; reduce
+    vpshufd     zmm4, zmm4, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm4, zmm2, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -1578,7 +2104,7 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
     cmp         COUNT, 4
     jb          .tail_1_end
     vpxorq      zmm0, COUNTER, KEY_0
-    vpaddd      COUNTER, COUNTER, [count_4]
+    vpaddd      COUNTER, COUNTER, COUNT_4
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -1597,21 +2123,22 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^4
     vmovdqu64   zmm1, [KEYS + 704]                  ; powers 4
     vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^4
-    vpshufd     zmm3, zmm2, 0x4e                    ; reduce
-    vpclmulqdq  zmm4, zmm0, zmm1, 0x11              ; hash with H^4
-    vpclmulqdq  zmm5, zmm0, zmm1, 1                 ; hash with H^4
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^4
-    vpxorq      zmm0, zmm0, zmm5                    ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm2, zmm2, zmm1, 0                 ; reduce
-    vpternlogq  zmm2, zmm3, zmm0, 0x96              ; reduce
-    vpshufd     zmm0, zmm2, 0x4e                    ; reduce
-    vpclmulqdq  zmm2, zmm2, zmm1, 0                 ; reduce
-    vpternlogq  zmm2, zmm0, zmm4, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm2, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm2                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^4
+    vpshufd     zmm3, zmm0, 0x4e                    ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm0                    ; hash with H^4
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm4, zmm2, zmm0, 0                 ; reduce
+    vpclmulqdq  zmm3, zmm3, [KEYS + 1216], 0        ; hash with H^4
+    vpshufd     zmm5, zmm2, 0x4e                    ; reduce
+    vpternlogq  zmm3, zmm2, zmm1, 0x96              ; reduce
+    vpternlogq  zmm4, zmm5, zmm3, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm4, zmm0, 0                 ; reduce
+    vpshufd     zmm4, zmm4, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm4, zmm1, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -1648,18 +2175,19 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
     vmovdqu64   xmm0, [TARGET]                      ; hash with H^1
     vpxorq      xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu64   xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxorq      xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpshufd     xmm3, xmm0, 0x4e                    ; hash with H^1
+    vpxorq      xmm3, xmm3, xmm0                    ; hash with H^1
     vmovdqu64   xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm2, xmm4, 0x96              ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm1, xmm3, 0x96              ; reduce
+    vpclmulqdq  xmm4, xmm2, xmm0, 0                 ; reduce
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 0        ; hash with H^1
+    vpshufd     xmm5, xmm2, 0x4e                    ; reduce
+    vpternlogq  xmm3, xmm2, xmm1, 0x96              ; reduce
+    vpternlogq  xmm4, xmm5, xmm3, 0x96              ; reduce
+    vpclmulqdq  HASH, xmm4, xmm0, 0                 ; reduce
+    vpshufd     xmm4, xmm4, 0x4e                    ; reduce
+    vpternlogq  HASH, xmm4, xmm1, 0x96              ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -1671,191 +2199,359 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; GCM-SIV: its CTR, and POLYVAL of the output.
-; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_siv_decrypt_256_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define COUNTER zmm31
 %define HASH zmm30
 %define KEY_0 zmm29
-%define KEY_1 zmm28
-%define KEY_2 zmm27
-%define KEY_3 zmm26
+%define KEY_13 zmm28
+%define KEY_10 zmm27
+%define KEY_7 zmm26
 %define KEY_4 zmm25
-%define KEY_5 zmm24
-%define KEY_6 zmm23
-%define KEY_7 zmm22
+%define KEY_1 zmm24
+%define KEY_14 zmm23
+%define KEY_11 zmm22
 %define KEY_8 zmm21
-%define KEY_9 zmm20
-%define KEY_10 zmm19
-%define KEY_11 zmm18
-%define KEY_12 zmm17
+%define KEY_5 zmm20
+%define KEY_2 zmm19
+%define KEY_12 zmm18
+%define KEY_9 zmm17
+%define KEY_6 zmm16
+%define KEY_3 zmm15
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_14, [KEYS + 224]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu64   xmm30, [STATE + 32]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vmovdqu64   zmm0, [count_4]                     ; count 4
-    vpaddd      zmm1, COUNTER, zmm0                 ; v0
-    vpaddd      zmm2, zmm1, zmm0                    ; v1
-    vpaddd      zmm3, zmm2, zmm0                    ; v2
-    vpaddd      zmm4, zmm3, zmm0                    ; v3
-    vpaddd      zmm5, zmm4, zmm0                    ; v4
-    vpaddd      zmm6, zmm5, zmm0                    ; v5
-    vpxorq      zmm7, COUNTER, KEY_0                ; v0
-    vpaddd      zmm8, zmm6, zmm0                    ; v6
-    vpaddd      COUNTER, zmm8, zmm0                 ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v4
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vpaddd      zmm0, COUNTER, [count_4]            ; v0
+    vpxorq      zmm12, zmm0, KEY_0                  ; v1
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenc     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vaesenc     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vpaddd      zmm0, zmm0, [count_4]               ; v1
+    vpxorq      zmm8, zmm0, KEY_0                   ; v2
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm12, zmm12, KEY_4                 ; v1 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vaesenc     zmm12, zmm12, KEY_5                 ; v1 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vaesenc     zmm12, zmm12, KEY_6                 ; v1 round 6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vpaddd      zmm0, zmm0, [count_4]               ; v2
+    vpxorq      zmm13, zmm0, KEY_0                  ; v3
+    vaesenc     zmm11, zmm11, KEY_10                ; v0 round 10
+    vaesenc     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesenc     zmm13, zmm13, KEY_1                 ; v3 round 1
+    vaesenc     zmm11, zmm11, KEY_11                ; v0 round 11
+    vaesenc     zmm12, zmm12, KEY_8                 ; v1 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesenc     zmm13, zmm13, KEY_2                 ; v3 round 2
+    vaesenc     zmm11, zmm11, KEY_12                ; v0 round 12
+    vaesenc     zmm12, zmm12, KEY_9                 ; v1 round 9
+    vaesenc     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vaesenc     zmm13, zmm13, KEY_3                 ; v3 round 3
+    vpaddd      zmm0, zmm0, [count_4]               ; v3
+    vpxorq      zmm4, zmm0, KEY_0                   ; v4
+    vaesenc     zmm11, zmm11, KEY_13                ; v0 round 13
+    vaesenc     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesenc     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesenc     zmm13, zmm13, KEY_4                 ; v3 round 4
     vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, zmm6, KEY_0                   ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm8, zmm8, KEY_0                   ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vpxorq      zmm5, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm11, zmm11, zmm5                  ; v0 round 14
+    vaesenc     zmm12, zmm12, KEY_11                ; v1 round 11
+    vaesenc     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vaesenc     zmm13, zmm13, KEY_5                 ; v3 round 5
     vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vaesenc     zmm12, zmm12, KEY_12                ; v1 round 12
+    vaesenc     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vaesenc     zmm13, zmm13, KEY_6                 ; v3 round 6
     vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vpaddd      zmm0, zmm0, [count_4]               ; v4
+    vpxorq      zmm5, zmm0, KEY_0                   ; v5
+    vaesenc     zmm12, zmm12, KEY_13                ; v1 round 13
+    vaesenc     zmm8, zmm8, KEY_10                  ; v2 round 10
+    vaesenc     zmm13, zmm13, KEY_7                 ; v3 round 7
     vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vpxorq      zmm6, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm12, zmm12, zmm6                  ; v1 round 14
+    vaesenc     zmm8, zmm8, KEY_11                  ; v2 round 11
+    vaesenc     zmm13, zmm13, KEY_8                 ; v3 round 8
     vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vmovdqu64   [TARGET + 64], zmm12                ; v1
+    vaesenc     zmm8, zmm8, KEY_12                  ; v2 round 12
+    vaesenc     zmm13, zmm13, KEY_9                 ; v3 round 9
     vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vpaddd      zmm0, zmm0, [count_4]               ; v5
+    vpxorq      zmm6, zmm0, KEY_0                   ; v6
+    vaesenc     zmm8, zmm8, KEY_13                  ; v2 round 13
+    vaesenc     zmm13, zmm13, KEY_10                ; v3 round 10
     vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vpxorq      zmm7, KEY_14, [SOURCE + 128]        ; v2
+    vaesenclast zmm8, zmm8, zmm7                    ; v2 round 14
+    vaesenc     zmm13, zmm13, KEY_11                ; v3 round 11
     vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    vaesenc     zmm13, zmm13, KEY_12                ; v3 round 12
     vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vaesenc     zmm7, zmm7, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vmovdqu64   zmm9, [count_4]                     ; count 4
+    vpaddd      zmm0, zmm0, zmm9                    ; v6
+    vpaddd      COUNTER, zmm0, zmm9                 ; v7
+    vpxorq      zmm0, zmm0, KEY_0                   ; v7
+    vaesenc     zmm13, zmm13, KEY_13                ; v3 round 13
     vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
-    vaesenc     zmm7, zmm7, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
+    vpxorq      zmm9, KEY_14, [SOURCE + 192]        ; v3
+    vaesenclast zmm13, zmm13, zmm9                  ; v3 round 14
     vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm8, zmm8, KEY_11                  ; v7 round 11
-    vaesenc     zmm7, zmm7, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
+    vmovdqu64   [TARGET + 192], zmm13               ; v3
     vaesenc     zmm4, zmm4, KEY_12                  ; v4 round 12
+    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm4, zmm4, KEY_13                  ; v4 round 13
+    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vpxorq      zmm13, KEY_14, [SOURCE - 256]       ; v4
+    vaesenclast zmm4, zmm4, zmm13                   ; v4 round 14
+    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vmovdqu64   [TARGET - 256], zmm4                ; v4
     vaesenc     zmm5, zmm5, KEY_12                  ; v5 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v6 round 12
-    vaesenc     zmm8, zmm8, KEY_12                  ; v7 round 12
-    vbroadcasti32x4 zmm10, [KEYS + 208]             ; key 13
-    vaesenc     zmm7, zmm7, zmm10                   ; v0 round 13
-    vaesenc     zmm1, zmm1, zmm10                   ; v1 round 13
-    vaesenc     zmm2, zmm2, zmm10                   ; v2 round 13
-    vaesenc     zmm3, zmm3, zmm10                   ; v3 round 13
-    vaesenc     zmm4, zmm4, zmm10                   ; v4 round 13
-    vaesenc     zmm5, zmm5, zmm10                   ; v5 round 13
-    vaesenc     zmm6, zmm6, zmm10                   ; v6 round 13
-    vaesenc     zmm8, zmm8, zmm10                   ; v7 round 13
-    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
-    vpxorq      zmm9, zmm0, [SOURCE]                ; v0
-    vaesenclast zmm7, zmm7, zmm9                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm7                      ; v0
-    vpxorq      zmm7, zmm0, [SOURCE + 64]           ; v1
-    vaesenclast zmm1, zmm1, zmm7                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm1, zmm0, [SOURCE + 192]          ; v3
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm1, zmm0, [SOURCE + 256]          ; v4
-    vaesenclast zmm4, zmm4, zmm1                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm1, zmm0, [SOURCE + 320]          ; v5
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm9, zmm0, KEY_6                   ; v7 round 6
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vpaddd      zmm0, COUNTER, [count_4]            ; v0
+    vpxorq      zmm12, zmm0, KEY_0                  ; v1
+    vaesenc     zmm5, zmm5, KEY_13                  ; v5 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vpxorq      zmm1, KEY_14, [SOURCE - 192]        ; v5
     vaesenclast zmm5, zmm5, zmm1                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm1, zmm0, [SOURCE + 384]          ; v6
-    vaesenclast zmm6, zmm6, zmm1                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, zmm0, [SOURCE + 448]          ; v7
-    vaesenclast zmm8, zmm8, zmm0                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenc     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vmovdqu64   zmm3, [TARGET - 448]                ; hash with H^28
+    vmovdqu64   [TARGET - 192], zmm5                ; v5
+    vmovdqu64   zmm5, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm1, zmm3, zmm5, 0                 ; hash with H^28
+    vaesenc     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vaesenc     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vaesenc     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vpclmulqdq  zmm2, zmm3, zmm5, 0x11              ; hash with H^28
+    vpaddd      zmm0, zmm0, [count_4]               ; v1
+    vpxorq      zmm8, zmm0, KEY_0                   ; v2
+    vaesenc     zmm6, zmm6, KEY_13                  ; v6 round 13
+    vaesenc     zmm9, zmm9, KEY_10                  ; v7 round 10
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vaesenc     zmm12, zmm12, KEY_4                 ; v1 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm4, [TARGET - 384]                ; hash with H^24
+    vpxorq      zmm5, KEY_14, [SOURCE - 128]        ; v6
+    vmovdqu64   zmm7, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm10, zmm4, zmm7, 0                ; hash with H^24
+    vaesenclast zmm6, zmm6, zmm5                    ; v6 round 14
+    vaesenc     zmm9, zmm9, KEY_11                  ; v7 round 11
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vaesenc     zmm12, zmm12, KEY_5                 ; v1 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vpclmulqdq  zmm5, zmm4, zmm7, 0x11              ; hash with H^24
+    vaesenc     zmm9, zmm9, KEY_12                  ; v7 round 12
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vaesenc     zmm12, zmm12, KEY_6                 ; v1 round 6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vpunpcklqdq zmm6, zmm3, zmm4                    ; hash with H^24
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^24
+    vpxorq      zmm6, zmm6, zmm3                    ; hash with H^24
+    vpclmulqdq  zmm3, zmm6, [KEYS + 832], 0         ; hash with H^24
+    vpaddd      zmm0, zmm0, [count_4]               ; v2
+    vpxorq      zmm13, zmm0, KEY_0                  ; v3
+    vaesenc     zmm9, zmm9, KEY_13                  ; v7 round 13
+    vaesenc     zmm11, zmm11, KEY_10                ; v0 round 10
+    vaesenc     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesenc     zmm13, zmm13, KEY_1                 ; v3 round 1
+    vpxorq      zmm4, KEY_14, [SOURCE - 64]         ; v7
+    vpclmulqdq  zmm6, zmm6, [KEYS + 896], 1         ; hash with H^24
+    vaesenclast zmm9, zmm9, zmm4                    ; v7 round 14
+    vaesenc     zmm11, zmm11, KEY_11                ; v0 round 11
+    vaesenc     zmm12, zmm12, KEY_8                 ; v1 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesenc     zmm13, zmm13, KEY_2                 ; v3 round 2
+    vmovdqu64   zmm7, [TARGET - 320]                ; hash with H^20
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
+    vmovdqu64   zmm4, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  zmm9, zmm7, zmm4, 0                 ; hash with H^20
+    vaesenc     zmm11, zmm11, KEY_12                ; v0 round 12
+    vaesenc     zmm12, zmm12, KEY_9                 ; v1 round 9
+    vaesenc     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vaesenc     zmm13, zmm13, KEY_3                 ; v3 round 3
+    vpternlogq  zmm1, zmm10, zmm9, 0x96             ; hash with H^20
+    vpclmulqdq  zmm9, zmm7, zmm4, 0x11              ; hash with H^20
+    vpaddd      zmm0, zmm0, [count_4]               ; v3
+    vpxorq      zmm4, zmm0, KEY_0                   ; v4
+    vaesenc     zmm11, zmm11, KEY_13                ; v0 round 13
+    vaesenc     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesenc     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesenc     zmm13, zmm13, KEY_4                 ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm10, [TARGET - 256]               ; hash with H^16
+    vpternlogq  zmm2, zmm5, zmm9, 0x96              ; hash with H^20
+    vpxorq      zmm5, KEY_14, [SOURCE]              ; v0
+    vmovdqu64   zmm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm14, zmm10, zmm9, 0               ; hash with H^16
+    vaesenclast zmm11, zmm11, zmm5                  ; v0 round 14
+    vaesenc     zmm12, zmm12, KEY_11                ; v1 round 11
+    vaesenc     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vaesenc     zmm13, zmm13, KEY_5                 ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vpclmulqdq  zmm9, zmm10, zmm9, 0x11             ; hash with H^16
+    vaesenc     zmm12, zmm12, KEY_12                ; v1 round 12
+    vaesenc     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vaesenc     zmm13, zmm13, KEY_6                 ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vpunpcklqdq zmm11, zmm7, zmm10                  ; hash with H^16
+    vpunpckhqdq zmm7, zmm7, zmm10                   ; hash with H^16
+    vpxorq      zmm11, zmm11, zmm7                  ; hash with H^16
+    vpclmulqdq  zmm7, zmm11, [KEYS + 960], 0        ; hash with H^16
+    vpaddd      zmm0, zmm0, [count_4]               ; v4
+    vpxorq      zmm5, zmm0, KEY_0                   ; v5
+    vaesenc     zmm12, zmm12, KEY_13                ; v1 round 13
+    vaesenc     zmm8, zmm8, KEY_10                  ; v2 round 10
+    vaesenc     zmm13, zmm13, KEY_7                 ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vpternlogq  zmm3, zmm6, zmm7, 0x96              ; hash with H^16
+    vpxorq      zmm6, KEY_14, [SOURCE + 64]         ; v1
+    vpclmulqdq  zmm11, zmm11, [KEYS + 1024], 1      ; hash with H^16
+    vaesenclast zmm12, zmm12, zmm6                  ; v1 round 14
+    vaesenc     zmm8, zmm8, KEY_11                  ; v2 round 11
+    vaesenc     zmm13, zmm13, KEY_8                 ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm10, [TARGET - 192]               ; hash with H^12
+    vmovdqu64   [TARGET + 64], zmm12                ; v1
+    vmovdqu64   zmm6, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm7, zmm10, zmm6, 0                ; hash with H^12
+    vaesenc     zmm8, zmm8, KEY_12                  ; v2 round 12
+    vaesenc     zmm13, zmm13, KEY_9                 ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vpternlogq  zmm1, zmm14, zmm7, 0x96             ; hash with H^12
+    vpclmulqdq  zmm7, zmm10, zmm6, 0x11             ; hash with H^12
+    vpaddd      zmm0, zmm0, [count_4]               ; v5
+    vpxorq      zmm6, zmm0, KEY_0                   ; v6
+    vaesenc     zmm8, zmm8, KEY_13                  ; v2 round 13
+    vaesenc     zmm13, zmm13, KEY_10                ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vmovdqu64   zmm12, [TARGET - 512]               ; hash with H^32
+    vpxorq      zmm12, HASH, zmm12                  ; hash with H^32
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vpternlogq  zmm2, zmm9, zmm7, 0x96              ; hash with H^12
+    vpxorq      zmm7, KEY_14, [SOURCE + 128]        ; v2
+    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  zmm14, zmm12, zmm9, 0               ; hash with H^32
+    vaesenclast zmm8, zmm8, zmm7                    ; v2 round 14
+    vaesenc     zmm13, zmm13, KEY_11                ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vpclmulqdq  zmm7, zmm12, zmm9, 0x11             ; hash with H^32
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    vaesenc     zmm13, zmm13, KEY_12                ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vpunpcklqdq zmm8, zmm10, zmm12                  ; hash with H^32
+    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^32
+    vpxorq      zmm8, zmm8, zmm10                   ; hash with H^32
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vmovdqu64   zmm9, [count_4]                     ; count 4
+    vpaddd      zmm0, zmm0, zmm9                    ; v6
+    vpaddd      COUNTER, zmm0, zmm9                 ; v7
+    vpclmulqdq  zmm9, zmm8, [KEYS + 1088], 0        ; hash with H^32
+    vpxorq      zmm0, zmm0, KEY_0                   ; v7
+    vaesenc     zmm13, zmm13, KEY_13                ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
+    vpternlogq  zmm3, zmm11, zmm9, 0x96             ; hash with H^32
+    vpxorq      zmm9, KEY_14, [SOURCE + 192]        ; v3
+    vpclmulqdq  zmm8, zmm8, [KEYS + 768], 1         ; hash with H^32
+    vaesenclast zmm13, zmm13, zmm9                  ; v3 round 14
+    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vmovdqu64   zmm9, [TARGET - 128]                ; hash with H^8
+    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  zmm11, zmm9, zmm10, 0               ; hash with H^8
+    vmovdqu64   [TARGET + 192], zmm13               ; v3
+    vaesenc     zmm4, zmm4, KEY_12                  ; v4 round 12
+    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
+    vpternlogq  zmm1, zmm14, zmm11, 0x96            ; hash with H^8
+    vpclmulqdq  zmm10, zmm9, zmm10, 0x11            ; hash with H^8
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -1863,430 +2559,505 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    vmovdqu64   zmm0, [count_4]                     ; count 4
-    vpaddd      zmm1, COUNTER, zmm0                 ; v0
-    vpaddd      zmm2, zmm1, zmm0                    ; v1
-    vpaddd      zmm3, zmm2, zmm0                    ; v2
-    vpaddd      zmm4, zmm3, zmm0                    ; v3
-    vpaddd      zmm5, zmm4, zmm0                    ; v4
-    vpaddd      zmm6, zmm5, zmm0                    ; v5
-    vpxorq      zmm7, COUNTER, KEY_0                ; v0
-    vpaddd      zmm8, zmm6, zmm0                    ; v6
-    vpaddd      COUNTER, zmm8, zmm0                 ; v7
-    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm0, [TARGET - 512]                ; hash with H^32
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^32
-    vpxorq      zmm4, zmm4, KEY_0                   ; v4
-    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm10, zmm0, zmm9, 0                ; hash with H^32
-    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, zmm5, KEY_0                   ; v5
-    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, zmm6, KEY_0                   ; v6
-    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpclmulqdq  zmm11, zmm0, zmm9, 0x11             ; hash with H^32
-    vpxorq      zmm8, zmm8, KEY_0                   ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
-    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vpclmulqdq  zmm12, zmm0, zmm9, 1                ; hash with H^32
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vpclmulqdq  zmm0, zmm0, zmm9, 0x10              ; hash with H^32
-    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
-    vmovdqu64   zmm9, [TARGET - 448]                ; hash with H^28
-    vmovdqu64   zmm13, [KEYS + 320]                 ; powers 28
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^28
-    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^28
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^28
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^28
-    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^28
-    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vmovdqu64   zmm0, [TARGET - 384]                ; hash with H^24
-    vmovdqu64   zmm13, [KEYS + 384]                 ; powers 24
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^24
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^24
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^24
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^24
-    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
-    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^24
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^24
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^24
-    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vmovdqu64   zmm9, [TARGET - 320]                ; hash with H^20
-    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^20
-    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
-    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^20
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^20
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^20
-    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^20
-    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
-    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vmovdqu64   zmm0, [TARGET - 256]                ; hash with H^16
-    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^16
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^16
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^16
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^16
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^16
-    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
-    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^16
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vmovdqu64   zmm9, [TARGET - 192]                ; hash with H^12
-    vmovdqu64   zmm13, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^12
-    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^12
-    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^12
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^12
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^12
-    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
-    vmovdqu64   zmm0, [TARGET - 128]                ; hash with H^8
-    vmovdqu64   zmm13, [KEYS + 640]                 ; powers 8
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^8
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^8
-    vaesenc     zmm7, zmm7, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^8
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^8
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
+    prefetcht0  [SOURCE + 512]
+    vpxorq      zmm11, COUNTER, KEY_0               ; v0
+    vaesenc     zmm4, zmm4, KEY_13                  ; v4 round 13
     vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^8
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^8
-    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
-    vaesenc     zmm7, zmm7, KEY_11                  ; v0 round 11
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^8
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vmovdqu64   zmm9, [TARGET - 64]                 ; hash with H^4
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm10                 ; reduce
-    vpshufd     zmm10, zmm14, 0x4e                  ; reduce
-    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm12, [TARGET - 576]               ; hash with H^4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
+    vpternlogq  zmm2, zmm7, zmm10, 0x96             ; hash with H^8
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm10, zmm12, zmm7, 0               ; hash with H^4
+    vpxorq      zmm13, KEY_14, [SOURCE - 256]       ; v4
+    vaesenclast zmm4, zmm4, zmm13                   ; v4 round 14
+    prefetcht0  [SOURCE + 576]
     vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^4
-    vpxorq      zmm15, zmm15, zmm11                 ; reduce
-    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesenc     zmm8, zmm8, KEY_11                  ; v7 round 11
-    vaesenc     zmm7, zmm7, KEY_12                  ; v0 round 12
-    vpclmulqdq  zmm11, zmm9, zmm13, 1               ; hash with H^4
-    vpternlogq  zmm12, zmm0, zmm11, 0x96            ; hash with H^4
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^4
-    vpxorq      zmm9, zmm9, zmm12                   ; reduce
-    vaesenc     zmm4, zmm4, KEY_12                  ; v4 round 12
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
+    vpxorq      zmm10, zmm10, zmm1                  ; reduce
+    vpshufd     zmm13, zmm10, 0x4e                  ; reduce
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vpclmulqdq  zmm7, zmm12, zmm7, 0x11             ; hash with H^4
+    vmovdqu64   [TARGET - 256], zmm4                ; v4
     vaesenc     zmm5, zmm5, KEY_12                  ; v5 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v6 round 12
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm10, zmm9, 0x96            ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vaesenc     zmm8, zmm8, KEY_12                  ; v7 round 12
-    vbroadcasti32x4 zmm10, [KEYS + 208]             ; key 13
-    vaesenc     zmm7, zmm7, zmm10                   ; v0 round 13
-    vaesenc     zmm1, zmm1, zmm10                   ; v1 round 13
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm15, 0x96            ; reduce
-    vextracti64x4 ymm0, zmm14, 1                    ; reduce
-    vpxorq      ymm0, ymm0, ymm14                   ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
-    vaesenc     zmm2, zmm2, zmm10                   ; v2 round 13
-    vaesenc     zmm3, zmm3, zmm10                   ; v3 round 13
-    vaesenc     zmm4, zmm4, zmm10                   ; v4 round 13
-    vaesenc     zmm5, zmm5, zmm10                   ; v5 round 13
-    vaesenc     zmm6, zmm6, zmm10                   ; v6 round 13
-    vaesenc     zmm8, zmm8, zmm10                   ; v7 round 13
-    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
-    vpxorq      zmm9, zmm0, [SOURCE]                ; v0
-    vaesenclast zmm7, zmm7, zmm9                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm7                      ; v0
-    vpxorq      zmm7, zmm0, [SOURCE + 64]           ; v1
-    vaesenclast zmm1, zmm1, zmm7                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm1, zmm0, [SOURCE + 192]          ; v3
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm1, zmm0, [SOURCE + 256]          ; v4
-    vaesenclast zmm4, zmm4, zmm1                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm4                ; v4
-    vpxorq      zmm1, zmm0, [SOURCE + 320]          ; v5
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vpunpcklqdq zmm4, zmm9, zmm12                   ; hash with H^4
+    vpunpckhqdq zmm9, zmm9, zmm12                   ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm9                    ; hash with H^4
+    vaesenc     zmm9, zmm0, KEY_6                   ; v7 round 6
+    prefetcht0  [SOURCE + 640]
+    vpxorq      zmm7, zmm7, zmm2                    ; reduce
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vpclmulqdq  zmm1, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpaddd      zmm0, COUNTER, [count_4]            ; v0
+    vpxorq      zmm12, zmm0, KEY_0                  ; v1
+    vaesenc     zmm5, zmm5, KEY_13                  ; v5 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vpternlogq  zmm3, zmm8, zmm1, 0x96              ; hash with H^4
+    vpternlogq  zmm3, zmm10, zmm7, 0x96             ; reduce
+    vaesenc     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    prefetcht0  [SOURCE + 704]
+    vpxorq      zmm1, KEY_14, [SOURCE - 192]        ; v5
     vaesenclast zmm5, zmm5, zmm1                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm5                ; v5
-    vpxorq      zmm1, zmm0, [SOURCE + 384]          ; v6
-    vaesenclast zmm6, zmm6, zmm1                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm6                ; v6
-    vpxorq      zmm0, zmm0, [SOURCE + 448]          ; v7
-    vaesenclast zmm8, zmm8, zmm0                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm8                ; v7
+    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vpxorq      zmm4, zmm4, zmm3                    ; reduce
+    vaesenc     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vmovdqu64   zmm3, [TARGET - 448]                ; hash with H^28
+    vmovdqu64   zmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm10, zmm10, zmm2, 0               ; reduce
+    vmovdqu64   [TARGET - 192], zmm5                ; v5
+    vmovdqu64   zmm5, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm1, zmm3, zmm5, 0                 ; hash with H^28
+    prefetcht0  [SOURCE + 768]
+    vaesenc     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vaesenc     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vpternlogq  zmm10, zmm13, zmm4, 0x96            ; reduce
+    vpshufd     zmm4, zmm10, 0x4e                   ; reduce
+    vaesenc     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vpclmulqdq  zmm10, zmm10, zmm2, 0               ; reduce
+    vpclmulqdq  zmm2, zmm3, zmm5, 0x11              ; hash with H^28
+    vpaddd      zmm0, zmm0, [count_4]               ; v1
+    vpxorq      zmm8, zmm0, KEY_0                   ; v2
+    vaesenc     zmm6, zmm6, KEY_13                  ; v6 round 13
+    vaesenc     zmm9, zmm9, KEY_10                  ; v7 round 10
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    prefetcht0  [SOURCE + 832]
+    vpternlogq  zmm10, zmm4, zmm7, 0x96             ; reduce
+    vextracti64x4 ymm4, zmm10, 1                    ; reduce
+    vpxorq      ymm4, ymm4, ymm10                   ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
+    vaesenc     zmm12, zmm12, KEY_4                 ; v1 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm4, [TARGET - 384]                ; hash with H^24
+    vpxorq      zmm5, KEY_14, [SOURCE - 128]        ; v6
+    vmovdqu64   zmm7, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm10, zmm4, zmm7, 0                ; hash with H^24
+    vaesenclast zmm6, zmm6, zmm5                    ; v6 round 14
+    vaesenc     zmm9, zmm9, KEY_11                  ; v7 round 11
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    prefetcht0  [SOURCE + 896]
+    vaesenc     zmm12, zmm12, KEY_5                 ; v1 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vpclmulqdq  zmm5, zmm4, zmm7, 0x11              ; hash with H^24
+    vaesenc     zmm9, zmm9, KEY_12                  ; v7 round 12
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vaesenc     zmm12, zmm12, KEY_6                 ; v1 round 6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vpunpcklqdq zmm6, zmm3, zmm4                    ; hash with H^24
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^24
+    vpxorq      zmm6, zmm6, zmm3                    ; hash with H^24
+    vpclmulqdq  zmm3, zmm6, [KEYS + 832], 0         ; hash with H^24
+    vpaddd      zmm0, zmm0, [count_4]               ; v2
+    vpxorq      zmm13, zmm0, KEY_0                  ; v3
+    prefetcht0  [SOURCE + 960]
+    vaesenc     zmm9, zmm9, KEY_13                  ; v7 round 13
+    vaesenc     zmm11, zmm11, KEY_10                ; v0 round 10
+    vaesenc     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesenc     zmm13, zmm13, KEY_1                 ; v3 round 1
+    vpxorq      zmm4, KEY_14, [SOURCE - 64]         ; v7
+    vpclmulqdq  zmm6, zmm6, [KEYS + 896], 1         ; hash with H^24
+    vaesenclast zmm9, zmm9, zmm4                    ; v7 round 14
+    vaesenc     zmm11, zmm11, KEY_11                ; v0 round 11
+    vaesenc     zmm12, zmm12, KEY_8                 ; v1 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesenc     zmm13, zmm13, KEY_2                 ; v3 round 2
+    vmovdqu64   zmm7, [TARGET - 320]                ; hash with H^20
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
+    prefetcht0  [TARGET + 512]
+    vmovdqu64   zmm4, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  zmm9, zmm7, zmm4, 0                 ; hash with H^20
+    vaesenc     zmm11, zmm11, KEY_12                ; v0 round 12
+    vaesenc     zmm12, zmm12, KEY_9                 ; v1 round 9
+    vaesenc     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vaesenc     zmm13, zmm13, KEY_3                 ; v3 round 3
+    vpternlogq  zmm1, zmm10, zmm9, 0x96             ; hash with H^20
+    vpclmulqdq  zmm9, zmm7, zmm4, 0x11              ; hash with H^20
+    vpaddd      zmm0, zmm0, [count_4]               ; v3
+    vpxorq      zmm4, zmm0, KEY_0                   ; v4
+    vaesenc     zmm11, zmm11, KEY_13                ; v0 round 13
+    vaesenc     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesenc     zmm8, zmm8, KEY_7                   ; v2 round 7
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm13, zmm13, KEY_4                 ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm10, [TARGET - 256]               ; hash with H^16
+    vpternlogq  zmm2, zmm5, zmm9, 0x96              ; hash with H^20
+    vpxorq      zmm5, KEY_14, [SOURCE]              ; v0
+    vmovdqu64   zmm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm14, zmm10, zmm9, 0               ; hash with H^16
+    vaesenclast zmm11, zmm11, zmm5                  ; v0 round 14
+    vaesenc     zmm12, zmm12, KEY_11                ; v1 round 11
+    vaesenc     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vaesenc     zmm13, zmm13, KEY_5                 ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vpclmulqdq  zmm9, zmm10, zmm9, 0x11             ; hash with H^16
+    vaesenc     zmm12, zmm12, KEY_12                ; v1 round 12
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vaesenc     zmm13, zmm13, KEY_6                 ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vpunpcklqdq zmm11, zmm7, zmm10                  ; hash with H^16
+    vpunpckhqdq zmm7, zmm7, zmm10                   ; hash with H^16
+    vpxorq      zmm11, zmm11, zmm7                  ; hash with H^16
+    vpclmulqdq  zmm7, zmm11, [KEYS + 960], 0        ; hash with H^16
+    vpaddd      zmm0, zmm0, [count_4]               ; v4
+    vpxorq      zmm5, zmm0, KEY_0                   ; v5
+    vaesenc     zmm12, zmm12, KEY_13                ; v1 round 13
+    vaesenc     zmm8, zmm8, KEY_10                  ; v2 round 10
+    vaesenc     zmm13, zmm13, KEY_7                 ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
+    prefetcht0  [TARGET + 704]
+    vpternlogq  zmm3, zmm6, zmm7, 0x96              ; hash with H^16
+    vpxorq      zmm6, KEY_14, [SOURCE + 64]         ; v1
+    vpclmulqdq  zmm11, zmm11, [KEYS + 1024], 1      ; hash with H^16
+    vaesenclast zmm12, zmm12, zmm6                  ; v1 round 14
+    vaesenc     zmm8, zmm8, KEY_11                  ; v2 round 11
+    vaesenc     zmm13, zmm13, KEY_8                 ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm10, [TARGET - 192]               ; hash with H^12
+    vmovdqu64   [TARGET + 64], zmm12                ; v1
+    vmovdqu64   zmm6, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm7, zmm10, zmm6, 0                ; hash with H^12
+    vaesenc     zmm8, zmm8, KEY_12                  ; v2 round 12
+    vaesenc     zmm13, zmm13, KEY_9                 ; v3 round 9
+    prefetcht0  [TARGET + 768]
+    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vpternlogq  zmm1, zmm14, zmm7, 0x96             ; hash with H^12
+    vpclmulqdq  zmm7, zmm10, zmm6, 0x11             ; hash with H^12
+    vpaddd      zmm0, zmm0, [count_4]               ; v5
+    vpxorq      zmm6, zmm0, KEY_0                   ; v6
+    vaesenc     zmm8, zmm8, KEY_13                  ; v2 round 13
+    vaesenc     zmm13, zmm13, KEY_10                ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vmovdqu64   zmm12, [TARGET - 512]               ; hash with H^32
+    vpxorq      zmm12, HASH, zmm12                  ; hash with H^32
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vpternlogq  zmm2, zmm9, zmm7, 0x96              ; hash with H^12
+    prefetcht0  [TARGET + 832]
+    vpxorq      zmm7, KEY_14, [SOURCE + 128]        ; v2
+    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
+    vpclmulqdq  zmm14, zmm12, zmm9, 0               ; hash with H^32
+    vaesenclast zmm8, zmm8, zmm7                    ; v2 round 14
+    vaesenc     zmm13, zmm13, KEY_11                ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vpclmulqdq  zmm7, zmm12, zmm9, 0x11             ; hash with H^32
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    vaesenc     zmm13, zmm13, KEY_12                ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vpunpcklqdq zmm8, zmm10, zmm12                  ; hash with H^32
+    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^32
+    prefetcht0  [TARGET + 896]
+    vpxorq      zmm8, zmm8, zmm10                   ; hash with H^32
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vmovdqu64   zmm9, [count_4]                     ; count 4
+    vpaddd      zmm0, zmm0, zmm9                    ; v6
+    vpaddd      COUNTER, zmm0, zmm9                 ; v7
+    vpclmulqdq  zmm9, zmm8, [KEYS + 1088], 0        ; hash with H^32
+    vpxorq      zmm0, zmm0, KEY_0                   ; v7
+    vaesenc     zmm13, zmm13, KEY_13                ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
+    vpternlogq  zmm3, zmm11, zmm9, 0x96             ; hash with H^32
+    vpxorq      zmm9, KEY_14, [SOURCE + 192]        ; v3
+    vpclmulqdq  zmm8, zmm8, [KEYS + 768], 1         ; hash with H^32
+    prefetcht0  [TARGET + 960]
+    vaesenclast zmm13, zmm13, zmm9                  ; v3 round 14
+    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vmovdqu64   zmm9, [TARGET - 128]                ; hash with H^8
+    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  zmm11, zmm9, zmm10, 0               ; hash with H^8
+    vmovdqu64   [TARGET + 192], zmm13               ; v3
+    vaesenc     zmm4, zmm4, KEY_12                  ; v4 round 12
+    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
+    vpternlogq  zmm1, zmm14, zmm11, 0x96            ; hash with H^8
+    vpclmulqdq  zmm10, zmm9, zmm10, 0x11            ; hash with H^8
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vmovdqu64   zmm0, [TARGET - 512]                ; hash with H^32
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^32
+    vaesenc     zmm4, zmm4, KEY_13                  ; v4 round 13
+    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm12, [TARGET - 576]               ; hash with H^4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
+    vpternlogq  zmm2, zmm7, zmm10, 0x96             ; hash with H^8
+    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm10, zmm12, zmm7, 0               ; hash with H^4
+    vpxorq      zmm13, KEY_14, [SOURCE - 256]       ; v4
+    vaesenclast zmm4, zmm4, zmm13                   ; v4 round 14
+    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
+    vpxorq      zmm10, zmm10, zmm1                  ; reduce
+    vpshufd     zmm13, zmm10, 0x4e                  ; reduce
+    vpclmulqdq  zmm7, zmm12, zmm7, 0x11             ; hash with H^4
+    vmovdqu64   [TARGET - 256], zmm4                ; v4
+    vaesenc     zmm5, zmm5, KEY_12                  ; v5 round 12
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vpunpcklqdq zmm4, zmm9, zmm12                   ; hash with H^4
+    vpunpckhqdq zmm9, zmm9, zmm12                   ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm9                    ; hash with H^4
+    vaesenc     zmm9, zmm0, KEY_6                   ; v7 round 6
+    vpxorq      zmm7, zmm7, zmm2                    ; reduce
+    vpclmulqdq  zmm1, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vaesenc     zmm5, zmm5, KEY_13                  ; v5 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm9, zmm9, KEY_7                   ; v7 round 7
+    vpternlogq  zmm3, zmm8, zmm1, 0x96              ; hash with H^4
+    vpternlogq  zmm3, zmm10, zmm7, 0x96             ; reduce
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm1, KEY_14, [SOURCE - 192]        ; v5
+    vaesenclast zmm5, zmm5, zmm1                    ; v5 round 14
+    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vpxorq      zmm4, zmm4, zmm3                    ; reduce
+    vmovdqu64   zmm3, [TARGET - 448]                ; hash with H^28
+    vmovdqu64   zmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm10, zmm10, zmm2, 0               ; reduce
+    vmovdqu64   [TARGET - 192], zmm5                ; v5
+    vmovdqu64   zmm5, [KEYS + 320]                  ; powers 28
+    vpclmulqdq  zmm1, zmm3, zmm5, 0                 ; hash with H^28
+    vaesenc     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vaesenc     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vpternlogq  zmm10, zmm13, zmm4, 0x96            ; reduce
+    vpshufd     zmm4, zmm10, 0x4e                   ; reduce
+    vpclmulqdq  zmm10, zmm10, zmm2, 0               ; reduce
+    vpclmulqdq  zmm2, zmm3, zmm5, 0x11              ; hash with H^28
+    vaesenc     zmm6, zmm6, KEY_13                  ; v6 round 13
+    vaesenc     zmm9, zmm9, KEY_10                  ; v7 round 10
+    vpternlogq  zmm10, zmm4, zmm7, 0x96             ; reduce
+    vextracti64x4 ymm4, zmm10, 1                    ; reduce
+    vpxorq      ymm4, ymm4, ymm10                   ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
+    vmovdqu64   zmm4, [TARGET - 384]                ; hash with H^24
+    vpxorq      zmm5, KEY_14, [SOURCE - 128]        ; v6
+    vmovdqu64   zmm7, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm10, zmm4, zmm7, 0                ; hash with H^24
+    vaesenclast zmm6, zmm6, zmm5                    ; v6 round 14
+    vaesenc     zmm9, zmm9, KEY_11                  ; v7 round 11
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vpclmulqdq  zmm5, zmm4, zmm7, 0x11              ; hash with H^24
+    vaesenc     zmm9, zmm9, KEY_12                  ; v7 round 12
+    vpunpcklqdq zmm6, zmm3, zmm4                    ; hash with H^24
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^24
+    vpxorq      zmm6, zmm6, zmm3                    ; hash with H^24
+    vpclmulqdq  zmm3, zmm6, [KEYS + 832], 0         ; hash with H^24
+    vaesenc     zmm9, zmm9, KEY_13                  ; v7 round 13
+    vpxorq      zmm4, KEY_14, [SOURCE - 64]         ; v7
+    vpclmulqdq  zmm6, zmm6, [KEYS + 896], 1         ; hash with H^24
+    vaesenclast zmm9, zmm9, zmm4                    ; v7 round 14
+    vmovdqu64   zmm7, [TARGET - 320]                ; hash with H^20
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
+    vmovdqu64   zmm4, [KEYS + 448]                  ; powers 20
+    vpclmulqdq  zmm9, zmm7, zmm4, 0                 ; hash with H^20
+    vpternlogq  zmm1, zmm10, zmm9, 0x96             ; hash with H^20
+    vpclmulqdq  zmm9, zmm7, zmm4, 0x11              ; hash with H^20
+    vmovdqu64   zmm10, [TARGET - 256]               ; hash with H^16
+    vpternlogq  zmm2, zmm5, zmm9, 0x96              ; hash with H^20
+    vmovdqu64   zmm9, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm14, zmm10, zmm9, 0               ; hash with H^16
+    vpclmulqdq  zmm9, zmm10, zmm9, 0x11             ; hash with H^16
+    vpunpcklqdq zmm11, zmm7, zmm10                  ; hash with H^16
+    vpunpckhqdq zmm7, zmm7, zmm10                   ; hash with H^16
+    vpxorq      zmm11, zmm11, zmm7                  ; hash with H^16
+    vpclmulqdq  zmm7, zmm11, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm3, zmm6, zmm7, 0x96              ; hash with H^16
+    vpclmulqdq  zmm11, zmm11, [KEYS + 1024], 1      ; hash with H^16
+    vmovdqu64   zmm10, [TARGET - 192]               ; hash with H^12
+    vmovdqu64   zmm6, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm7, zmm10, zmm6, 0                ; hash with H^12
+    vpternlogq  zmm1, zmm14, zmm7, 0x96             ; hash with H^12
+    vpclmulqdq  zmm7, zmm10, zmm6, 0x11             ; hash with H^12
+    vmovdqu64   zmm12, [TARGET - 512]               ; hash with H^32
+    vpxorq      zmm12, HASH, zmm12                  ; hash with H^32
+    vpternlogq  zmm2, zmm9, zmm7, 0x96              ; hash with H^12
     vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm10, zmm0, zmm9, 0                ; hash with H^32
-    vpclmulqdq  zmm11, zmm0, zmm9, 0x11             ; hash with H^32
-    vpclmulqdq  zmm12, zmm0, zmm9, 1                ; hash with H^32
-    vpclmulqdq  zmm0, zmm0, zmm9, 0x10              ; hash with H^32
-    vmovdqu64   zmm9, [TARGET - 448]                ; hash with H^28
-    vmovdqu64   zmm13, [KEYS + 320]                 ; powers 28
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^28
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^28
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^28
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^28
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^28
-    vmovdqu64   zmm0, [TARGET - 384]                ; hash with H^24
-    vmovdqu64   zmm13, [KEYS + 384]                 ; powers 24
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^24
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^24
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^24
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^24
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^24
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^24
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^24
-    vmovdqu64   zmm9, [TARGET - 320]                ; hash with H^20
-    vmovdqu64   zmm13, [KEYS + 448]                 ; powers 20
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^20
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^20
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^20
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^20
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^20
-    vmovdqu64   zmm0, [TARGET - 256]                ; hash with H^16
-    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^16
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^16
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^16
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^16
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^16
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^16
-    vmovdqu64   zmm9, [TARGET - 192]                ; hash with H^12
-    vmovdqu64   zmm13, [KEYS + 576]                 ; powers 12
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^12
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^12
-    vpclmulqdq  zmm16, zmm9, zmm13, 1               ; hash with H^12
-    vpternlogq  zmm12, zmm0, zmm16, 0x96            ; hash with H^12
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^12
-    vmovdqu64   zmm0, [TARGET - 128]                ; hash with H^8
-    vmovdqu64   zmm13, [KEYS + 640]                 ; powers 8
-    vpclmulqdq  zmm16, zmm0, zmm13, 0               ; hash with H^8
-    vpternlogq  zmm10, zmm14, zmm16, 0x96           ; hash with H^8
-    vpclmulqdq  zmm14, zmm0, zmm13, 0x11            ; hash with H^8
-    vpternlogq  zmm11, zmm15, zmm14, 0x96           ; hash with H^8
-    vpclmulqdq  zmm14, zmm0, zmm13, 1               ; hash with H^8
-    vpternlogq  zmm12, zmm9, zmm14, 0x96            ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm13, 0x10             ; hash with H^8
-    vmovdqu64   zmm9, [TARGET - 64]                 ; hash with H^4
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm9, zmm13, 0               ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm10                 ; reduce
-    vpshufd     zmm10, zmm14, 0x4e                  ; reduce
-    vpclmulqdq  zmm15, zmm9, zmm13, 0x11            ; hash with H^4
-    vpxorq      zmm15, zmm15, zmm11                 ; reduce
-    vpclmulqdq  zmm11, zmm9, zmm13, 1               ; hash with H^4
-    vpternlogq  zmm12, zmm0, zmm11, 0x96            ; hash with H^4
-    vpclmulqdq  zmm9, zmm9, zmm13, 0x10             ; hash with H^4
-    vpxorq      zmm9, zmm9, zmm12                   ; reduce
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm10, zmm9, 0x96            ; reduce
-    vpshufd     zmm9, zmm14, 0x4e                   ; reduce
-    vpclmulqdq  zmm14, zmm14, zmm0, 0               ; reduce
-    vpternlogq  zmm14, zmm9, zmm15, 0x96            ; reduce
-    vextracti64x4 ymm0, zmm14, 1                    ; reduce
-    vpxorq      ymm0, ymm0, ymm14                   ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vpclmulqdq  zmm14, zmm12, zmm9, 0               ; hash with H^32
+    vpclmulqdq  zmm7, zmm12, zmm9, 0x11             ; hash with H^32
+    vpunpcklqdq zmm8, zmm10, zmm12                  ; hash with H^32
+    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^32
+    vpxorq      zmm8, zmm8, zmm10                   ; hash with H^32
+    vpclmulqdq  zmm9, zmm8, [KEYS + 1088], 0        ; hash with H^32
+    vpternlogq  zmm3, zmm11, zmm9, 0x96             ; hash with H^32
+    vpclmulqdq  zmm8, zmm8, [KEYS + 768], 1         ; hash with H^32
+    vmovdqu64   zmm9, [TARGET - 128]                ; hash with H^8
+    vmovdqu64   zmm10, [KEYS + 640]                 ; powers 8
+    vpclmulqdq  zmm11, zmm9, zmm10, 0               ; hash with H^8
+    vpternlogq  zmm1, zmm14, zmm11, 0x96            ; hash with H^8
+    vpclmulqdq  zmm10, zmm9, zmm10, 0x11            ; hash with H^8
+    vmovdqu64   zmm12, [TARGET - 64]                ; hash with H^4
+    vpternlogq  zmm2, zmm7, zmm10, 0x96             ; hash with H^8
+    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm10, zmm12, zmm7, 0               ; hash with H^4
+    vpxorq      zmm10, zmm10, zmm1                  ; reduce
+    vpshufd     zmm13, zmm10, 0x4e                  ; reduce
+    vpclmulqdq  zmm7, zmm12, zmm7, 0x11             ; hash with H^4
+    vpunpcklqdq zmm4, zmm9, zmm12                   ; hash with H^4
+    vpunpckhqdq zmm9, zmm9, zmm12                   ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm9                    ; hash with H^4
+    vpxorq      zmm7, zmm7, zmm2                    ; reduce
+    vpclmulqdq  zmm1, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpternlogq  zmm3, zmm8, zmm1, 0x96              ; hash with H^4
+    vpternlogq  zmm3, zmm10, zmm7, 0x96             ; reduce
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm3                    ; reduce
+    vmovdqu64   zmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm10, zmm10, zmm2, 0               ; reduce
+    vpternlogq  zmm10, zmm13, zmm4, 0x96            ; reduce
+    vpshufd     zmm4, zmm10, 0x4e                   ; reduce
+    vpclmulqdq  zmm10, zmm10, zmm2, 0               ; reduce
+    vpternlogq  zmm10, zmm4, zmm7, 0x96             ; reduce
+    vextracti64x4 ymm4, zmm10, 1                    ; reduce
+    vpxorq      ymm4, ymm4, ymm10                   ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [count_4]                     ; count 4
-    vpaddd      zmm1, COUNTER, zmm0                 ; v0
-    vpaddd      zmm2, zmm1, zmm0                    ; v1
-    vpxorq      zmm3, COUNTER, KEY_0                ; v0
-    vpaddd      zmm4, zmm2, zmm0                    ; v2
-    vpaddd      COUNTER, zmm4, zmm0                 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm4, zmm4, KEY_0                   ; v3
-    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm3, zmm3, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm3, zmm3, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm3, zmm3, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vbroadcasti32x4 zmm0, [KEYS + 208]              ; key 13
-    vaesenc     zmm3, zmm3, zmm0                    ; v0 round 13
-    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 13
-    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 13
-    vaesenc     zmm4, zmm4, zmm0                    ; v3 round 13
-    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
-    vpxorq      zmm5, zmm0, [SOURCE]                ; v0
-    vaesenclast zmm3, zmm3, zmm5                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm3                      ; v0
-    vpxorq      zmm3, zmm0, [SOURCE + 64]           ; v1
-    vaesenclast zmm1, zmm1, zmm3                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [SOURCE + 192]          ; v3
-    vaesenclast zmm4, zmm4, zmm0                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vmovdqu64   zmm0, [TARGET]                      ; hash with H^16
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^16
-    vmovdqu64   zmm1, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^16
-    vpclmulqdq  zmm3, zmm0, zmm1, 0x11              ; hash with H^16
-    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; hash with H^16
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^16
-    vmovdqu64   zmm1, [TARGET + 64]                 ; hash with H^12
-    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^12
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^12
-    vpclmulqdq  zmm8, zmm1, zmm5, 1                 ; hash with H^12
-    vpternlogq  zmm4, zmm0, zmm8, 0x96              ; hash with H^12
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^12
-    vmovdqu64   zmm0, [TARGET + 128]                ; hash with H^8
-    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm8, zmm0, zmm5, 0                 ; hash with H^8
-    vpternlogq  zmm2, zmm6, zmm8, 0x96              ; hash with H^8
-    vpclmulqdq  zmm6, zmm0, zmm5, 0x11              ; hash with H^8
-    vpternlogq  zmm3, zmm7, zmm6, 0x96              ; hash with H^8
-    vpclmulqdq  zmm6, zmm0, zmm5, 1                 ; hash with H^8
-    vpternlogq  zmm4, zmm1, zmm6, 0x96              ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm5, 0x10              ; hash with H^8
-    vmovdqu64   zmm1, [TARGET + 192]                ; hash with H^4
-    vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpshufd     zmm2, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm3                    ; reduce
-    vpclmulqdq  zmm3, zmm1, zmm5, 1                 ; hash with H^4
-    vpternlogq  zmm4, zmm0, zmm3, 0x96              ; hash with H^4
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^4
-    vpxorq      zmm1, zmm1, zmm4                    ; reduce
+    vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vmovdqu64   zmm1, [count_4]                     ; count 4
+    vpaddd      zmm2, COUNTER, zmm1                 ; v0
+    vpxorq      zmm3, zmm2, KEY_0                   ; v1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v1 round 3
+    vpaddd      zmm2, zmm2, zmm1                    ; v1
+    vpxorq      zmm4, zmm2, KEY_0                   ; v2
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v1 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v1 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v1 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v2 round 3
+    vpaddd      zmm2, zmm2, zmm1                    ; v2
+    vpaddd      COUNTER, zmm2, zmm1                 ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v3
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v1 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v1 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm3, zmm3, KEY_9                   ; v1 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm3, zmm3, KEY_10                  ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vpxorq      zmm1, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm1                    ; v0 round 14
+    vaesenc     zmm3, zmm3, KEY_11                  ; v1 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesenc     zmm3, zmm3, KEY_12                  ; v1 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_13                  ; v1 round 13
+    vaesenc     zmm4, zmm4, KEY_10                  ; v2 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm3, zmm3, zmm0                    ; v1 round 14
+    vaesenc     zmm4, zmm4, KEY_11                  ; v2 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vmovdqu64   [TARGET + 64], zmm3                 ; v1
+    vmovdqu64   zmm0, [TARGET + 64]                 ; hash with H^12
+    vmovdqu64   zmm1, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm3, zmm0, zmm1, 0                 ; hash with H^12
+    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^12
+    vaesenc     zmm4, zmm4, KEY_12                  ; v2 round 12
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vpxorq      zmm5, KEY_14, [SOURCE + 128]        ; v2
+    vaesenclast zmm4, zmm4, zmm5                    ; v2 round 14
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vmovdqu64   zmm5, [TARGET]                      ; hash with H^16
+    vpxorq      zmm5, HASH, zmm5                    ; hash with H^16
+    vmovdqu64   zmm6, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm7, zmm5, zmm6, 0                 ; hash with H^16
+    vmovdqu64   [TARGET + 128], zmm4                ; v2
+    vmovdqu64   zmm4, [TARGET + 128]                ; hash with H^8
+    vmovdqu64   zmm8, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm9, zmm4, zmm8, 0                 ; hash with H^8
+    vpclmulqdq  zmm8, zmm4, zmm8, 0x11              ; hash with H^8
+    vpunpcklqdq zmm10, zmm0, zmm4                   ; hash with H^8
+    vpunpckhqdq zmm0, zmm0, zmm4                    ; hash with H^8
+    vpxorq      zmm10, zmm10, zmm0                  ; hash with H^8
+    vpclmulqdq  zmm0, zmm10, [KEYS + 1088], 0       ; hash with H^8
+    vpclmulqdq  zmm10, zmm10, [KEYS + 1152], 1      ; hash with H^8
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vpternlogq  zmm3, zmm9, zmm7, 0x96              ; hash with H^16
+    vpclmulqdq  zmm4, zmm5, zmm6, 0x11              ; hash with H^16
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vpternlogq  zmm1, zmm8, zmm4, 0x96              ; hash with H^16
+    vpxorq      zmm4, KEY_14, [SOURCE + 192]        ; v3
+    vaesenclast zmm2, zmm2, zmm4                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm2                ; v3
+    vmovdqu64   zmm2, [TARGET + 192]                ; hash with H^4
+    vmovdqu64   zmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm6, zmm2, zmm4, 0                 ; hash with H^4
+    vpclmulqdq  zmm4, zmm2, zmm4, 0x11              ; hash with H^4
+    vpunpcklqdq zmm7, zmm5, zmm2                    ; hash with H^4
+    vpunpckhqdq zmm5, zmm5, zmm2                    ; hash with H^4
+    vpxorq      zmm7, zmm7, zmm5                    ; hash with H^4
+    vpclmulqdq  zmm2, zmm7, [KEYS + 1024], 0        ; hash with H^4
+    vpxorq      zmm6, zmm6, zmm3                    ; reduce
+    vpxorq      zmm4, zmm4, zmm1                    ; reduce
+    vpshufd     zmm1, zmm6, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm10, zmm2, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm6, zmm4, 0x96              ; reduce
+    vpclmulqdq  zmm7, zmm7, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm7, zmm7, zmm0                    ; reduce
     vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm2, zmm1, 0x96              ; reduce
+    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
     vpshufd     zmm1, zmm6, 0x4e                    ; reduce
     vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
+    vpternlogq  zmm6, zmm1, zmm4, 0x96              ; reduce
     vextracti64x4 ymm0, zmm6, 1                     ; reduce
     vpxorq      ymm0, ymm0, ymm6                    ; reduce
     vextracti32x4 xmm30, ymm0, 1                    ; reduce
@@ -2294,77 +3065,77 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, COUNTER, KEY_0                ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
     vmovdqu64   zmm1, [count_4]                     ; count 4
     vpaddd      zmm2, COUNTER, zmm1                 ; v0
     vpaddd      COUNTER, zmm2, zmm1                 ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm2, zmm2, KEY_0                   ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
-    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 13
-    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 13
-    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
-    vpxorq      zmm3, zmm1, [SOURCE]                ; v0
-    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 14
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vpxorq      zmm1, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm1                    ; v0 round 14
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, zmm1, [SOURCE + 64]           ; v1
-    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^8
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^8
     vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^8
-    vpclmulqdq  zmm3, zmm0, zmm1, 0x11              ; hash with H^8
-    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; hash with H^8
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^8
-    vmovdqu64   zmm1, [TARGET + 64]                 ; hash with H^4
-    vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm2                    ; reduce
-    vpshufd     zmm2, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm1, zmm5, 0x11              ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm3                    ; reduce
-    vpclmulqdq  zmm3, zmm1, zmm5, 1                 ; hash with H^4
-    vpternlogq  zmm4, zmm0, zmm3, 0x96              ; hash with H^4
-    vpclmulqdq  zmm1, zmm1, zmm5, 0x10              ; hash with H^4
+    vpclmulqdq  zmm3, zmm0, zmm1, 0                 ; hash with H^8
+    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^8
+    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
+    vpxorq      zmm4, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm2, zmm2, zmm4                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vmovdqu64   zmm2, [TARGET + 64]                 ; hash with H^4
+    vmovdqu64   zmm4, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm5, zmm2, zmm4, 0                 ; hash with H^4
+    vpclmulqdq  zmm4, zmm2, zmm4, 0x11              ; hash with H^4
+    vpunpcklqdq zmm6, zmm2, zmm0                    ; hash with H^8
+    vpunpckhqdq zmm2, zmm2, zmm0                    ; hash with H^8
+    vpxorq      zmm6, zmm6, zmm2                    ; hash with H^8
+    vpclmulqdq  zmm0, zmm6, [KEYS + 1216], 0        ; hash with H^8
+    vpclmulqdq  zmm6, zmm6, [KEYS + 1152], 1        ; hash with H^8
+    vpxorq      zmm3, zmm3, zmm5                    ; reduce
     vpxorq      zmm1, zmm1, zmm4                    ; reduce
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm2, zmm1, 0x96              ; reduce
-    vpshufd     zmm1, zmm6, 0x4e                    ; reduce
-    vpclmulqdq  zmm6, zmm6, zmm0, 0                 ; reduce
-    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm6, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm6                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vmovdqu64   zmm2, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm4, zmm3, zmm2, 0                 ; reduce
+    vpshufd     zmm5, zmm3, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm3, zmm1, 0x96              ; reduce
+    vpxorq      zmm6, zmm6, zmm0                    ; reduce
+    vpternlogq  zmm4, zmm5, zmm6, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm4, zmm2, 0                 ; reduce
+    vpshufd     zmm4, zmm4, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm4, zmm1, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -2386,31 +3157,30 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
-    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
-    vaesenc     zmm0, zmm0, zmm1                    ; round 13
-    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
-    vpxorq      zmm1, zmm1, [SOURCE]
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vpxorq      zmm1, KEY_14, [SOURCE]
     vaesenclast zmm0, zmm0, zmm1                    ; round 14
     vmovdqu64   [TARGET], zmm0
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^4
     vpxorq      zmm0, HASH, zmm0                    ; hash with H^4
     vmovdqu64   zmm1, [KEYS + 704]                  ; powers 4
     vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^4
-    vpshufd     zmm3, zmm2, 0x4e                    ; reduce
-    vpclmulqdq  zmm4, zmm0, zmm1, 0x11              ; hash with H^4
-    vpclmulqdq  zmm5, zmm0, zmm1, 1                 ; hash with H^4
-    vpclmulqdq  zmm0, zmm0, zmm1, 0x10              ; hash with H^4
-    vpxorq      zmm0, zmm0, zmm5                    ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm2, zmm2, zmm1, 0                 ; reduce
-    vpternlogq  zmm2, zmm3, zmm0, 0x96              ; reduce
-    vpshufd     zmm0, zmm2, 0x4e                    ; reduce
-    vpclmulqdq  zmm2, zmm2, zmm1, 0                 ; reduce
-    vpternlogq  zmm2, zmm0, zmm4, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm2, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm2                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^4
+    vpshufd     zmm3, zmm0, 0x4e                    ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm0                    ; hash with H^4
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm4, zmm2, zmm0, 0                 ; reduce
+    vpclmulqdq  zmm3, zmm3, [KEYS + 1216], 0        ; hash with H^4
+    vpshufd     zmm5, zmm2, 0x4e                    ; reduce
+    vpternlogq  zmm3, zmm2, zmm1, 0x96              ; reduce
+    vpternlogq  zmm4, zmm5, zmm3, 0x96              ; reduce
+    vpclmulqdq  zmm0, zmm4, zmm0, 0                 ; reduce
+    vpshufd     zmm4, zmm4, 0x4e                    ; reduce
+    vpternlogq  zmm0, zmm4, zmm1, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm0, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm0                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -2449,18 +3219,19 @@ KERNEL_BEGIN aesni_gcm_siv_decrypt_256_vaes512, evex
     vmovdqu64   xmm0, [TARGET]                      ; hash with H^1
     vpxorq      xmm0, HASH, xmm0                    ; hash with H^1
     vmovdqu64   xmm1, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
-    vpshufd     xmm2, HASH, 0x4e                    ; reduce
-    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
-    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
-    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
-    vpxorq      xmm4, xmm4, xmm0                    ; hash with H^1
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpclmulqdq  xmm1, xmm0, xmm1, 0x11              ; hash with H^1
+    vpshufd     xmm3, xmm0, 0x4e                    ; hash with H^1
+    vpxorq      xmm3, xmm3, xmm0                    ; hash with H^1
     vmovdqu64   xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm2, xmm4, 0x96              ; reduce
-    vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpternlogq  HASH, xmm1, xmm3, 0x96              ; reduce
+    vpclmulqdq  xmm4, xmm2, xmm0, 0                 ; reduce
+    vpclmulqdq  xmm3, xmm3, [KEYS + 1264], 0        ; hash with H^1
+    vpshufd     xmm5, xmm2, 0x4e                    ; reduce
+    vpternlogq  xmm3, xmm2, xmm1, 0x96              ; reduce
+    vpternlogq  xmm4, xmm5, xmm3, 0x96              ; reduce
+    vpclmulqdq  HASH, xmm4, xmm0, 0                 ; reduce
+    vpshufd     xmm4, xmm4, 0x4e                    ; reduce
+    vpternlogq  HASH, xmm4, xmm1, 0x96              ; reduce
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1

@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -10,33 +10,76 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
+%define KEY_6 zmm30
+%define KEY_5 zmm29
+%define KEY_4 zmm28
+%define KEY_3 zmm27
+%define KEY_2 zmm26
+%define KEY_1 zmm25
+%define KEY_9 zmm24
 %define KEY_8 zmm23
-%define KEY_9 zmm22
+%define KEY_7 zmm22
 %define KEY_0 zmm21
 %define KEY_10 zmm20
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vmovdqu64   xmm31, [STATE + 32]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm9, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, zmm9, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm9, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm9, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm9, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm9, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm9, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, zmm9, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
@@ -45,125 +88,306 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [SOURCE]                      ; v0
-    vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm3, [SOURCE + 128]                ; v2
-    vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm4, [SOURCE + 192]                ; v3
-    vpternlogq  zmm4, zmm0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm5, [SOURCE + 256]                ; v4
-    vpternlogq  zmm5, zmm0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm6, [SOURCE + 320]                ; v5
-    vpternlogq  zmm6, zmm0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm7, [SOURCE + 384]                ; v6
-    vpternlogq  zmm7, zmm0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm8, [SOURCE + 448]                ; v7
-    vpternlogq  zmm0, zmm8, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm8, zmm8, KEY_10                  ; v0
-    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
-    vaesenclast zmm1, zmm1, zmm9                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 64]      ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 192]     ; v3
-    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 256]     ; v4
-    vaesenclast zmm5, zmm5, zmm1                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 320]     ; v5
-    vaesenclast zmm6, zmm6, zmm1                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 384]     ; v6
-    vaesenclast zmm7, zmm7, zmm1                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
-    vaesenclast zmm0, zmm0, zmm8                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm9, zmm7, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm9, KEY_1                   ; v7 round 1
+    vaesenc     zmm8, zmm10, KEY_9                  ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm9, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, zmm9, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vbroadcasti32x4 zmm11, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm11, zmm11, KEY_10                ; v0
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW]     ; v0
+    vaesenclast zmm8, zmm8, zmm6                    ; v0 round 10
+    vaesenc     zmm6, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm9, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 64] ; v1
+    vaesenclast zmm6, zmm6, zmm8                    ; v1 round 10
+    vaesenc     zmm8, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm9, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vmovdqu64   [TARGET - 448], zmm6                ; v1
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 128] ; v2
+    vaesenclast zmm8, zmm8, zmm6                    ; v2 round 10
+    vaesenc     zmm6, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm9, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vmovdqu64   [TARGET - 384], zmm8                ; v2
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 192] ; v3
+    vaesenclast zmm6, zmm6, zmm8                    ; v3 round 10
+    vaesenc     zmm8, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm9, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vmovdqu64   [TARGET - 320], zmm6                ; v3
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 256] ; v4
+    vaesenclast zmm8, zmm8, zmm6                    ; v4 round 10
+    vaesenc     zmm6, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm9, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 320] ; v5
+    vaesenclast zmm6, zmm6, zmm8                    ; v5 round 10
+    vaesenc     zmm8, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, zmm9, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vmovdqu64   [TARGET - 192], zmm6                ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 384] ; v6
+    vaesenclast zmm8, zmm8, zmm6                    ; v6 round 10
+    vaesenc     zmm6, zmm7, KEY_9                   ; v7 round 9
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm9, zmm7, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm9, KEY_1                   ; v7 round 1
+    vmovdqu64   [TARGET - 128], zmm8                ; v6
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm6, zmm6, zmm11                   ; v7 round 10
+    vaesenc     zmm8, zmm10, KEY_9                  ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 1024]
+    vbroadcasti32x4 zmm9, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, zmm9, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vmovdqu64   [TARGET - 576], zmm6                ; v7
+    vbroadcasti32x4 zmm11, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm11, zmm11, KEY_10                ; v0
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW]     ; v0
+    prefetcht0  [TARGET + 1088]
+    vaesenclast zmm8, zmm8, zmm6                    ; v0 round 10
+    vaesenc     zmm6, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm9, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 64] ; v1
+    vaesenclast zmm6, zmm6, zmm8                    ; v1 round 10
+    prefetcht0  [TARGET + 1152]
+    vaesenc     zmm8, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm9, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vmovdqu64   [TARGET - 448], zmm6                ; v1
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 128] ; v2
+    vaesenclast zmm8, zmm8, zmm6                    ; v2 round 10
+    vaesenc     zmm6, zmm2, KEY_9                   ; v3 round 9
+    prefetcht0  [TARGET + 1216]
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm9, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vmovdqu64   [TARGET - 384], zmm8                ; v2
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 192] ; v3
+    vaesenclast zmm6, zmm6, zmm8                    ; v3 round 10
+    vaesenc     zmm8, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    prefetcht0  [TARGET + 1280]
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm9, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vmovdqu64   [TARGET - 320], zmm6                ; v3
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 256] ; v4
+    vaesenclast zmm8, zmm8, zmm6                    ; v4 round 10
+    vaesenc     zmm6, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    prefetcht0  [TARGET + 1344]
+    vpternlogq  zmm4, zmm9, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 320] ; v5
+    vaesenclast zmm6, zmm6, zmm8                    ; v5 round 10
+    vaesenc     zmm8, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, zmm9, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    prefetcht0  [TARGET + 1408]
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vmovdqu64   [TARGET - 192], zmm6                ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 384] ; v6
+    vaesenclast zmm8, zmm8, zmm6                    ; v6 round 10
+    prefetcht0  [TARGET + 1472]
+    vaesenc     zmm6, zmm7, KEY_9                   ; v7 round 9
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm9, zmm7, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm9, KEY_1                   ; v7 round 1
+    vmovdqu64   [TARGET - 128], zmm8                ; v6
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm6, zmm6, zmm11                   ; v7 round 10
+    vaesenc     zmm8, zmm10, KEY_9                  ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -172,14 +396,71 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vmovdqu64   [TARGET - 576], zmm6                ; v7
+    vbroadcasti32x4 zmm11, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm11, zmm11, KEY_10                ; v0
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW]     ; v0
+    vaesenclast zmm8, zmm8, zmm6                    ; v0 round 10
+    vaesenc     zmm6, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 64] ; v1
+    vaesenclast zmm6, zmm6, zmm8                    ; v1 round 10
+    vaesenc     zmm8, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vmovdqu64   [TARGET - 448], zmm6                ; v1
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 128] ; v2
+    vaesenclast zmm8, zmm8, zmm6                    ; v2 round 10
+    vaesenc     zmm6, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vmovdqu64   [TARGET - 384], zmm8                ; v2
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 192] ; v3
+    vaesenclast zmm6, zmm6, zmm8                    ; v3 round 10
+    vaesenc     zmm8, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vmovdqu64   [TARGET - 320], zmm6                ; v3
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 256] ; v4
+    vaesenclast zmm8, zmm8, zmm6                    ; v4 round 10
+    vaesenc     zmm6, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vpxorq      zmm8, zmm11, [TABLE + LAST_ROW + 320] ; v5
+    vaesenclast zmm6, zmm6, zmm8                    ; v5 round 10
+    vaesenc     zmm8, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vmovdqu64   [TARGET - 192], zmm6                ; v5
+    vpxorq      zmm6, zmm11, [TABLE + LAST_ROW + 384] ; v6
+    vaesenclast zmm8, zmm8, zmm6                    ; v6 round 10
+    vaesenc     zmm6, zmm7, KEY_9                   ; v7 round 9
+    vmovdqu64   [TARGET - 128], zmm8                ; v6
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm6, zmm6, zmm11                   ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
@@ -187,55 +468,59 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
     vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
     vmovdqu64   zmm3, [SOURCE + 128]                ; v2
     vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
     vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
     vmovdqu64   zmm4, [SOURCE + 192]                ; v3
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm0, zmm0, KEY_1                   ; v3 round 1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v3 round 2
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v3 round 1
     vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v3 round 2
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
     vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm4, zmm4, KEY_10                  ; v0
     vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
     vaesenclast zmm1, zmm1, zmm5                    ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
     vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      zmm1, zmm4, [TABLE + ROW + 64]      ; v1
     vaesenclast zmm2, zmm2, zmm1                    ; v1 round 10
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vpxorq      zmm1, zmm4, [TABLE + ROW + 128]     ; v2
     vaesenclast zmm3, zmm3, zmm1                    ; v2 round 10
+    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
     vmovdqu64   [TARGET + 128], zmm3                ; v2
     vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
     vaesenclast zmm0, zmm0, zmm4                    ; v3 round 10
@@ -249,40 +534,41 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
     vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm0, zmm2, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
     vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
     vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
     vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
     vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
     vbroadcasti32x4 zmm2, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm2, zmm2, KEY_10                  ; v0
     vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
     vaesenclast zmm1, zmm1, zmm3                    ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
     vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
     vaesenclast zmm0, zmm0, zmm2                    ; v1 round 10
@@ -364,7 +650,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -372,37 +658,87 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM zmm31
-%define KEY_1 zmm30
+%define KEY_7 zmm30
 %define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
+%define KEY_11 zmm28
+%define KEY_6 zmm27
+%define KEY_1 zmm26
+%define KEY_10 zmm25
+%define KEY_5 zmm24
+%define KEY_9 zmm23
+%define KEY_4 zmm22
+%define KEY_8 zmm21
+%define KEY_3 zmm20
 %define KEY_0 zmm19
 %define KEY_12 zmm18
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
     vmovdqu64   xmm31, [STATE + 32]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm11, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vmovdqu64   zmm12, [SOURCE]                     ; v0
+    vpternlogq  zmm12, zmm11, [TABLE + ROW], 0x96   ; v0
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm11, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm11, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm11, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm11, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm11, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, zmm11, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vmovdqu64   zmm9, [SOURCE + 448]                ; v7
+    vmovdqa64   zmm8, zmm11
+    vpternlogq  zmm8, zmm9, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
@@ -411,141 +747,328 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [SOURCE]                      ; v0
-    vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm3, [SOURCE + 128]                ; v2
-    vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm4, [SOURCE + 192]                ; v3
-    vpternlogq  zmm4, zmm0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm5, [SOURCE + 256]                ; v4
-    vpternlogq  zmm5, zmm0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm6, [SOURCE + 320]                ; v5
-    vpternlogq  zmm6, zmm0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm7, [SOURCE + 384]                ; v6
-    vpternlogq  zmm7, zmm0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm8, [SOURCE + 448]                ; v7
-    vpternlogq  zmm0, zmm8, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v7 round 10
-    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v7 round 11
-    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm8, zmm8, KEY_12                  ; v0
-    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
-    vaesenclast zmm1, zmm1, zmm9                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 64]      ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 192]     ; v3
-    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 256]     ; v4
-    vaesenclast zmm5, zmm5, zmm1                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 320]     ; v5
-    vaesenclast zmm6, zmm6, zmm1                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 384]     ; v6
-    vaesenclast zmm7, zmm7, zmm1                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
-    vaesenclast zmm0, zmm0, zmm8                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    vaesenc     zmm10, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm11, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vmovdqu64   zmm12, [SOURCE]                     ; v0
+    vpternlogq  zmm12, zmm11, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vbroadcasti32x4 zmm13, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm13, zmm13, KEY_12                ; v0
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW]     ; v0
+    vaesenc     zmm14, zmm0, KEY_9                  ; v1 round 9
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm11, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vaesenc     zmm14, zmm14, KEY_10                ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 64] ; v1
+    vaesenc     zmm9, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vaesenclast zmm10, zmm10, zmm5                  ; v0 round 12
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm11, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vaesenc     zmm14, zmm14, KEY_11                ; v1 round 11
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm9, zmm9, KEY_10                  ; v2 round 10
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW + 128] ; v2
+    vaesenc     zmm10, zmm2, KEY_9                  ; v3 round 9
+    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vaesenclast zmm14, zmm14, zmm7                  ; v1 round 12
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm11, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm9, zmm9, KEY_11                  ; v2 round 11
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v3 round 10
+    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 192] ; v3
+    vaesenc     zmm14, zmm3, KEY_9                  ; v4 round 9
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenclast zmm9, zmm9, zmm5                    ; v2 round 12
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm11, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm10, zmm10, KEY_11                ; v3 round 11
+    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vmovdqu64   [TARGET - 384], zmm9                ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm14, zmm14, KEY_10                ; v4 round 10
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 256] ; v4
+    vaesenc     zmm15, zmm4, KEY_9                  ; v5 round 9
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenclast zmm10, zmm10, zmm7                  ; v3 round 12
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm11, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm14, zmm14, KEY_11                ; v4 round 11
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vmovdqu64   [TARGET - 320], zmm10               ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm15, zmm15, KEY_10                ; v5 round 10
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 320] ; v5
+    vaesenc     zmm5, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenclast zmm14, zmm14, zmm9                  ; v4 round 12
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, zmm11, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm15, zmm15, KEY_11                ; v5 round 11
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vmovdqu64   [TARGET - 256], zmm14               ; v4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vpxorq      zmm14, zmm13, [TABLE + LAST_ROW + 384] ; v6
+    vaesenc     zmm7, zmm8, KEY_9                   ; v7 round 9
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenclast zmm15, zmm15, zmm10                 ; v5 round 12
+    vmovdqu64   zmm9, [SOURCE + 448]                ; v7
+    vmovdqa64   zmm8, zmm11
+    vpternlogq  zmm8, zmm9, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vmovdqu64   [TARGET - 192], zmm15               ; v5
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 448] ; v7
+    vaesenc     zmm10, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenclast zmm5, zmm5, zmm14                   ; v6 round 12
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vbroadcasti32x4 zmm11, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vmovdqu64   zmm12, [SOURCE]                     ; v0
+    vpternlogq  zmm12, zmm11, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vbroadcasti32x4 zmm13, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm13, zmm13, KEY_12                ; v0
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW]     ; v0
+    vaesenc     zmm14, zmm0, KEY_9                  ; v1 round 9
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenclast zmm7, zmm7, zmm9                    ; v7 round 12
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm11, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vaesenc     zmm14, zmm14, KEY_10                ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 64] ; v1
+    vaesenc     zmm9, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vaesenclast zmm10, zmm10, zmm5                  ; v0 round 12
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm11, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vaesenc     zmm14, zmm14, KEY_11                ; v1 round 11
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm9, zmm9, KEY_10                  ; v2 round 10
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW + 128] ; v2
+    vaesenc     zmm10, zmm2, KEY_9                  ; v3 round 9
+    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    prefetcht0  [TARGET + 704]
+    vaesenclast zmm14, zmm14, zmm7                  ; v1 round 12
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm11, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm9, zmm9, KEY_11                  ; v2 round 11
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v3 round 10
+    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 192] ; v3
+    vaesenc     zmm14, zmm3, KEY_9                  ; v4 round 9
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenclast zmm9, zmm9, zmm5                    ; v2 round 12
+    prefetcht0  [TARGET + 768]
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm11, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm10, zmm10, KEY_11                ; v3 round 11
+    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vmovdqu64   [TARGET - 384], zmm9                ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm14, zmm14, KEY_10                ; v4 round 10
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 256] ; v4
+    vaesenc     zmm15, zmm4, KEY_9                  ; v5 round 9
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenclast zmm10, zmm10, zmm7                  ; v3 round 12
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm11, [TABLE + ROW + 320], 0x96 ; v5
+    prefetcht0  [TARGET + 832]
+    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm14, zmm14, KEY_11                ; v4 round 11
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vmovdqu64   [TARGET - 320], zmm10               ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm15, zmm15, KEY_10                ; v5 round 10
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 320] ; v5
+    vaesenc     zmm5, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenclast zmm14, zmm14, zmm9                  ; v4 round 12
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, zmm11, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    prefetcht0  [TARGET + 896]
+    vaesenc     zmm15, zmm15, KEY_11                ; v5 round 11
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vmovdqu64   [TARGET - 256], zmm14               ; v4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vpxorq      zmm14, zmm13, [TABLE + LAST_ROW + 384] ; v6
+    vaesenc     zmm7, zmm8, KEY_9                   ; v7 round 9
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenclast zmm15, zmm15, zmm10                 ; v5 round 12
+    vmovdqu64   zmm9, [SOURCE + 448]                ; v7
+    vmovdqa64   zmm8, zmm11
+    vpternlogq  zmm8, zmm9, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vmovdqu64   [TARGET - 192], zmm15               ; v5
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 448] ; v7
+    vaesenc     zmm10, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenclast zmm5, zmm5, zmm14                   ; v6 round 12
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -554,80 +1077,163 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vbroadcasti32x4 zmm13, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm13, zmm13, KEY_12                ; v0
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW]     ; v0
+    vaesenc     zmm14, zmm0, KEY_9                  ; v1 round 9
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenclast zmm7, zmm7, zmm9                    ; v7 round 12
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesenc     zmm14, zmm14, KEY_10                ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 64] ; v1
+    vaesenc     zmm9, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vaesenclast zmm10, zmm10, zmm5                  ; v0 round 12
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm14, zmm14, KEY_11                ; v1 round 11
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm9, zmm9, KEY_10                  ; v2 round 10
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW + 128] ; v2
+    vaesenc     zmm10, zmm2, KEY_9                  ; v3 round 9
+    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenclast zmm14, zmm14, zmm7                  ; v1 round 12
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm9, zmm9, KEY_11                  ; v2 round 11
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesenc     zmm10, zmm10, KEY_10                ; v3 round 10
+    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 192] ; v3
+    vaesenc     zmm14, zmm3, KEY_9                  ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenclast zmm9, zmm9, zmm5                    ; v2 round 12
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm10, zmm10, KEY_11                ; v3 round 11
+    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vmovdqu64   [TARGET - 384], zmm9                ; v2
+    vaesenc     zmm14, zmm14, KEY_10                ; v4 round 10
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 256] ; v4
+    vaesenc     zmm15, zmm4, KEY_9                  ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenclast zmm10, zmm10, zmm7                  ; v3 round 12
+    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesenc     zmm14, zmm14, KEY_11                ; v4 round 11
+    vmovdqu64   [TARGET - 320], zmm10               ; v3
+    vaesenc     zmm15, zmm15, KEY_10                ; v5 round 10
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 320] ; v5
+    vaesenc     zmm5, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesenclast zmm14, zmm14, zmm9                  ; v4 round 12
+    vaesenc     zmm15, zmm15, KEY_11                ; v5 round 11
+    vmovdqu64   [TARGET - 256], zmm14               ; v4
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vpxorq      zmm14, zmm13, [TABLE + LAST_ROW + 384] ; v6
+    vaesenc     zmm7, zmm8, KEY_9                   ; v7 round 9
+    vaesenclast zmm15, zmm15, zmm10                 ; v5 round 12
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vmovdqu64   [TARGET - 192], zmm15               ; v5
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm5, zmm5, zmm14                   ; v6 round 12
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vaesenclast zmm7, zmm7, zmm9                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm3, [SOURCE + 128]                ; v2
     vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
     vmovdqu64   zmm4, [SOURCE + 192]                ; v3
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm0, zmm0, KEY_1                   ; v3 round 1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
     vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v3 round 2
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
     vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v3 round 1
     vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v3 round 2
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v3 round 10
-    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v3 round 11
     vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm4, zmm4, KEY_12                  ; v0
     vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vpxorq      zmm6, zmm4, [TABLE + ROW + 64]      ; v1
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
     vaesenclast zmm1, zmm1, zmm5                    ; v0 round 12
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
     vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, zmm4, [TABLE + ROW + 64]      ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
     vpxorq      zmm1, zmm4, [TABLE + ROW + 128]     ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vaesenclast zmm2, zmm2, zmm6                    ; v1 round 12
+    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vaesenc     zmm0, zmm0, KEY_10                  ; v3 round 10
     vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
+    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 12
+    vaesenc     zmm0, zmm0, KEY_11                  ; v3 round 11
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
     vaesenclast zmm0, zmm0, zmm4                    ; v3 round 12
     vmovdqu64   [TARGET + 192], zmm0                ; v3
     add         SOURCE, 256
@@ -639,46 +1245,47 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm0, zmm2, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
     vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
     vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
     vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
     vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
     vbroadcasti32x4 zmm2, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm2, zmm2, KEY_12                  ; v0
     vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
-    vaesenclast zmm1, zmm1, zmm3                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm1                      ; v0
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
     vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
+    vaesenclast zmm1, zmm1, zmm3                    ; v0 round 12
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vmovdqu64   [TARGET], zmm1                      ; v0
     vaesenclast zmm0, zmm0, zmm2                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
     add         SOURCE, 128
@@ -694,11 +1301,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]
     vpxorq      zmm0, zmm0, KEY_0
     vmovdqu64   zmm1, [SOURCE]
     vpternlogq  zmm0, zmm1, [TABLE + ROW], 0x96
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -709,10 +1316,10 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_8                   ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vbroadcasti32x4 zmm1, [STATE + PAGE + 64]
     vpxorq      zmm1, zmm1, KEY_12
     vpxorq      zmm1, zmm1, [TABLE + ROW]
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
@@ -728,13 +1335,13 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vmovdqu64   zmm0{k1}{z}, [SOURCE]
-    vpxorq      CHECKSUM, CHECKSUM, zmm0
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]
     vpxorq      zmm0, zmm0, KEY_0
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
     vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]
     vpternlogq  zmm0, zmm1, zmm2, 0x96
+    vmovdqu64   zmm1{k1}{z}, [SOURCE]
+    vpxorq      CHECKSUM, CHECKSUM, zmm1
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -745,11 +1352,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_8                   ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vbroadcasti32x4 zmm1, [STATE + PAGE + 64]
     vpxorq      zmm1, zmm1, KEY_12
     vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]
     vpxorq      zmm1, zmm1, zmm2
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
@@ -762,7 +1369,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -770,41 +1377,96 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
+%define KEY_13 zmm30
+%define KEY_10 zmm29
+%define KEY_7 zmm28
 %define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
-%define KEY_13 zmm18
+%define KEY_1 zmm26
+%define KEY_12 zmm25
+%define KEY_9 zmm24
+%define KEY_6 zmm23
+%define KEY_3 zmm22
+%define KEY_11 zmm21
+%define KEY_8 zmm20
+%define KEY_5 zmm19
+%define KEY_2 zmm18
 %define KEY_0 zmm17
 %define KEY_14 zmm16
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
     vmovdqu64   xmm31, [STATE + 32]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm11, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vmovdqu64   zmm12, [SOURCE]                     ; v0
+    vpternlogq  zmm12, zmm11, [TABLE + ROW], 0x96   ; v0
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm11, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm11, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm11, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm11, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm11, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, zmm11, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm14, [SOURCE + 448]               ; v7
+    vmovdqa64   zmm8, zmm11
+    vpternlogq  zmm8, zmm14, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
@@ -812,158 +1474,364 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
     vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [SOURCE]                      ; v0
-    vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm3, [SOURCE + 128]                ; v2
-    vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm4, [SOURCE + 192]                ; v3
-    vpternlogq  zmm4, zmm0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm5, [SOURCE + 256]                ; v4
-    vpternlogq  zmm5, zmm0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm6, [SOURCE + 320]                ; v5
-    vpternlogq  zmm6, zmm0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm7, [SOURCE + 384]                ; v6
-    vpternlogq  zmm7, zmm0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm8, [SOURCE + 448]                ; v7
-    vpternlogq  zmm0, zmm8, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm0, zmm0, KEY_1                   ; v7 round 1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesenc     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v7 round 2
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesenc     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesenc     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesenc     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesenc     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesenc     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesenc     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesenc     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesenc     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v7 round 10
-    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesenc     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v7 round 11
-    vaesenc     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vaesenc     zmm5, zmm5, KEY_12                  ; v4 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v5 round 12
-    vaesenc     zmm7, zmm7, KEY_12                  ; v6 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v7 round 12
-    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm4, zmm4, KEY_13                  ; v3 round 13
-    vaesenc     zmm5, zmm5, KEY_13                  ; v4 round 13
-    vaesenc     zmm6, zmm6, KEY_13                  ; v5 round 13
-    vaesenc     zmm7, zmm7, KEY_13                  ; v6 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v7 round 13
-    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm8, zmm8, KEY_14                  ; v0
-    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
-    vaesenclast zmm1, zmm1, zmm9                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 64]      ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
-    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 192]     ; v3
-    vaesenclast zmm4, zmm4, zmm1                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 256]     ; v4
-    vaesenclast zmm5, zmm5, zmm1                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 320]     ; v5
-    vaesenclast zmm6, zmm6, zmm1                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 384]     ; v6
-    vaesenclast zmm7, zmm7, zmm1                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
-    vaesenclast zmm0, zmm0, zmm8                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    vaesenc     zmm10, zmm12, KEY_11                ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm11, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vmovdqu64   zmm12, [SOURCE]                     ; v0
+    vpternlogq  zmm12, zmm11, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesenc     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vbroadcasti32x4 zmm13, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm13, zmm13, KEY_14                ; v0
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW]     ; v0
+    vaesenc     zmm9, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm11, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vaesenc     zmm9, zmm9, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 64] ; v1
+    vaesenclast zmm10, zmm10, zmm5                  ; v0 round 14
+    vaesenc     zmm5, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm11, [TABLE + ROW + 128], 0x96 ; v2
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm9, zmm9, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm5, zmm5, KEY_12                  ; v2 round 12
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 128] ; v2
+    vaesenclast zmm9, zmm9, zmm7                    ; v1 round 14
+    vaesenc     zmm7, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm11, [TABLE + ROW + 192], 0x96 ; v3
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vaesenc     zmm5, zmm5, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm7, zmm7, KEY_12                  ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 192] ; v3
+    vaesenclast zmm5, zmm5, zmm10                   ; v2 round 14
+    vaesenc     zmm10, zmm3, KEY_11                 ; v4 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm11, [TABLE + ROW + 256], 0x96 ; v4
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesenc     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm10, zmm10, KEY_12                ; v4 round 12
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW + 256] ; v4
+    vaesenclast zmm7, zmm7, zmm9                    ; v3 round 14
+    vaesenc     zmm9, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm11, [TABLE + ROW + 320], 0x96 ; v5
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm10, zmm10, KEY_13                ; v4 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm9, zmm9, KEY_12                  ; v5 round 12
+    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 320] ; v5
+    vaesenclast zmm10, zmm10, zmm5                  ; v4 round 14
+    vaesenc     zmm5, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, zmm11, [TABLE + ROW + 384], 0x96 ; v6
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm9, zmm9, KEY_13                  ; v5 round 13
+    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 384] ; v6
+    vaesenclast zmm9, zmm9, zmm7                    ; v5 round 14
+    vaesenc     zmm7, zmm8, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm14, [SOURCE + 448]               ; v7
+    vmovdqa64   zmm8, zmm11
+    vpternlogq  zmm8, zmm14, [TABLE + ROW + 448], 0x96 ; v7
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vaesenc     zmm7, zmm7, KEY_12                  ; v7 round 12
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm5, zmm5, zmm10                   ; v6 round 14
+    vaesenc     zmm10, zmm12, KEY_11                ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vbroadcasti32x4 zmm11, [STATE + PAGE + 64]      ; v0
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vmovdqu64   zmm12, [SOURCE]                     ; v0
+    vpternlogq  zmm12, zmm11, [TABLE + ROW], 0x96   ; v0
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesenc     zmm7, zmm7, KEY_13                  ; v7 round 13
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesenc     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vbroadcasti32x4 zmm13, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm13, zmm13, KEY_14                ; v0
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW]     ; v0
+    vaesenclast zmm7, zmm7, zmm9                    ; v7 round 14
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm9, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm11, [TABLE + ROW + 64], 0x96 ; v1
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesenc     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vaesenc     zmm9, zmm9, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 64] ; v1
+    vaesenclast zmm10, zmm10, zmm5                  ; v0 round 14
+    vaesenc     zmm5, zmm1, KEY_11                  ; v2 round 11
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm11, [TABLE + ROW + 128], 0x96 ; v2
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm9, zmm9, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm5, zmm5, KEY_12                  ; v2 round 12
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 128] ; v2
+    vaesenclast zmm9, zmm9, zmm7                    ; v1 round 14
+    vaesenc     zmm7, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm11, [TABLE + ROW + 192], 0x96 ; v3
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vaesenc     zmm5, zmm5, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm7, zmm7, KEY_12                  ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 192] ; v3
+    vaesenclast zmm5, zmm5, zmm10                   ; v2 round 14
+    vaesenc     zmm10, zmm3, KEY_11                 ; v4 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    prefetcht0  [TARGET + 768]
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm11, [TABLE + ROW + 256], 0x96 ; v4
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesenc     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm10, zmm10, KEY_12                ; v4 round 12
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW + 256] ; v4
+    vaesenclast zmm7, zmm7, zmm9                    ; v3 round 14
+    vaesenc     zmm9, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm11, [TABLE + ROW + 320], 0x96 ; v5
+    prefetcht0  [TARGET + 832]
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm10, zmm10, KEY_13                ; v4 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm9, zmm9, KEY_12                  ; v5 round 12
+    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 320] ; v5
+    vaesenclast zmm10, zmm10, zmm5                  ; v4 round 14
+    vaesenc     zmm5, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, zmm11, [TABLE + ROW + 384], 0x96 ; v6
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm9, zmm9, KEY_13                  ; v5 round 13
+    prefetcht0  [TARGET + 896]
+    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 384] ; v6
+    vaesenclast zmm9, zmm9, zmm7                    ; v5 round 14
+    vaesenc     zmm7, zmm8, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm14, [SOURCE + 448]               ; v7
+    vmovdqa64   zmm8, zmm11
+    vpternlogq  zmm8, zmm14, [TABLE + ROW + 448], 0x96 ; v7
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 256]  ; v4
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 320]  ; v5
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 384]  ; v6
+    vaesenc     zmm7, zmm7, KEY_12                  ; v7 round 12
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 448]  ; v7
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm5, zmm5, zmm10                   ; v6 round 14
+    vaesenc     zmm10, zmm12, KEY_11                ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -972,88 +1840,179 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesenc     zmm7, zmm7, KEY_13                  ; v7 round 13
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesenc     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vbroadcasti32x4 zmm13, [STATE + LAST_PAGE + 64] ; v0
+    vpxorq      zmm13, zmm13, KEY_14                ; v0
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW]     ; v0
+    vaesenclast zmm7, zmm7, zmm9                    ; v7 round 14
+    vaesenc     zmm9, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesenc     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm9, zmm9, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 64] ; v1
+    vaesenclast zmm10, zmm10, zmm5                  ; v0 round 14
+    vaesenc     zmm5, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vmovdqu64   [TARGET - 512], zmm10               ; v0
+    vaesenc     zmm9, zmm9, KEY_13                  ; v1 round 13
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesenc     zmm5, zmm5, KEY_12                  ; v2 round 12
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 128] ; v2
+    vaesenclast zmm9, zmm9, zmm7                    ; v1 round 14
+    vaesenc     zmm7, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vaesenc     zmm5, zmm5, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm7, zmm7, KEY_12                  ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 192] ; v3
+    vaesenclast zmm5, zmm5, zmm10                   ; v2 round 14
+    vaesenc     zmm10, zmm3, KEY_11                 ; v4 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesenc     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesenc     zmm10, zmm10, KEY_12                ; v4 round 12
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vpxorq      zmm5, zmm13, [TABLE + LAST_ROW + 256] ; v4
+    vaesenclast zmm7, zmm7, zmm9                    ; v3 round 14
+    vaesenc     zmm9, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vaesenc     zmm10, zmm10, KEY_13                ; v4 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm9, zmm9, KEY_12                  ; v5 round 12
+    vaesenc     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vpxorq      zmm7, zmm13, [TABLE + LAST_ROW + 320] ; v5
+    vaesenclast zmm10, zmm10, zmm5                  ; v4 round 14
+    vaesenc     zmm5, zmm6, KEY_11                  ; v6 round 11
+    vmovdqu64   [TARGET - 256], zmm10               ; v4
+    vaesenc     zmm9, zmm9, KEY_13                  ; v5 round 13
+    vaesenc     zmm8, zmm8, KEY_10                  ; v7 round 10
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vpxorq      zmm10, zmm13, [TABLE + LAST_ROW + 384] ; v6
+    vaesenclast zmm9, zmm9, zmm7                    ; v5 round 14
+    vaesenc     zmm7, zmm8, KEY_11                  ; v7 round 11
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     zmm7, zmm7, KEY_12                  ; v7 round 12
+    vpxorq      zmm9, zmm13, [TABLE + LAST_ROW + 448] ; v7
+    vaesenclast zmm5, zmm5, zmm10                   ; v6 round 14
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vaesenc     zmm7, zmm7, KEY_13                  ; v7 round 13
+    vaesenclast zmm7, zmm7, zmm9                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
     vmovdqu64   zmm3, [SOURCE + 128]                ; v2
     vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
     vmovdqu64   zmm4, [SOURCE + 192]                ; v3
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm0, zmm0, KEY_1                   ; v3 round 1
-    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v3 round 2
-    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 128]  ; v2
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 192]  ; v3
     vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v3 round 1
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v3 round 2
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v3 round 4
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_7                   ; v3 round 7
     vaesenc     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v3 round 12
-    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v3 round 13
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
     vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm4, zmm4, KEY_14                  ; v0
     vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vaesenc     zmm0, zmm0, KEY_8                   ; v3 round 8
+    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
+    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
+    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
+    vaesenc     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vpxorq      zmm6, zmm4, [TABLE + ROW + 64]      ; v1
     vaesenclast zmm1, zmm1, zmm5                    ; v0 round 14
+    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
     vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm1, zmm4, [TABLE + ROW + 64]      ; v1
-    vaesenclast zmm2, zmm2, zmm1                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
+    vaesenc     zmm0, zmm0, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
     vpxorq      zmm1, zmm4, [TABLE + ROW + 128]     ; v2
+    vaesenclast zmm2, zmm2, zmm6                    ; v1 round 14
+    vaesenc     zmm0, zmm0, KEY_11                  ; v3 round 11
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
+    vaesenc     zmm0, zmm0, KEY_12                  ; v3 round 12
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
     vaesenclast zmm3, zmm3, zmm1                    ; v2 round 14
     vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
+    vaesenc     zmm0, zmm0, KEY_13                  ; v3 round 13
     vaesenclast zmm0, zmm0, zmm4                    ; v3 round 14
     vmovdqu64   [TARGET + 192], zmm0                ; v3
     add         SOURCE, 256
@@ -1065,50 +2024,51 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     sub         PAGE, ROW
     shr         PAGE, 8
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm0, zmm2, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]        ; v0
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE + 64]   ; v1
     vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
     vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
     vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
     vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
     vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
     vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
     vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
     vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
     vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
     vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
     vaesenc     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
-    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
     vbroadcasti32x4 zmm2, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm2, zmm2, KEY_14                  ; v0
     vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
     vaesenclast zmm1, zmm1, zmm3                    ; v0 round 14
     vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
     vaesenclast zmm0, zmm0, zmm2                    ; v1 round 14
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
     add         SOURCE, 128
@@ -1124,11 +2084,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]
     vpxorq      zmm0, zmm0, KEY_0
     vmovdqu64   zmm1, [SOURCE]
     vpternlogq  zmm0, zmm1, [TABLE + ROW], 0x96
+    vpxorq      CHECKSUM, CHECKSUM, [SOURCE]
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -1141,10 +2101,10 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
     vbroadcasti32x4 zmm1, [STATE + PAGE + 64]
     vpxorq      zmm1, zmm1, KEY_14
     vpxorq      zmm1, zmm1, [TABLE + ROW]
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
     vaesenclast zmm0, zmm0, zmm1                    ; round 14
     vmovdqu64   [TARGET], zmm0
     add         SOURCE, 64
@@ -1160,13 +2120,13 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vmovdqu64   zmm0{k1}{z}, [SOURCE]
-    vpxorq      CHECKSUM, CHECKSUM, zmm0
     vbroadcasti32x4 zmm0, [STATE + PAGE + 64]
     vpxorq      zmm0, zmm0, KEY_0
     vmovdqu64   zmm1{k1}{z}, [SOURCE]
     vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]
     vpternlogq  zmm0, zmm1, zmm2, 0x96
+    vmovdqu64   zmm1{k1}{z}, [SOURCE]
+    vpxorq      CHECKSUM, CHECKSUM, zmm1
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -1179,11 +2139,11 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
     vbroadcasti32x4 zmm1, [STATE + PAGE + 64]
     vpxorq      zmm1, zmm1, KEY_14
     vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]
     vpxorq      zmm1, zmm1, zmm2
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
     vaesenclast zmm0, zmm0, zmm1                    ; round 14
     vmovdqu64   [TARGET]{k1}, zmm0
 .leave:
@@ -1196,7 +2156,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_vaes512, evex
 KERNEL_END evex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1205,159 +2165,283 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes512, evex
     jb          .blocks
 %define CHECKSUM zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
+%define KEY_6 zmm29
+%define KEY_2 zmm28
+%define KEY_7 zmm27
+%define KEY_3 zmm26
+%define KEY_8 zmm25
+%define KEY_4 zmm24
+%define KEY_9 zmm23
+%define KEY_5 zmm22
 %define KEY_0 zmm21
 %define KEY_10 zmm20
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vmovdqu64   xmm31, [STATE + 32]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [SOURCE]                      ; v0
-    vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm3, [SOURCE + 128]                ; v2
-    vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm4, [SOURCE + 192]                ; v3
-    vpternlogq  zmm4, zmm0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm5, [SOURCE + 256]                ; v4
-    vpternlogq  zmm5, zmm0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm6, [SOURCE + 320]                ; v5
-    vpternlogq  zmm6, zmm0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm7, [SOURCE + 384]                ; v6
-    vpternlogq  zmm7, zmm0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm8, [SOURCE + 448]                ; v7
-    vpternlogq  zmm0, zmm8, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm0, zmm0, KEY_1                   ; v7 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesdec     zmm0, zmm0, KEY_2                   ; v7 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesdec     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesdec     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesdec     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesdec     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesdec     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesdec     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesdec     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm8, zmm8, KEY_10                  ; v0
-    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
-    vaesdeclast zmm1, zmm1, zmm9                    ; v0 round 10
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 64]      ; v1
-    vaesdeclast zmm2, zmm2, zmm1                    ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v1
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
-    vaesdeclast zmm3, zmm3, zmm1                    ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v2
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 192]     ; v3
-    vaesdeclast zmm4, zmm4, zmm1                    ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      CHECKSUM, CHECKSUM, zmm4            ; v3
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 256]     ; v4
-    vaesdeclast zmm5, zmm5, zmm1                    ; v4 round 10
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      CHECKSUM, CHECKSUM, zmm5            ; v4
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 320]     ; v5
-    vaesdeclast zmm6, zmm6, zmm1                    ; v5 round 10
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v5
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 384]     ; v6
-    vaesdeclast zmm7, zmm7, zmm1                    ; v6 round 10
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v6
-    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
-    vaesdeclast zmm0, zmm0, zmm8                    ; v7 round 10
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
-    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v7
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm5, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm5, zmm5, KEY_0                   ; v0
+    vmovdqu64   zmm6, [SOURCE]                      ; v0
+    vpternlogq  zmm6, zmm5, [TABLE + ROW], 0x96     ; v0
+    vaesdec     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm7, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm7, zmm5, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm8, [SOURCE + 128]                ; v2
+    vpternlogq  zmm8, zmm5, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm8, zmm8, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm9, [SOURCE + 192]                ; v3
+    vpternlogq  zmm9, zmm5, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm9, zmm9, KEY_1                   ; v3 round 1
+    vaesdec     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesdec     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesdec     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vaesdec     zmm9, zmm9, KEY_2                   ; v3 round 2
+    vaesdec     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesdec     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vaesdec     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vaesdec     zmm9, zmm9, KEY_3                   ; v3 round 3
+    vaesdec     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesdec     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesdec     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesdec     zmm9, zmm9, KEY_4                   ; v3 round 4
+    vaesdec     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesdec     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vaesdec     zmm9, zmm9, KEY_5                   ; v3 round 5
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    vaesdec     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, zmm5, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, zmm5, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    vaesdec     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, zmm3, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm9, zmm9, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm9, zmm9, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm9, zmm9, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdec     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdec     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm9, zmm9, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vbroadcasti32x4 zmm3, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm3, zmm3, KEY_10                  ; v0
+    vpxorq      zmm4, zmm3, [TABLE + ROW]           ; v0
+    vaesdeclast zmm6, zmm6, zmm4                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v0
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vpxorq      zmm4, zmm3, [TABLE + ROW + 64]      ; v1
+    vaesdeclast zmm7, zmm7, zmm4                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v1
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    vpxorq      zmm4, zmm3, [TABLE + ROW + 128]     ; v2
+    vaesdeclast zmm8, zmm8, zmm4                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v2
+    vaesdec     zmm4, zmm5, KEY_5                   ; v7 round 5
+    vpxorq      zmm5, zmm3, [TABLE + ROW + 192]     ; v3
+    vaesdeclast zmm9, zmm9, zmm5                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm9                ; v3
+    vpxorq      CHECKSUM, CHECKSUM, zmm9            ; v3
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vbroadcasti32x4 zmm5, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm5, zmm5, KEY_0                   ; v0
+    vmovdqu64   zmm6, [SOURCE]                      ; v0
+    vpternlogq  zmm6, zmm5, [TABLE + ROW], 0x96     ; v0
+    vaesdec     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    prefetcht0  [SOURCE + 2112]
+    vmovdqu64   zmm7, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm7, zmm5, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vmovdqu64   zmm8, [SOURCE + 128]                ; v2
+    vpternlogq  zmm8, zmm5, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm8, zmm8, KEY_1                   ; v2 round 1
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vmovdqu64   zmm9, [SOURCE + 192]                ; v3
+    vpternlogq  zmm9, zmm5, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm9, zmm9, KEY_1                   ; v3 round 1
+    vaesdec     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesdec     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm8, zmm8, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm9, zmm9, KEY_2                   ; v3 round 2
+    vaesdec     zmm4, zmm4, KEY_7                   ; v7 round 7
+    vaesdec     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    prefetcht0  [SOURCE + 2304]
+    vaesdec     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm8, zmm8, KEY_3                   ; v2 round 3
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm9, zmm9, KEY_3                   ; v3 round 3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v7 round 8
+    vaesdec     zmm6, zmm6, KEY_4                   ; v0 round 4
+    prefetcht0  [SOURCE + 2368]
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm8, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm9, zmm9, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v7 round 9
+    prefetcht0  [SOURCE + 2432]
+    vaesdec     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vpxorq      zmm10, zmm3, [TABLE + LAST_ROW + 256] ; v4
+    vaesdeclast zmm0, zmm0, zmm10                   ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v4
+    vaesdec     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vpxorq      zmm0, zmm3, [TABLE + LAST_ROW + 320] ; v5
+    vaesdeclast zmm1, zmm1, zmm0                    ; v5 round 10
+    prefetcht0  [SOURCE + 2496]
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v5
+    vaesdec     zmm8, zmm8, KEY_5                   ; v2 round 5
+    vpxorq      zmm0, zmm3, [TABLE + LAST_ROW + 384] ; v6
+    vaesdeclast zmm2, zmm2, zmm0                    ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v6
+    vaesdec     zmm9, zmm9, KEY_5                   ; v3 round 5
+    prefetcht0  [TARGET + 1024]
+    vpxorq      zmm3, zmm3, [TABLE + LAST_ROW + 448] ; v7
+    vaesdeclast zmm4, zmm4, zmm3                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
+    vpxorq      CHECKSUM, CHECKSUM, zmm4            ; v7
+    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
+    vpternlogq  zmm0, zmm5, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
+    prefetcht0  [TARGET + 1088]
+    vaesdec     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
+    vpternlogq  zmm1, zmm5, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
+    vpternlogq  zmm2, zmm5, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
+    prefetcht0  [TARGET + 1152]
+    vaesdec     zmm8, zmm8, KEY_6                   ; v2 round 6
+    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, zmm3, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm9, zmm9, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
+    prefetcht0  [TARGET + 1216]
+    vaesdec     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
+    vaesdec     zmm8, zmm8, KEY_7                   ; v2 round 7
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm9, zmm9, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_8                   ; v1 round 8
+    prefetcht0  [TARGET + 1280]
+    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
+    vaesdec     zmm8, zmm8, KEY_8                   ; v2 round 8
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm9, zmm9, KEY_8                   ; v3 round 8
+    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
+    vaesdec     zmm7, zmm7, KEY_9                   ; v1 round 9
+    prefetcht0  [TARGET + 1344]
+    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
+    vaesdec     zmm8, zmm8, KEY_9                   ; v2 round 9
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm9, zmm9, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
+    vbroadcasti32x4 zmm3, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm3, zmm3, KEY_10                  ; v0
+    vpxorq      zmm4, zmm3, [TABLE + ROW]           ; v0
+    prefetcht0  [TARGET + 1408]
+    vaesdeclast zmm6, zmm6, zmm4                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v0
+    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
+    vpxorq      zmm4, zmm3, [TABLE + ROW + 64]      ; v1
+    vaesdeclast zmm7, zmm7, zmm4                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v1
+    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
+    prefetcht0  [TARGET + 1472]
+    vpxorq      zmm4, zmm3, [TABLE + ROW + 128]     ; v2
+    vaesdeclast zmm8, zmm8, zmm4                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm8                ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v2
+    vaesdec     zmm4, zmm5, KEY_5                   ; v7 round 5
+    vpxorq      zmm5, zmm3, [TABLE + ROW + 192]     ; v3
+    vaesdeclast zmm9, zmm9, zmm5                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm9                ; v3
+    vpxorq      CHECKSUM, CHECKSUM, zmm9            ; v3
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -1366,6 +2450,39 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesdec     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vaesdec     zmm4, zmm4, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
+    vaesdec     zmm4, zmm4, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
+    vaesdec     zmm4, zmm4, KEY_9                   ; v7 round 9
+    vpxorq      zmm10, zmm3, [TABLE + LAST_ROW + 256] ; v4
+    vaesdeclast zmm0, zmm0, zmm10                   ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v4
+    vpxorq      zmm0, zmm3, [TABLE + LAST_ROW + 320] ; v5
+    vaesdeclast zmm1, zmm1, zmm0                    ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v5
+    vpxorq      zmm0, zmm3, [TABLE + LAST_ROW + 384] ; v6
+    vaesdeclast zmm2, zmm2, zmm0                    ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v6
+    vpxorq      zmm3, zmm3, [TABLE + LAST_ROW + 448] ; v7
+    vaesdeclast zmm4, zmm4, zmm3                    ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
+    vpxorq      CHECKSUM, CHECKSUM, zmm4            ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1558,7 +2675,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1566,180 +2683,320 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define CHECKSUM zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
+%define KEY_8 zmm30
+%define KEY_9 zmm29
+%define KEY_10 zmm28
+%define KEY_1 zmm27
+%define KEY_11 zmm26
+%define KEY_2 zmm25
+%define KEY_3 zmm24
+%define KEY_4 zmm23
+%define KEY_5 zmm22
+%define KEY_6 zmm21
+%define KEY_7 zmm20
 %define KEY_0 zmm19
 %define KEY_12 zmm18
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
     vmovdqu64   xmm31, [STATE + 32]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [SOURCE]                      ; v0
-    vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm3, [SOURCE + 128]                ; v2
-    vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm4, [SOURCE + 192]                ; v3
-    vpternlogq  zmm4, zmm0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm5, [SOURCE + 256]                ; v4
-    vpternlogq  zmm5, zmm0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm6, [SOURCE + 320]                ; v5
-    vpternlogq  zmm6, zmm0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm7, [SOURCE + 384]                ; v6
-    vpternlogq  zmm7, zmm0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm8, [SOURCE + 448]                ; v7
-    vpternlogq  zmm0, zmm8, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm0, zmm0, KEY_1                   ; v7 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesdec     zmm0, zmm0, KEY_2                   ; v7 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesdec     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesdec     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesdec     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesdec     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesdec     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesdec     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesdec     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesdec     zmm0, zmm0, KEY_10                  ; v7 round 10
-    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesdec     zmm0, zmm0, KEY_11                  ; v7 round 11
-    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm8, zmm8, KEY_12                  ; v0
-    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
-    vaesdeclast zmm1, zmm1, zmm9                    ; v0 round 12
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 64]      ; v1
-    vaesdeclast zmm2, zmm2, zmm1                    ; v1 round 12
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v1
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
-    vaesdeclast zmm3, zmm3, zmm1                    ; v2 round 12
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v2
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 192]     ; v3
-    vaesdeclast zmm4, zmm4, zmm1                    ; v3 round 12
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      CHECKSUM, CHECKSUM, zmm4            ; v3
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 256]     ; v4
-    vaesdeclast zmm5, zmm5, zmm1                    ; v4 round 12
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      CHECKSUM, CHECKSUM, zmm5            ; v4
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 320]     ; v5
-    vaesdeclast zmm6, zmm6, zmm1                    ; v5 round 12
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v5
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 384]     ; v6
-    vaesdeclast zmm7, zmm7, zmm1                    ; v6 round 12
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v6
-    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
-    vaesdeclast zmm0, zmm0, zmm8                    ; v7 round 12
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
-    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v7
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm4, zmm4, KEY_0                   ; v0
+    vmovdqu64   zmm5, [SOURCE]                      ; v0
+    vpternlogq  zmm5, zmm4, [TABLE + ROW], 0x96     ; v0
+    vmovdqu64   zmm6, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm6, zmm4, [TABLE + ROW + 64], 0x96 ; v1
+    vmovdqu64   zmm7, [SOURCE + 128]                ; v2
+    vpternlogq  zmm7, zmm4, [TABLE + ROW + 128], 0x96 ; v2
+    vmovdqu64   zmm8, [SOURCE + 192]                ; v3
+    vpternlogq  zmm8, zmm4, [TABLE + ROW + 192], 0x96 ; v3
+    vmovdqu64   zmm9, [SOURCE + 256]                ; v4
+    vpternlogq  zmm9, zmm4, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm5, zmm5, KEY_1                   ; v0 round 1
+    vaesdec     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vaesdec     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vaesdec     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vaesdec     zmm9, zmm9, KEY_1                   ; v4 round 1
+    vaesdec     zmm5, zmm5, KEY_2                   ; v0 round 2
+    vaesdec     zmm6, zmm6, KEY_2                   ; v1 round 2
+    vaesdec     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesdec     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesdec     zmm9, zmm9, KEY_2                   ; v4 round 2
+    vaesdec     zmm5, zmm5, KEY_3                   ; v0 round 3
+    vaesdec     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vaesdec     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesdec     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesdec     zmm9, zmm9, KEY_3                   ; v4 round 3
+    vaesdec     zmm5, zmm5, KEY_4                   ; v0 round 4
+    vaesdec     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesdec     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesdec     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesdec     zmm9, zmm9, KEY_4                   ; v4 round 4
+    vaesdec     zmm5, zmm5, KEY_5                   ; v0 round 5
+    vaesdec     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesdec     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesdec     zmm9, zmm9, KEY_5                   ; v4 round 5
+    vaesdec     zmm5, zmm5, KEY_6                   ; v0 round 6
+    vaesdec     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesdec     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesdec     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesdec     zmm9, zmm9, KEY_6                   ; v4 round 6
+    vaesdec     zmm5, zmm5, KEY_7                   ; v0 round 7
+    vaesdec     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vaesdec     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesdec     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm0, [SOURCE + 320]                ; v5
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm9, zmm9, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm1, [SOURCE + 384]                ; v6
+    vpternlogq  zmm1, zmm4, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm5, zmm5, KEY_8                   ; v0 round 8
+    vmovdqu64   zmm2, [SOURCE + 448]                ; v7
+    vpternlogq  zmm4, zmm2, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesdec     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesdec     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesdec     zmm9, zmm9, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_9                   ; v0 round 9
+    vaesdec     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesdec     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesdec     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vbroadcasti32x4 zmm2, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm2, zmm2, KEY_12                  ; v0
+    vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
+    vaesdec     zmm9, zmm9, KEY_9                   ; v4 round 9
+    vpxorq      zmm10, zmm2, [TABLE + ROW + 64]     ; v1
+    vaesdec     zmm5, zmm5, KEY_10                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vpxorq      zmm11, zmm2, [TABLE + ROW + 128]    ; v2
+    vaesdec     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vpxorq      zmm12, zmm2, [TABLE + ROW + 192]    ; v3
+    vaesdec     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesdec     zmm4, zmm4, KEY_1                   ; v7 round 1
+    vpxorq      zmm13, zmm2, [TABLE + ROW + 256]    ; v4
+    vaesdec     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesdec     zmm9, zmm9, KEY_10                  ; v4 round 10
+    vaesdec     zmm5, zmm5, KEY_11                  ; v0 round 11
+    vaesdec     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesdec     zmm6, zmm6, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesdec     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesdec     zmm4, zmm4, KEY_2                   ; v7 round 2
+    vaesdec     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vaesdec     zmm9, zmm9, KEY_11                  ; v4 round 11
+    vaesdeclast zmm5, zmm5, zmm3                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm5                      ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm5            ; v0
+    vaesdec     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vaesdeclast zmm6, zmm6, zmm10                   ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vaesdeclast zmm7, zmm7, zmm11                   ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v2
+    vaesdec     zmm4, zmm4, KEY_3                   ; v7 round 3
+    vaesdeclast zmm8, zmm8, zmm12                   ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v3
+    vaesdeclast zmm9, zmm9, zmm13                   ; v4 round 12
+    vmovdqu64   [TARGET + 256], zmm9                ; v4
+    vpxorq      CHECKSUM, CHECKSUM, zmm9            ; v4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesdec     zmm4, zmm4, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vaesdec     zmm4, zmm4, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesdec     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm4, KEY_7                   ; v7 round 7
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm4, zmm4, KEY_0                   ; v0
+    vmovdqu64   zmm5, [SOURCE]                      ; v0
+    vpternlogq  zmm5, zmm4, [TABLE + ROW], 0x96     ; v0
+    vmovdqu64   zmm6, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm6, zmm4, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vmovdqu64   zmm7, [SOURCE + 128]                ; v2
+    vpternlogq  zmm7, zmm4, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vmovdqu64   zmm8, [SOURCE + 192]                ; v3
+    vpternlogq  zmm8, zmm4, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vmovdqu64   zmm9, [SOURCE + 256]                ; v4
+    vpternlogq  zmm9, zmm4, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm0, zmm0, KEY_9                   ; v5 round 9
+    prefetcht0  [TARGET + 576]
+    vaesdec     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vpxorq      zmm10, zmm2, [TABLE + LAST_ROW + 320] ; v5
+    vpxorq      zmm11, zmm2, [TABLE + LAST_ROW + 384] ; v6
+    vaesdec     zmm0, zmm0, KEY_10                  ; v5 round 10
+    vaesdec     zmm5, zmm5, KEY_1                   ; v0 round 1
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 448] ; v7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v6 round 10
+    vaesdec     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
+    vaesdec     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vaesdec     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vaesdec     zmm9, zmm9, KEY_1                   ; v4 round 1
+    vaesdec     zmm0, zmm0, KEY_11                  ; v5 round 11
+    vaesdec     zmm5, zmm5, KEY_2                   ; v0 round 2
+    vaesdec     zmm1, zmm1, KEY_11                  ; v6 round 11
+    vaesdec     zmm6, zmm6, KEY_2                   ; v1 round 2
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
+    vaesdec     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesdec     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesdec     zmm9, zmm9, KEY_2                   ; v4 round 2
+    vaesdeclast zmm0, zmm0, zmm10                   ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v5
+    vaesdec     zmm5, zmm5, KEY_3                   ; v0 round 3
+    vaesdeclast zmm1, zmm1, zmm11                   ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v6
+    vaesdec     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vaesdeclast zmm3, zmm3, zmm2                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v7
+    vaesdec     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesdec     zmm8, zmm8, KEY_3                   ; v3 round 3
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm9, zmm9, KEY_3                   ; v4 round 3
+    vaesdec     zmm5, zmm5, KEY_4                   ; v0 round 4
+    vaesdec     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesdec     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesdec     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesdec     zmm9, zmm9, KEY_4                   ; v4 round 4
+    vaesdec     zmm5, zmm5, KEY_5                   ; v0 round 5
+    vaesdec     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesdec     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesdec     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesdec     zmm9, zmm9, KEY_5                   ; v4 round 5
+    vaesdec     zmm5, zmm5, KEY_6                   ; v0 round 6
+    vaesdec     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesdec     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesdec     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesdec     zmm9, zmm9, KEY_6                   ; v4 round 6
+    vaesdec     zmm5, zmm5, KEY_7                   ; v0 round 7
+    vaesdec     zmm6, zmm6, KEY_7                   ; v1 round 7
+    prefetcht0  [TARGET + 768]
+    vaesdec     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesdec     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm0, [SOURCE + 320]                ; v5
+    vpternlogq  zmm0, zmm4, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm9, zmm9, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm1, [SOURCE + 384]                ; v6
+    vpternlogq  zmm1, zmm4, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm5, zmm5, KEY_8                   ; v0 round 8
+    vmovdqu64   zmm2, [SOURCE + 448]                ; v7
+    vpternlogq  zmm4, zmm2, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesdec     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesdec     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesdec     zmm9, zmm9, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_9                   ; v0 round 9
+    vaesdec     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesdec     zmm7, zmm7, KEY_9                   ; v2 round 9
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vbroadcasti32x4 zmm2, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm2, zmm2, KEY_12                  ; v0
+    vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
+    vaesdec     zmm9, zmm9, KEY_9                   ; v4 round 9
+    vpxorq      zmm10, zmm2, [TABLE + ROW + 64]     ; v1
+    vaesdec     zmm5, zmm5, KEY_10                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vpxorq      zmm11, zmm2, [TABLE + ROW + 128]    ; v2
+    vaesdec     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vpxorq      zmm12, zmm2, [TABLE + ROW + 192]    ; v3
+    vaesdec     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesdec     zmm4, zmm4, KEY_1                   ; v7 round 1
+    vpxorq      zmm13, zmm2, [TABLE + ROW + 256]    ; v4
+    vaesdec     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesdec     zmm9, zmm9, KEY_10                  ; v4 round 10
+    vaesdec     zmm5, zmm5, KEY_11                  ; v0 round 11
+    prefetcht0  [TARGET + 896]
+    vaesdec     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesdec     zmm6, zmm6, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesdec     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesdec     zmm4, zmm4, KEY_2                   ; v7 round 2
+    vaesdec     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vaesdec     zmm9, zmm9, KEY_11                  ; v4 round 11
+    vaesdeclast zmm5, zmm5, zmm3                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm5                      ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm5            ; v0
+    vaesdec     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vaesdeclast zmm6, zmm6, zmm10                   ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vaesdeclast zmm7, zmm7, zmm11                   ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v2
+    prefetcht0  [TARGET + 960]
+    vaesdec     zmm4, zmm4, KEY_3                   ; v7 round 3
+    vaesdeclast zmm8, zmm8, zmm12                   ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v3
+    vaesdeclast zmm9, zmm9, zmm13                   ; v4 round 12
+    vmovdqu64   [TARGET + 256], zmm9                ; v4
+    vpxorq      CHECKSUM, CHECKSUM, zmm9            ; v4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesdec     zmm4, zmm4, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vaesdec     zmm4, zmm4, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesdec     zmm4, zmm4, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm4, KEY_7                   ; v7 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -1748,6 +3005,31 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesdec     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vaesdec     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
+    vpxorq      zmm10, zmm2, [TABLE + LAST_ROW + 320] ; v5
+    vpxorq      zmm11, zmm2, [TABLE + LAST_ROW + 384] ; v6
+    vaesdec     zmm0, zmm0, KEY_10                  ; v5 round 10
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 448] ; v7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v6 round 10
+    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; v5 round 11
+    vaesdec     zmm1, zmm1, KEY_11                  ; v6 round 11
+    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
+    vaesdeclast zmm0, zmm0, zmm10                   ; v5 round 12
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v5
+    vaesdeclast zmm1, zmm1, zmm11                   ; v6 round 12
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v6
+    vaesdeclast zmm3, zmm3, zmm2                    ; v7 round 12
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1756,15 +3038,15 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
     vmovdqu64   zmm3, [SOURCE + 128]                ; v2
     vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
     vmovdqu64   zmm4, [SOURCE + 192]                ; v3
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
     vaesdec     zmm0, zmm0, KEY_1                   ; v3 round 1
     vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
     vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
@@ -1797,30 +3079,30 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
     vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
     vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm4, zmm4, KEY_12                  ; v0
+    vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
     vaesdec     zmm0, zmm0, KEY_9                   ; v3 round 9
+    vpxorq      zmm6, zmm4, [TABLE + ROW + 64]      ; v1
     vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
+    vpxorq      zmm7, zmm4, [TABLE + ROW + 128]     ; v2
     vaesdec     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
     vaesdec     zmm3, zmm3, KEY_10                  ; v2 round 10
     vaesdec     zmm0, zmm0, KEY_10                  ; v3 round 10
     vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
     vaesdec     zmm2, zmm2, KEY_11                  ; v1 round 11
     vaesdec     zmm3, zmm3, KEY_11                  ; v2 round 11
     vaesdec     zmm0, zmm0, KEY_11                  ; v3 round 11
-    vbroadcasti32x4 zmm4, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm4, zmm4, KEY_12                  ; v0
-    vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
     vaesdeclast zmm1, zmm1, zmm5                    ; v0 round 12
     vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
-    vpxorq      zmm1, zmm4, [TABLE + ROW + 64]      ; v1
-    vaesdeclast zmm2, zmm2, zmm1                    ; v1 round 12
+    vaesdeclast zmm2, zmm2, zmm6                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v1
-    vpxorq      zmm1, zmm4, [TABLE + ROW + 128]     ; v2
-    vaesdeclast zmm3, zmm3, zmm1                    ; v2 round 12
+    vaesdeclast zmm3, zmm3, zmm7                    ; v2 round 12
     vmovdqu64   [TARGET + 128], zmm3                ; v2
     vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v2
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
     vaesdeclast zmm0, zmm0, zmm4                    ; v3 round 12
     vmovdqu64   [TARGET + 192], zmm0                ; v3
     vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v3
@@ -1841,9 +3123,9 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [SOURCE]                      ; v0
     vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
     vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
     vpternlogq  zmm0, zmm2, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
     vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
     vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
     vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
@@ -1861,17 +3143,17 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
     vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
     vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
     vbroadcasti32x4 zmm2, [STATE + PAGE + 64]       ; v0
     vpxorq      zmm2, zmm2, KEY_12                  ; v0
     vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
+    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
     vaesdeclast zmm1, zmm1, zmm3                    ; v0 round 12
     vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
-    vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
     vaesdeclast zmm0, zmm0, zmm2                    ; v1 round 12
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
     vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v1
@@ -1901,11 +3183,11 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vbroadcasti32x4 zmm1, [STATE + PAGE + 64]
     vpxorq      zmm1, zmm1, KEY_12
     vpxorq      zmm1, zmm1, [TABLE + ROW]
+    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vaesdeclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET], zmm0
     vpxorq      CHECKSUM, CHECKSUM, zmm0
@@ -1936,12 +3218,12 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vbroadcasti32x4 zmm1, [STATE + PAGE + 64]
     vpxorq      zmm1, zmm1, KEY_12
     vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]
     vpxorq      zmm1, zmm1, zmm2
+    vaesdec     zmm0, zmm0, KEY_10                  ; round 10
+    vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vaesdeclast zmm0, zmm0, zmm1                    ; round 12
     vmovdqu64   [TARGET]{k1}, zmm0
     vmovdqa64   zmm0{k1}{z}, zmm0
@@ -1956,7 +3238,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ocb_decrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1965,199 +3247,324 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes512, evex
     jb          .blocks
 %define CHECKSUM zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
+%define KEY_7 zmm29
+%define KEY_8 zmm28
+%define KEY_2 zmm27
+%define KEY_9 zmm26
+%define KEY_3 zmm25
+%define KEY_10 zmm24
+%define KEY_4 zmm23
+%define KEY_11 zmm22
+%define KEY_5 zmm21
+%define KEY_12 zmm20
+%define KEY_6 zmm19
 %define KEY_13 zmm18
 %define KEY_0 zmm17
 %define KEY_14 zmm16
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
     vmovdqu64   xmm31, [STATE + 32]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vbroadcasti32x4 zmm0, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [SOURCE]                      ; v0
-    vpternlogq  zmm1, zmm0, [TABLE + ROW], 0x96     ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm2, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm2, zmm0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm3, [SOURCE + 128]                ; v2
-    vpternlogq  zmm3, zmm0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm4, [SOURCE + 192]                ; v3
-    vpternlogq  zmm4, zmm0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vmovdqu64   zmm5, [SOURCE + 256]                ; v4
-    vpternlogq  zmm5, zmm0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm6, [SOURCE + 320]                ; v5
-    vpternlogq  zmm6, zmm0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm7, [SOURCE + 384]                ; v6
-    vpternlogq  zmm7, zmm0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm7, zmm7, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm8, [SOURCE + 448]                ; v7
-    vpternlogq  zmm0, zmm8, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm0, zmm0, KEY_1                   ; v7 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v6 round 2
-    vaesdec     zmm0, zmm0, KEY_2                   ; v7 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v6 round 3
-    vaesdec     zmm0, zmm0, KEY_3                   ; v7 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v6 round 4
-    vaesdec     zmm0, zmm0, KEY_4                   ; v7 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v6 round 5
-    vaesdec     zmm0, zmm0, KEY_5                   ; v7 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v6 round 6
-    vaesdec     zmm0, zmm0, KEY_6                   ; v7 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v6 round 7
-    vaesdec     zmm0, zmm0, KEY_7                   ; v7 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v4 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
-    vaesdec     zmm0, zmm0, KEY_8                   ; v7 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v4 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
-    vaesdec     zmm0, zmm0, KEY_9                   ; v7 round 9
-    vaesdec     zmm1, zmm1, KEY_10                  ; v0 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v4 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v6 round 10
-    vaesdec     zmm0, zmm0, KEY_10                  ; v7 round 10
-    vaesdec     zmm1, zmm1, KEY_11                  ; v0 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v4 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v6 round 11
-    vaesdec     zmm0, zmm0, KEY_11                  ; v7 round 11
-    vaesdec     zmm1, zmm1, KEY_12                  ; v0 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesdec     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vaesdec     zmm5, zmm5, KEY_12                  ; v4 round 12
-    vaesdec     zmm6, zmm6, KEY_12                  ; v5 round 12
-    vaesdec     zmm7, zmm7, KEY_12                  ; v6 round 12
-    vaesdec     zmm0, zmm0, KEY_12                  ; v7 round 12
-    vaesdec     zmm1, zmm1, KEY_13                  ; v0 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesdec     zmm4, zmm4, KEY_13                  ; v3 round 13
-    vaesdec     zmm5, zmm5, KEY_13                  ; v4 round 13
-    vaesdec     zmm6, zmm6, KEY_13                  ; v5 round 13
-    vaesdec     zmm7, zmm7, KEY_13                  ; v6 round 13
-    vaesdec     zmm0, zmm0, KEY_13                  ; v7 round 13
-    vbroadcasti32x4 zmm8, [STATE + PAGE + 64]       ; v0
-    vpxorq      zmm8, zmm8, KEY_14                  ; v0
-    vpxorq      zmm9, zmm8, [TABLE + ROW]           ; v0
-    vaesdeclast zmm1, zmm1, zmm9                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 64]      ; v1
-    vaesdeclast zmm2, zmm2, zmm1                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v1
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 128]     ; v2
-    vaesdeclast zmm3, zmm3, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v2
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 192]     ; v3
-    vaesdeclast zmm4, zmm4, zmm1                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      CHECKSUM, CHECKSUM, zmm4            ; v3
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 256]     ; v4
-    vaesdeclast zmm5, zmm5, zmm1                    ; v4 round 14
-    vmovdqu64   [TARGET + 256], zmm5                ; v4
-    vpxorq      CHECKSUM, CHECKSUM, zmm5            ; v4
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 320]     ; v5
-    vaesdeclast zmm6, zmm6, zmm1                    ; v5 round 14
-    vmovdqu64   [TARGET + 320], zmm6                ; v5
-    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v5
-    vpxorq      zmm1, zmm8, [TABLE + ROW + 384]     ; v6
-    vaesdeclast zmm7, zmm7, zmm1                    ; v6 round 14
-    vmovdqu64   [TARGET + 384], zmm7                ; v6
-    vpxorq      CHECKSUM, CHECKSUM, zmm7            ; v6
-    vpxorq      zmm8, zmm8, [TABLE + ROW + 448]     ; v7
-    vaesdeclast zmm0, zmm0, zmm8                    ; v7 round 14
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
-    vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v7
+    ; Fill the pipeline.
+    vbroadcasti32x4 zmm9, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, zmm9, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm9, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm9, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm9, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm9, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm9, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesdec     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, zmm9, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm9, zmm7, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm9, zmm9, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm9, zmm9, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesdec     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm9, zmm9, KEY_3                   ; v7 round 3
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdec     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesdec     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesdec     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesdec     zmm6, zmm9, KEY_6                   ; v7 round 6
+    vaesdec     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vbroadcasti32x4 zmm7, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm7, zmm7, KEY_14                  ; v0
+    vpxorq      zmm8, zmm7, [TABLE + ROW]           ; v0
+    vaesdeclast zmm8, zmm10, zmm8                   ; v0 round 14
+    vaesdec     zmm5, zmm5, KEY_7                   ; v6 round 7
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 4095
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 8
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vbroadcasti32x4 zmm9, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, zmm9, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vpxorq      zmm11, zmm7, [TABLE + LAST_ROW + 64] ; v1
+    vaesdeclast zmm11, zmm0, zmm11                  ; v1 round 14
+    vaesdec     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, zmm9, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpxorq      zmm12, zmm7, [TABLE + LAST_ROW + 128] ; v2
+    vaesdeclast zmm12, zmm1, zmm12                  ; v2 round 14
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v0
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, zmm9, [TABLE + ROW + 128], 0x96 ; v2
+    prefetcht0  [TARGET + 576]
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm8, zmm7, [TABLE + LAST_ROW + 192] ; v3
+    vaesdeclast zmm8, zmm2, zmm8                    ; v3 round 14
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm11           ; v1
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, zmm9, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vmovdqu64   [TARGET - 384], zmm12               ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm12           ; v2
+    vaesdec     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vmovdqu64   [TARGET - 320], zmm8                ; v3
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesdec     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesdec     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_11                  ; v6 round 11
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesdec     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesdec     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesdec     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesdec     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesdec     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vpxorq      zmm8, zmm7, [TABLE + LAST_ROW + 256] ; v4
+    prefetcht0  [TARGET + 768]
+    vaesdeclast zmm8, zmm3, zmm8                    ; v4 round 14
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, zmm9, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm11, zmm7, [TABLE + LAST_ROW + 320] ; v5
+    vaesdeclast zmm11, zmm4, zmm11                  ; v5 round 14
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, zmm9, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vpxorq      zmm12, zmm7, [TABLE + LAST_ROW + 384] ; v6
+    vaesdeclast zmm12, zmm5, zmm12                  ; v6 round 14
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v4
+    vaesdec     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, zmm9, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm5, zmm5, KEY_1                   ; v6 round 1
+    prefetcht0  [TARGET + 832]
+    vpxorq      zmm7, zmm7, [TABLE + LAST_ROW + 448] ; v7
+    vaesdeclast zmm6, zmm6, zmm7                    ; v7 round 14
+    vmovdqu64   [TARGET - 192], zmm11               ; v5
+    vpxorq      CHECKSUM, CHECKSUM, zmm11           ; v5
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm9, zmm7, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm9, zmm9, KEY_1                   ; v7 round 1
+    vmovdqu64   [TARGET - 128], zmm12               ; v6
+    vpxorq      CHECKSUM, CHECKSUM, zmm12           ; v6
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v7
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm9, zmm9, KEY_2                   ; v7 round 2
+    prefetcht0  [TARGET + 896]
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesdec     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm9, zmm9, KEY_3                   ; v7 round 3
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm9, zmm9, KEY_4                   ; v7 round 4
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    prefetcht0  [TARGET + 960]
+    vaesdec     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm9, zmm9, KEY_5                   ; v7 round 5
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesdec     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesdec     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesdec     zmm6, zmm9, KEY_6                   ; v7 round 6
+    vaesdec     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vbroadcasti32x4 zmm7, [STATE + PAGE + 64]       ; v0
+    vpxorq      zmm7, zmm7, KEY_14                  ; v0
+    vpxorq      zmm8, zmm7, [TABLE + ROW]           ; v0
+    vaesdeclast zmm8, zmm10, zmm8                   ; v0 round 14
+    vaesdec     zmm5, zmm5, KEY_7                   ; v6 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 4095
     mov         PAGE, POSITION
@@ -2166,6 +3573,62 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vpxorq      zmm11, zmm7, [TABLE + LAST_ROW + 64] ; v1
+    vaesdeclast zmm11, zmm0, zmm11                  ; v1 round 14
+    vaesdec     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vpxorq      zmm12, zmm7, [TABLE + LAST_ROW + 128] ; v2
+    vaesdeclast zmm12, zmm1, zmm12                  ; v2 round 14
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v0
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpxorq      zmm8, zmm7, [TABLE + LAST_ROW + 192] ; v3
+    vaesdeclast zmm8, zmm2, zmm8                    ; v3 round 14
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm11           ; v1
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vmovdqu64   [TARGET - 384], zmm12               ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm12           ; v2
+    vaesdec     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vmovdqu64   [TARGET - 320], zmm8                ; v3
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesdec     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesdec     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesdec     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdec     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesdec     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesdec     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesdec     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesdec     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesdec     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vpxorq      zmm8, zmm7, [TABLE + LAST_ROW + 256] ; v4
+    vaesdeclast zmm8, zmm3, zmm8                    ; v4 round 14
+    vpxorq      zmm11, zmm7, [TABLE + LAST_ROW + 320] ; v5
+    vaesdeclast zmm11, zmm4, zmm11                  ; v5 round 14
+    vpxorq      zmm12, zmm7, [TABLE + LAST_ROW + 384] ; v6
+    vaesdeclast zmm12, zmm5, zmm12                  ; v6 round 14
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vpxorq      CHECKSUM, CHECKSUM, zmm8            ; v4
+    vpxorq      zmm7, zmm7, [TABLE + LAST_ROW + 448] ; v7
+    vaesdeclast zmm6, zmm6, zmm7                    ; v7 round 14
+    vmovdqu64   [TARGET - 192], zmm11               ; v5
+    vpxorq      CHECKSUM, CHECKSUM, zmm11           ; v5
+    vmovdqu64   [TARGET - 128], zmm12               ; v6
+    vpxorq      CHECKSUM, CHECKSUM, zmm12           ; v6
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      CHECKSUM, CHECKSUM, zmm6            ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -2236,18 +3699,18 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes512, evex
     vpxorq      zmm4, zmm4, KEY_14                  ; v0
     vpxorq      zmm5, zmm4, [TABLE + ROW]           ; v0
     vaesdeclast zmm1, zmm1, zmm5                    ; v0 round 14
+    vpxorq      zmm5, zmm4, [TABLE + ROW + 64]      ; v1
+    vaesdeclast zmm2, zmm2, zmm5                    ; v1 round 14
+    vpxorq      zmm5, zmm4, [TABLE + ROW + 128]     ; v2
+    vaesdeclast zmm3, zmm3, zmm5                    ; v2 round 14
     vmovdqu64   [TARGET], zmm1                      ; v0
     vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
-    vpxorq      zmm1, zmm4, [TABLE + ROW + 64]      ; v1
-    vaesdeclast zmm2, zmm2, zmm1                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v1
-    vpxorq      zmm1, zmm4, [TABLE + ROW + 128]     ; v2
-    vaesdeclast zmm3, zmm3, zmm1                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v2
     vpxorq      zmm4, zmm4, [TABLE + ROW + 192]     ; v3
     vaesdeclast zmm0, zmm0, zmm4                    ; v3 round 14
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    vpxorq      CHECKSUM, CHECKSUM, zmm2            ; v1
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vpxorq      CHECKSUM, CHECKSUM, zmm3            ; v2
     vmovdqu64   [TARGET + 192], zmm0                ; v3
     vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v3
     add         SOURCE, 256
@@ -2299,10 +3762,10 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_vaes512, evex
     vpxorq      zmm2, zmm2, KEY_14                  ; v0
     vpxorq      zmm3, zmm2, [TABLE + ROW]           ; v0
     vaesdeclast zmm1, zmm1, zmm3                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
     vpxorq      zmm2, zmm2, [TABLE + ROW + 64]      ; v1
     vaesdeclast zmm0, zmm0, zmm2                    ; v1 round 14
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vpxorq      CHECKSUM, CHECKSUM, zmm1            ; v0
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
     vpxorq      CHECKSUM, CHECKSUM, zmm0            ; v1
     add         SOURCE, 128

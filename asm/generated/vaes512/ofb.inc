@@ -2,222 +2,353 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: OFB: chain = E(chain), out[i] = chain ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 22 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ofb_many_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define CHAIN_V1 zmm30
-%define CHAIN_V2 zmm29
-%define CHAIN_V3 zmm28
-%define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define UNFINISHED_V1 zmm29
+%define BRIDGE_V1 zmm28
+%define UNFINISHED_V2 zmm27
+%define BRIDGE_V2 zmm26
+%define UNFINISHED_V3 zmm25
+%define BRIDGE_V3 zmm24
+%define KEY_7_V2 zmm23
+%define KEY_4_V3 zmm22
+%define KEY_1_V0 zmm21
+%define KEY_8_V2 zmm20
+%define KEY_5_V3 zmm19
+%define KEY_2_V0 zmm18
+%define KEY_9_V2 zmm17
+%define KEY_10_V2 zmm16
+%define KEY_6_V3 zmm15
+%define KEY_3_V0 zmm14
+%define KEY_7_V3 zmm13
+%define KEY_4_V0 zmm12
+%define KEY_1_V1 zmm11
+%define KEY_8_V3 zmm10
+%define KEY_5_V0 zmm9
+%define KEY_2_V1 zmm8
+%define KEY_9_V3 zmm7
+%define KEY_10_V3 zmm6
+%define KEY_6_V0 zmm5
+%define KEY_3_V1 zmm4
+%define KEY_7_V0 zmm3
+%define KEY_4_V1 zmm2
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
     vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
     vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
+    vmovdqu64   KEY_10_V3, [KEYS + 2752]
     vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
-    vmovdqu64   KEY_6_V2, [KEYS + 1664]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
+    vmovdqu64   KEY_3_V1, [KEYS + 832]
+    vmovdqu64   KEY_7_V0, [KEYS + 1792]
+    vmovdqu64   KEY_4_V1, [KEYS + 1088]
+    vmovdqu64   zmm0, [KEYS + 2560]                 ; key 10 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vmovdqu64   zmm1, [zero]                        ; zero
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vmovdqu64   zmm0, [KEYS + 2624]                 ; key 10 v1
+    vpxorq      UNFINISHED_V1, zmm0, [STATE + 64]   ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1
+    vpxorq      BRIDGE_V1, zmm0, [KEYS + 64]        ; v1
+    vpxorq      UNFINISHED_V2, KEY_10_V2, [STATE + 128] ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, zmm1  ; v2
+    vpxorq      BRIDGE_V2, KEY_10_V2, [KEYS + 128]  ; v2
+    vpxorq      UNFINISHED_V3, KEY_10_V3, [STATE + 192] ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3
+    vpxorq      BRIDGE_V3, KEY_10_V3, [KEYS + 192]  ; v3
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, BRIDGE_V0 ; v0 round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, BRIDGE_V1 ; v1 round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_1_V1 ; v1 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_5_V0 ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_2_V1 ; v1 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_6_V0 ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_3_V1 ; v1 round 3
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, BRIDGE_V2 ; v2 round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_7_V0 ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_4_V1 ; v1 round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm1, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v0
+    vpxorq      zmm1, zmm1, [KEYS + 2560]           ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, BRIDGE_V3 ; v3 round 10
+    vaesenclast zmm0, UNFINISHED_V0, zmm1           ; v0 round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm1, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v1
+    vpxorq      zmm1, zmm1, [KEYS + 2624]           ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 round 3
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
-    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxorq      CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    mov         ROW, [STATE + 512]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
-    mov         ROW, [STATE + 520]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
-    mov         ROW, [STATE + 528]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
-    mov         ROW, [STATE + 536]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vpxorq      zmm0, zmm0, CHAIN_V0                ; v0
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, BRIDGE_V0 ; v0 round 10
     mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v0
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v0
     mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v0
     mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v0
     mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
-    mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
-    mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
-    mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vpxorq      zmm0, zmm0, CHAIN_V1                ; v1
-    mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v1
-    mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v1
-    mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v1
-    mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v0
+    vaesenclast zmm0, UNFINISHED_V1, zmm1           ; v1 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    vmovdqu64   xmm1, [ROW + POSITION - 16]         ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 1 ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 2 ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpxorq      zmm0, zmm0, CHAIN_V2                ; v2
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      zmm1, zmm1, KEY_10_V2               ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, BRIDGE_V1 ; v1 round 10
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenclast zmm0, UNFINISHED_V2, zmm1           ; v2 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_7_V3 ; v3 round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_1_V1 ; v1 round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_8_V3 ; v3 round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_5_V0 ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_2_V1 ; v1 round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_9_V3 ; v3 round 9
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    vmovdqu64   xmm1, [ROW + POSITION - 16]         ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 1 ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 2 ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpxorq      zmm0, zmm0, CHAIN_V3                ; v3
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      zmm1, zmm1, KEY_10_V3               ; v3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_6_V0 ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_3_V1 ; v1 round 3
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, BRIDGE_V2 ; v2 round 10
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v2
+    vaesenclast zmm0, UNFINISHED_V3, zmm1           ; v3 round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_7_V0 ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_4_V1 ; v1 round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm1, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v0
+    vpxorq      zmm1, zmm1, [KEYS + 2560]           ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, BRIDGE_V3 ; v3 round 10
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v3
+    vaesenclast zmm0, UNFINISHED_V0, zmm1           ; v0 round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm1, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v1
+    vpxorq      zmm1, zmm1, [KEYS + 2624]           ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 round 3
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v0
+    vaesenclast zmm0, UNFINISHED_V1, zmm1           ; v1 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_7_V2 ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm1, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      zmm1, zmm1, KEY_10_V2               ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenclast zmm0, UNFINISHED_V2, zmm1           ; v2 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_7_V3 ; v3 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_8_V3 ; v3 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_9_V3 ; v3 round 9
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm1, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      zmm1, zmm1, KEY_10_V3               ; v3
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v2
+    vaesenclast zmm0, UNFINISHED_V3, zmm1           ; v3 round 10
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v3
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
 .blocks:
 KERNEL_END evex
 
 ; Each lane: OFB: chain = E(chain), out[i] = chain ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 1 stage(s), 20 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define CHAIN_V1 zmm30
-%define CHAIN_V2 zmm29
-%define CHAIN_V3 zmm28
-%define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define UNFINISHED_V1 zmm29
+%define BRIDGE_V1 zmm28
+%define UNFINISHED_V2 zmm27
+%define BRIDGE_V2 zmm26
+%define UNFINISHED_V3 zmm25
+%define BRIDGE_V3 zmm24
+%define KEY_1_V0 zmm23
+%define KEY_1_V1 zmm22
+%define KEY_1_V2 zmm21
 %define KEY_1_V3 zmm20
 %define KEY_2_V0 zmm19
 %define KEY_2_V1 zmm18
@@ -235,16 +366,9 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
 %define KEY_5_V1 zmm6
 %define KEY_5_V2 zmm5
 %define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
-    vmovdqu64   KEY_0_V0, [KEYS]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
     vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
     vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
     vmovdqu64   KEY_1_V3, [KEYS + 448]
     vmovdqu64   KEY_2_V0, [KEYS + 512]
     vmovdqu64   KEY_2_V1, [KEYS + 576]
@@ -262,66 +386,68 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     vmovdqu64   KEY_5_V1, [KEYS + 1344]
     vmovdqu64   KEY_5_V2, [KEYS + 1408]
     vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
-    vmovdqu64   KEY_6_V2, [KEYS + 1664]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
+    vmovdqu64   zmm0, [KEYS + 3072]                 ; key 12 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vmovdqu64   zmm1, [zero]                        ; zero
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, zmm1  ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vmovdqu64   zmm0, [KEYS + 3136]                 ; key 12 v1
+    vpxorq      UNFINISHED_V1, zmm0, [STATE + 64]   ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, zmm1  ; v1
+    vpxorq      BRIDGE_V1, zmm0, [KEYS + 64]        ; v1
+    vmovdqu64   zmm0, [KEYS + 3200]                 ; key 12 v2
+    vpxorq      UNFINISHED_V2, zmm0, [STATE + 128]  ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, zmm1  ; v2
+    vpxorq      BRIDGE_V2, zmm0, [KEYS + 128]       ; v2
+    vmovdqu64   zmm0, [KEYS + 3264]                 ; key 12 v3
+    vpxorq      UNFINISHED_V3, zmm0, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, zmm1  ; v3
+    vpxorq      BRIDGE_V3, zmm0, [KEYS + 192]       ; v3
     cmp         COUNT, 1
     jb          .rest
     align       64
 .loop:
-    vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
-    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxorq      CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, BRIDGE_V0 ; v0 round 12
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, BRIDGE_V1 ; v1 round 12
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, BRIDGE_V2 ; v2 round 12
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, BRIDGE_V3 ; v3 round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_1_V1 ; v1 round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_1_V2 ; v2 round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_1_V3 ; v3 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_2_V1 ; v1 round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_2_V2 ; v2 round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_2_V3 ; v3 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_3_V1 ; v1 round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_3_V2 ; v2 round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_3_V3 ; v3 round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_4_V1 ; v1 round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_4_V2 ; v2 round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_5_V0 ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_5_V1 ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_5_V2 ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1728] ; v3 round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1920] ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 1984] ; v3 round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2176] ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2240] ; v3 round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2432] ; v2 round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2496] ; v3 round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
@@ -330,7 +456,42 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vpxorq      zmm0, zmm0, CHAIN_V0                ; v0
+    vpxorq      zmm0, zmm0, [KEYS + 3072]           ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2624] ; v1 round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm1, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm1, zmm1, [ROW + POSITION], 3    ; v1
+    vpxorq      zmm1, zmm1, [KEYS + 3136]           ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2688] ; v2 round 10
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm2, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm2, zmm2, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm2, zmm2, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm2, zmm2, [ROW + POSITION], 3    ; v2
+    vpxorq      zmm2, zmm2, [KEYS + 3200]           ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3
+    vpxorq      zmm3, zmm3, [KEYS + 3264]           ; v3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2816] ; v0 round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2880] ; v1 round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 2944] ; v2 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0 round 12
     mov         ROW, [STATE + 640]
     vmovdqu64   [ROW + POSITION], xmm0              ; v0
     mov         ROW, [STATE + 648]
@@ -339,16 +500,7 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
-    mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
-    mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
-    mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
-    mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vpxorq      zmm0, zmm0, CHAIN_V1                ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm1           ; v1 round 12
     mov         ROW, [STATE + 672]
     vmovdqu64   [ROW + POSITION], xmm0              ; v1
     mov         ROW, [STATE + 680]
@@ -357,16 +509,7 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm0, 2         ; v1
     mov         ROW, [STATE + 696]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 round 12
-    mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
-    mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
-    mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
-    mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpxorq      zmm0, zmm0, CHAIN_V2                ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm2           ; v2 round 12
     mov         ROW, [STATE + 704]
     vmovdqu64   [ROW + POSITION], xmm0              ; v2
     mov         ROW, [STATE + 712]
@@ -375,16 +518,7 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm0, 2         ; v2
     mov         ROW, [STATE + 728]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
-    mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
-    mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
-    mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
-    mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpxorq      zmm0, zmm0, CHAIN_V3                ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm3           ; v3 round 12
     mov         ROW, [STATE + 736]
     vmovdqu64   [ROW + POSITION], xmm0              ; v3
     mov         ROW, [STATE + 744]
@@ -398,144 +532,132 @@ KERNEL_BEGIN aesni_ofb_many_192_vaes512, evex
     cmp         COUNT, 1
     jae         .loop
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
 .blocks:
 KERNEL_END evex
 
 ; Each lane: OFB: chain = E(chain), out[i] = chain ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 27 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 23 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ofb_many_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define CHAIN_V1 zmm30
-%define CHAIN_V2 zmm29
-%define CHAIN_V3 zmm28
-%define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-%define KEY_5_V3 zmm4
-%define KEY_6_V0 zmm3
-%define KEY_6_V1 zmm2
-%define KEY_6_V2 zmm1
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define UNFINISHED_V1 zmm29
+%define BRIDGE_V1 zmm28
+%define UNFINISHED_V2 zmm27
+%define BRIDGE_V2 zmm26
+%define UNFINISHED_V3 zmm25
+%define BRIDGE_V3 zmm24
+%define KEY_4_V3 zmm23
+%define KEY_8_V2 zmm22
+%define KEY_12_V1 zmm21
+%define KEY_1_V0 zmm20
+%define KEY_5_V3 zmm19
+%define KEY_9_V2 zmm18
+%define KEY_13_V1 zmm17
+%define KEY_14_V1 zmm16
+%define KEY_2_V0 zmm15
+%define KEY_6_V3 zmm14
+%define KEY_10_V2 zmm13
+%define KEY_3_V0 zmm12
+%define KEY_7_V3 zmm11
+%define KEY_11_V2 zmm10
+%define KEY_4_V0 zmm9
+%define KEY_8_V3 zmm8
+%define KEY_12_V2 zmm7
+%define KEY_1_V1 zmm6
+%define KEY_5_V0 zmm5
+%define KEY_9_V3 zmm4
+%define KEY_13_V2 zmm3
+%define KEY_14_V2 zmm2
+%define KEY_2_V1 zmm1
     vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
     vmovdqu64   KEY_5_V3, [KEYS + 1472]
-    vmovdqu64   KEY_6_V0, [KEYS + 1536]
-    vmovdqu64   KEY_6_V1, [KEYS + 1600]
-    vmovdqu64   KEY_6_V2, [KEYS + 1664]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_13_V1, [KEYS + 3392]
+    vmovdqu64   KEY_14_V1, [KEYS + 3648]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_11_V2, [KEYS + 2944]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_12_V2, [KEYS + 3200]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_5_V0, [KEYS + 1280]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
+    vmovdqu64   KEY_13_V2, [KEYS + 3456]
+    vmovdqu64   KEY_14_V2, [KEYS + 3712]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   zmm0, [KEYS + 3584]                 ; key 14 v0
+    vpxorq      UNFINISHED_V0, zmm0, [STATE]        ; v0
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, [zero] ; v0
+    vpxorq      BRIDGE_V0, zmm0, [KEYS]             ; v0
+    vpxorq      UNFINISHED_V1, KEY_14_V1, [STATE + 64] ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, [zero] ; v1
+    vpxorq      BRIDGE_V1, KEY_14_V1, [KEYS + 64]   ; v1
+    vpxorq      UNFINISHED_V2, KEY_14_V2, [STATE + 128] ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, [zero] ; v2
+    vpxorq      BRIDGE_V2, KEY_14_V2, [KEYS + 128]  ; v2
+    vmovdqu64   zmm0, [KEYS + 3776]                 ; key 14 v3
+    vpxorq      UNFINISHED_V3, zmm0, [STATE + 192]  ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, [zero] ; v3
+    vpxorq      BRIDGE_V3, zmm0, [KEYS + 192]       ; v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
-    vpxorq      CHAIN_V0, CHAIN_V0, KEY_0_V0        ; v0
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_1_V0        ; v0 round 1
-    vpxorq      CHAIN_V1, CHAIN_V1, KEY_0_V1        ; v1
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_1_V1        ; v1 round 1
-    vpxorq      CHAIN_V2, CHAIN_V2, KEY_0_V2        ; v2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_1_V2        ; v2 round 1
-    vpxorq      CHAIN_V3, CHAIN_V3, KEY_0_V3        ; v3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_1_V3        ; v3 round 1
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_2_V0        ; v0 round 2
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_2_V1        ; v1 round 2
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_2_V2        ; v2 round 2
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_2_V3        ; v3 round 2
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_3_V0        ; v0 round 3
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_3_V1        ; v1 round 3
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_3_V2        ; v2 round 3
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_3_V3        ; v3 round 3
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_4_V0        ; v0 round 4
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_4_V1        ; v1 round 4
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_4_V2        ; v2 round 4
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_4_V3        ; v3 round 4
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_5_V0        ; v0 round 5
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_5_V1        ; v1 round 5
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_5_V2        ; v2 round 5
-    vaesenc     CHAIN_V3, CHAIN_V3, KEY_5_V3        ; v3 round 5
-    vaesenc     CHAIN_V0, CHAIN_V0, KEY_6_V0        ; v0 round 6
-    vaesenc     CHAIN_V1, CHAIN_V1, KEY_6_V1        ; v1 round 6
-    vaesenc     CHAIN_V2, CHAIN_V2, KEY_6_V2        ; v2 round 6
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1728]   ; v3 round 6
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 1792]   ; v0 round 7
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 1856]   ; v1 round 7
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 1920]   ; v2 round 7
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 1984]   ; v3 round 7
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2048]   ; v0 round 8
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2112]   ; v1 round 8
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2176]   ; v2 round 8
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2240]   ; v3 round 8
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2304]   ; v0 round 9
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2368]   ; v1 round 9
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2432]   ; v2 round 9
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2496]   ; v3 round 9
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2560]   ; v0 round 10
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2624]   ; v1 round 10
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2688]   ; v2 round 10
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 2752]   ; v3 round 10
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 2816]   ; v0 round 11
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 2880]   ; v1 round 11
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 2944]   ; v2 round 11
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3008]   ; v3 round 11
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3072]   ; v0 round 12
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3136]   ; v1 round 12
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3200]   ; v2 round 12
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3264]   ; v3 round 12
-    vaesenc     CHAIN_V0, CHAIN_V0, [KEYS + 3328]   ; v0 round 13
-    vaesenc     CHAIN_V1, CHAIN_V1, [KEYS + 3392]   ; v1 round 13
-    vaesenc     CHAIN_V2, CHAIN_V2, [KEYS + 3456]   ; v2 round 13
-    vaesenc     CHAIN_V3, CHAIN_V3, [KEYS + 3520]   ; v3 round 13
-    vaesenclast CHAIN_V0, CHAIN_V0, [KEYS + 3584]   ; v0 round 14
+    ; Fill the pipeline.
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, BRIDGE_V0 ; v0 round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, BRIDGE_V1 ; v1 round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_1_V1 ; v1 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_5_V0 ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_2_V1 ; v1 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, BRIDGE_V2 ; v2 round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2816] ; v0 round 11
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, BRIDGE_V3 ; v3 round 14
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3072] ; v0 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3328] ; v0 round 13
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
@@ -544,7 +666,11 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vpxorq      zmm0, zmm0, CHAIN_V0                ; v0
+    vpxorq      zmm0, zmm0, [KEYS + 3584]           ; v0
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2624] ; v1 round 10
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0 round 14
     mov         ROW, [STATE + 640]
     vmovdqu64   [ROW + POSITION], xmm0              ; v0
     mov         ROW, [STATE + 648]
@@ -553,69 +679,233 @@ KERNEL_BEGIN aesni_ofb_many_256_vaes512, evex
     vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0
     mov         ROW, [STATE + 664]
     vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0
-    vaesenclast CHAIN_V1, CHAIN_V1, [KEYS + 3648]   ; v1 round 14
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1920] ; v2 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2880] ; v1 round 11
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, BRIDGE_V0 ; v0 round 14
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 round 12
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 round 13
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v1
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v1
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v1
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vpxorq      zmm0, zmm0, CHAIN_V1                ; v1
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      zmm0, zmm0, KEY_14_V1               ; v1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 round 10
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1 round 14
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v1
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v1
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v1
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v1
-    vaesenclast CHAIN_V2, CHAIN_V2, [KEYS + 3712]   ; v2 round 14
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_7_V3 ; v3 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_11_V2 ; v2 round 11
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, BRIDGE_V1 ; v1 round 14
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_8_V3 ; v3 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_12_V2 ; v2 round 12
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_1_V1 ; v1 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_5_V0 ; v0 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_9_V3 ; v3 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_13_V2 ; v2 round 13
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vpxorq      zmm0, zmm0, CHAIN_V2                ; v2
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      zmm0, zmm0, KEY_14_V2               ; v2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_2_V1 ; v1 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2 round 14
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v2
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v2
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v2
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v2
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v2
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v2
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v2
-    vaesenclast CHAIN_V3, CHAIN_V3, [KEYS + 3776]   ; v3 round 14
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, BRIDGE_V2 ; v2 round 14
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 round 4
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3264] ; v3 round 12
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3520] ; v3 round 13
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vpxorq      zmm0, zmm0, CHAIN_V3                ; v3
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      zmm0, zmm0, [KEYS + 3776]           ; v3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3 round 14
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm0              ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2816] ; v0 round 11
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, BRIDGE_V3 ; v3 round 14
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3072] ; v0 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 round 1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3328] ; v0 round 13
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vpxorq      zmm0, zmm0, [KEYS + 3584]           ; v0
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2624] ; v1 round 10
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0 round 14
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm0              ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1920] ; v2 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2880] ; v1 round 11
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_12_V1 ; v1 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 round 13
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      zmm0, zmm0, KEY_14_V1               ; v1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 round 10
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1 round 14
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_7_V3 ; v3 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_11_V2 ; v2 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_8_V3 ; v3 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_12_V2 ; v2 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_9_V3 ; v3 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_13_V2 ; v2 round 13
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      zmm0, zmm0, KEY_14_V2               ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2 round 14
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3264] ; v3 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3520] ; v3 round 13
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION - 16]         ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      zmm0, zmm0, [KEYS + 3776]           ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3 round 14
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v3
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V0, [KEYS]             ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
+    vpxorq      zmm0, BRIDGE_V1, [KEYS + 64]        ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
 .blocks:
 KERNEL_END evex
 

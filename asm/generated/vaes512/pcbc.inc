@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; Each lane: PCBC: out[i] = E(chain ^ in[i]), then chain = out[i] ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 23 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 23 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -14,136 +14,120 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes512, evex
 %define CHAIN_V2 zmm29
 %define CHAIN_V3 zmm28
 %define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
+%define KEY_9_V1 zmm26
+%define KEY_1_V0 zmm25
+%define KEY_4_V3 zmm24
+%define KEY_7_V2 zmm23
+%define KEY_10_V1 zmm22
+%define KEY_2_V0 zmm21
+%define KEY_5_V3 zmm20
+%define KEY_8_V2 zmm19
+%define KEY_3_V0 zmm18
+%define KEY_6_V3 zmm17
+%define KEY_0_V1 zmm16
+%define KEY_9_V2 zmm15
+%define KEY_1_V1 zmm14
+%define KEY_4_V0 zmm13
+%define KEY_7_V3 zmm12
+%define KEY_10_V2 zmm11
+%define KEY_2_V1 zmm10
+%define KEY_5_V0 zmm9
+%define KEY_8_V3 zmm8
+%define KEY_3_V1 zmm7
+%define KEY_6_V0 zmm6
+%define KEY_0_V2 zmm5
     vmovdqu64   KEY_0_V0, [KEYS]
+    vmovdqu64   KEY_9_V1, [KEYS + 2368]
     vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
     vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_7_V2, [KEYS + 1920]
+    vmovdqu64   KEY_10_V1, [KEYS + 2624]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
     vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_3_V1, [KEYS + 832]
+    vmovdqu64   KEY_6_V0, [KEYS + 1536]
+    vmovdqu64   KEY_0_V2, [KEYS + 128]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0
     mov         ROW, [STATE + 528]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vmovdqa64   zmm1, CHAIN_V0
-    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
-    vaesenc     zmm1, zmm1, KEY_1_V0                ; v0 round 1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0
+    vmovdqa64   zmm4, CHAIN_V0
+    vpternlogq  zmm4, zmm3, KEY_0_V0, 0x96          ; v0
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 round 1
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 round 2
+    vaesenc     zmm4, zmm4, KEY_3_V0                ; v0 round 3
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v1
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v1
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vmovdqa64   zmm2, CHAIN_V1
-    vpternlogq  zmm2, zmm0, KEY_0_V1, 0x96          ; v1
-    vaesenc     zmm2, zmm2, KEY_1_V1                ; v1 round 1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v1
+    vmovdqa64   zmm0, CHAIN_V1
+    vpternlogq  zmm0, zmm3, KEY_0_V1, 0x96          ; v1
+    vaesenc     zmm0, zmm0, KEY_1_V1                ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_4_V0                ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_2_V1                ; v1 round 2
+    vaesenc     zmm4, zmm4, KEY_5_V0                ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_3_V1                ; v1 round 3
+    vaesenc     zmm4, zmm4, KEY_6_V0                ; v0 round 6
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vmovdqa64   zmm3, CHAIN_V2
-    vpternlogq  zmm3, zmm0, KEY_0_V2, 0x96          ; v2
-    vaesenc     zmm3, zmm3, KEY_1_V2                ; v2 round 1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v2
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm3, KEY_0_V2, 0x96          ; v2
+    vaesenc     zmm1, zmm1, [KEYS + 384]            ; v2 round 1
+    vaesenc     zmm0, zmm0, [KEYS + 1088]           ; v1 round 4
+    vaesenc     zmm4, zmm4, [KEYS + 1792]           ; v0 round 7
+    vaesenc     zmm1, zmm1, [KEYS + 640]            ; v2 round 2
+    vaesenc     zmm0, zmm0, [KEYS + 1344]           ; v1 round 5
+    vaesenc     zmm4, zmm4, [KEYS + 2048]           ; v0 round 8
+    vaesenc     zmm1, zmm1, [KEYS + 896]            ; v2 round 3
+    vaesenc     zmm0, zmm0, [KEYS + 1600]           ; v1 round 6
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vmovdqa64   zmm4, CHAIN_V3
-    vpternlogq  zmm4, zmm0, KEY_0_V3, 0x96          ; v3
-    vaesenc     zmm4, zmm4, KEY_1_V3                ; v3 round 1
-    vaesenc     zmm1, zmm1, KEY_2_V0                ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2_V1                ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2_V2                ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2_V3                ; v3 round 2
-    vaesenc     zmm1, zmm1, KEY_3_V0                ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3_V1                ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3_V2                ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3_V3                ; v3 round 3
-    vaesenc     zmm1, zmm1, KEY_4_V0                ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4_V1                ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4_V2                ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4_V3                ; v3 round 4
-    vaesenc     zmm1, zmm1, KEY_5_V0                ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5_V1                ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5_V2                ; v2 round 5
-    vaesenc     zmm4, zmm4, [KEYS + 1472]           ; v3 round 5
-    vaesenc     zmm1, zmm1, [KEYS + 1536]           ; v0 round 6
-    vaesenc     zmm2, zmm2, [KEYS + 1600]           ; v1 round 6
-    vaesenc     zmm3, zmm3, [KEYS + 1664]           ; v2 round 6
-    vaesenc     zmm4, zmm4, [KEYS + 1728]           ; v3 round 6
-    vaesenc     zmm1, zmm1, [KEYS + 1792]           ; v0 round 7
-    vaesenc     zmm2, zmm2, [KEYS + 1856]           ; v1 round 7
-    vaesenc     zmm3, zmm3, [KEYS + 1920]           ; v2 round 7
-    vaesenc     zmm4, zmm4, [KEYS + 1984]           ; v3 round 7
-    vaesenc     zmm1, zmm1, [KEYS + 2048]           ; v0 round 8
-    vaesenc     zmm2, zmm2, [KEYS + 2112]           ; v1 round 8
-    vaesenc     zmm3, zmm3, [KEYS + 2176]           ; v2 round 8
-    vaesenc     zmm4, zmm4, [KEYS + 2240]           ; v3 round 8
-    vaesenc     zmm1, zmm1, [KEYS + 2304]           ; v0 round 9
-    vaesenc     zmm2, zmm2, [KEYS + 2368]           ; v1 round 9
-    vaesenc     zmm3, zmm3, [KEYS + 2432]           ; v2 round 9
-    vaesenc     zmm4, zmm4, [KEYS + 2496]           ; v3 round 9
-    vaesenclast zmm1, zmm1, [KEYS + 2560]           ; v0 round 10
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3
+    vmovdqa64   zmm2, CHAIN_V3
+    vpternlogq  zmm2, zmm3, [KEYS + 192], 0x96      ; v3
+    vaesenc     zmm4, zmm4, [KEYS + 2304]           ; v0 round 9
+    vaesenc     zmm2, zmm2, [KEYS + 448]            ; v3 round 1
+    vaesenc     zmm1, zmm1, [KEYS + 1152]           ; v2 round 4
+    vaesenc     zmm0, zmm0, [KEYS + 1856]           ; v1 round 7
+    vaesenclast zmm4, zmm4, [KEYS + 2560]           ; v0 round 10
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm31, [ROW + POSITION]             ; v0
     mov         ROW, [STATE + 520]
@@ -152,73 +136,243 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes512, evex
     vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 2 ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 3 ; v0
-    vpxorq      CHAIN_V0, CHAIN_V0, zmm1            ; v0
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm4            ; v0
     mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v0
+    vmovdqu64   [ROW + POSITION], xmm4              ; v0
     mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v0
+    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v0
     mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v0
+    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v0
     mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v0
-    vaesenclast zmm2, zmm2, [KEYS + 2624]           ; v1 round 10
+    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v0
+    vaesenc     zmm2, zmm2, [KEYS + 704]            ; v3 round 2
+    vaesenc     zmm1, zmm1, [KEYS + 1408]           ; v2 round 5
+    vaesenc     zmm0, zmm0, [KEYS + 2112]           ; v1 round 8
+    vaesenc     zmm2, zmm2, [KEYS + 960]            ; v3 round 3
+    vaesenc     zmm1, zmm1, [KEYS + 1664]           ; v2 round 6
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0
+    vmovdqa64   zmm4, CHAIN_V0
+    vpternlogq  zmm4, zmm3, KEY_0_V0, 0x96          ; v0
+    vaesenc     zmm0, zmm0, KEY_9_V1                ; v1 round 9
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 round 1
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 round 7
+    vaesenclast zmm0, zmm0, KEY_10_V1               ; v1 round 10
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm30, [ROW + POSITION]             ; v1
+    vmovdqu64   xmm30, [ROW + POSITION - 16]        ; v1
     mov         ROW, [STATE + 552]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 1 ; v1
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 1 ; v1
     mov         ROW, [STATE + 560]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 2 ; v1
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 2 ; v1
     mov         ROW, [STATE + 568]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 3 ; v1
-    vpxorq      CHAIN_V1, CHAIN_V1, zmm2            ; v1
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm2              ; v1
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm2, 1         ; v1
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm2, 2         ; v1
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm2, 3         ; v1
-    vaesenclast zmm3, zmm3, [KEYS + 2688]           ; v2 round 10
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 round 8
+    vaesenc     zmm4, zmm4, KEY_3_V0                ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 round 6
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v1
+    vmovdqa64   zmm0, CHAIN_V1
+    vpternlogq  zmm0, zmm3, KEY_0_V1, 0x96          ; v1
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_1_V1                ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_4_V0                ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_7_V3                ; v3 round 7
+    vaesenclast zmm1, zmm1, KEY_10_V2               ; v2 round 10
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm29, [ROW + POSITION]             ; v2
+    vmovdqu64   xmm29, [ROW + POSITION - 16]        ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 1 ; v2
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 1 ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 2 ; v2
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 2 ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 3 ; v2
-    vpxorq      CHAIN_V2, CHAIN_V2, zmm3            ; v2
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm1            ; v2
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm3              ; v2
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v2
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v2
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v2
-    vaesenclast zmm4, zmm4, [KEYS + 2752]           ; v3 round 10
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2
+    vaesenc     zmm0, zmm0, KEY_2_V1                ; v1 round 2
+    vaesenc     zmm4, zmm4, KEY_5_V0                ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_8_V3                ; v3 round 8
+    vaesenc     zmm0, zmm0, KEY_3_V1                ; v1 round 3
+    vaesenc     zmm4, zmm4, KEY_6_V0                ; v0 round 6
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v2
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm3, KEY_0_V2, 0x96          ; v2
+    vaesenc     zmm2, zmm2, [KEYS + 2496]           ; v3 round 9
+    vaesenc     zmm1, zmm1, [KEYS + 384]            ; v2 round 1
+    vaesenc     zmm0, zmm0, [KEYS + 1088]           ; v1 round 4
+    vaesenc     zmm4, zmm4, [KEYS + 1792]           ; v0 round 7
+    vaesenclast zmm2, zmm2, [KEYS + 2752]           ; v3 round 10
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm28, [ROW + POSITION]             ; v3
+    vmovdqu64   xmm28, [ROW + POSITION - 16]        ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 1 ; v3
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 1 ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 2 ; v3
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 2 ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 3 ; v3
-    vpxorq      CHAIN_V3, CHAIN_V3, zmm4            ; v3
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm2            ; v3
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm4              ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3
+    vaesenc     zmm1, zmm1, [KEYS + 640]            ; v2 round 2
+    vaesenc     zmm0, zmm0, [KEYS + 1344]           ; v1 round 5
+    vaesenc     zmm4, zmm4, [KEYS + 2048]           ; v0 round 8
+    vaesenc     zmm1, zmm1, [KEYS + 896]            ; v2 round 3
+    vaesenc     zmm0, zmm0, [KEYS + 1600]           ; v1 round 6
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3
+    vmovdqa64   zmm2, CHAIN_V3
+    vpternlogq  zmm2, zmm3, [KEYS + 192], 0x96      ; v3
+    vaesenc     zmm4, zmm4, [KEYS + 2304]           ; v0 round 9
+    vaesenc     zmm2, zmm2, [KEYS + 448]            ; v3 round 1
+    vaesenc     zmm1, zmm1, [KEYS + 1152]           ; v2 round 4
+    vaesenc     zmm0, zmm0, [KEYS + 1856]           ; v1 round 7
+    vaesenclast zmm4, zmm4, [KEYS + 2560]           ; v0 round 10
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm31, [ROW + POSITION]             ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 1 ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 2 ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 3 ; v0
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm4            ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm4              ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v0
+    vaesenc     zmm2, zmm2, [KEYS + 704]            ; v3 round 2
+    vaesenc     zmm1, zmm1, [KEYS + 1408]           ; v2 round 5
+    vaesenc     zmm0, zmm0, [KEYS + 2112]           ; v1 round 8
+    vaesenc     zmm2, zmm2, [KEYS + 960]            ; v3 round 3
+    vaesenc     zmm1, zmm1, [KEYS + 1664]           ; v2 round 6
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_9_V1                ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_7_V2                ; v2 round 7
+    vaesenclast zmm0, zmm0, KEY_10_V1               ; v1 round 10
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm30, [ROW + POSITION - 16]        ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 round 8
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_7_V3                ; v3 round 7
+    vaesenclast zmm1, zmm1, KEY_10_V2               ; v2 round 10
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm29, [ROW + POSITION - 16]        ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm1            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2
+    vaesenc     zmm2, zmm2, KEY_8_V3                ; v3 round 8
+    vaesenc     zmm2, zmm2, [KEYS + 2496]           ; v3 round 9
+    vaesenclast zmm2, zmm2, [KEYS + 2752]           ; v3 round 10
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm28, [ROW + POSITION - 16]        ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm2            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -228,7 +382,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_vaes512, evex
 KERNEL_END evex
 
 ; Each lane: PCBC: out[i] = E(chain ^ in[i]), then chain = out[i] ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 23 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 23 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_encrypt_many_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -240,144 +394,122 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_192_vaes512, evex
 %define CHAIN_V2 zmm29
 %define CHAIN_V3 zmm28
 %define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
+%define KEY_4_V3 zmm26
+%define KEY_8_V2 zmm25
+%define KEY_12_V1 zmm24
+%define KEY_1_V0 zmm23
+%define KEY_5_V3 zmm22
+%define KEY_9_V2 zmm21
+%define KEY_2_V0 zmm20
+%define KEY_6_V3 zmm19
+%define KEY_10_V2 zmm18
+%define KEY_3_V0 zmm17
+%define KEY_7_V3 zmm16
+%define KEY_11_V2 zmm15
+%define KEY_0_V1 zmm14
+%define KEY_4_V0 zmm13
+%define KEY_8_V3 zmm12
+%define KEY_12_V2 zmm11
+%define KEY_1_V1 zmm10
+%define KEY_5_V0 zmm9
+%define KEY_9_V3 zmm8
+%define KEY_2_V1 zmm7
+%define KEY_6_V0 zmm6
+%define KEY_10_V3 zmm5
     vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
     vmovdqu64   KEY_4_V3, [KEYS + 1216]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
+    vmovdqu64   KEY_12_V1, [KEYS + 3136]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_11_V2, [KEYS + 2944]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_12_V2, [KEYS + 3200]
+    vmovdqu64   KEY_1_V1, [KEYS + 320]
     vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
+    vmovdqu64   KEY_2_V1, [KEYS + 576]
+    vmovdqu64   KEY_6_V0, [KEYS + 1536]
+    vmovdqu64   KEY_10_V3, [KEYS + 2752]
     vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
     vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
     vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
     vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
     cmp         COUNT, 1
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
     mov         ROW, [STATE + 512]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0
     mov         ROW, [STATE + 520]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0
     mov         ROW, [STATE + 528]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vmovdqa64   zmm1, CHAIN_V0
-    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
-    vaesenc     zmm1, zmm1, KEY_1_V0                ; v0 round 1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0
+    vmovdqa64   zmm4, CHAIN_V0
+    vpternlogq  zmm4, zmm3, KEY_0_V0, 0x96          ; v0
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 round 1
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 round 2
+    vaesenc     zmm4, zmm4, KEY_3_V0                ; v0 round 3
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v1
     mov         ROW, [STATE + 560]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v1
     mov         ROW, [STATE + 568]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vmovdqa64   zmm2, CHAIN_V1
-    vpternlogq  zmm2, zmm0, KEY_0_V1, 0x96          ; v1
-    vaesenc     zmm2, zmm2, KEY_1_V1                ; v1 round 1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v1
+    vmovdqa64   zmm0, CHAIN_V1
+    vpternlogq  zmm0, zmm3, KEY_0_V1, 0x96          ; v1
+    vaesenc     zmm4, zmm4, KEY_4_V0                ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_1_V1                ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_5_V0                ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_2_V1                ; v1 round 2
+    vaesenc     zmm4, zmm4, KEY_6_V0                ; v0 round 6
+    vaesenc     zmm0, zmm0, [KEYS + 832]            ; v1 round 3
+    vaesenc     zmm4, zmm4, [KEYS + 1792]           ; v0 round 7
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vmovdqa64   zmm3, CHAIN_V2
-    vpternlogq  zmm3, zmm0, KEY_0_V2, 0x96          ; v2
-    vaesenc     zmm3, zmm3, KEY_1_V2                ; v2 round 1
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v2
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm3, [KEYS + 128], 0x96      ; v2
+    vaesenc     zmm0, zmm0, [KEYS + 1088]           ; v1 round 4
+    vaesenc     zmm4, zmm4, [KEYS + 2048]           ; v0 round 8
+    vaesenc     zmm1, zmm1, [KEYS + 384]            ; v2 round 1
+    vaesenc     zmm0, zmm0, [KEYS + 1344]           ; v1 round 5
+    vaesenc     zmm4, zmm4, [KEYS + 2304]           ; v0 round 9
+    vaesenc     zmm1, zmm1, [KEYS + 640]            ; v2 round 2
+    vaesenc     zmm0, zmm0, [KEYS + 1600]           ; v1 round 6
+    vaesenc     zmm4, zmm4, [KEYS + 2560]           ; v0 round 10
+    vaesenc     zmm1, zmm1, [KEYS + 896]            ; v2 round 3
+    vaesenc     zmm0, zmm0, [KEYS + 1856]           ; v1 round 7
+    vaesenc     zmm4, zmm4, [KEYS + 2816]           ; v0 round 11
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vmovdqa64   zmm4, CHAIN_V3
-    vpternlogq  zmm4, zmm0, KEY_0_V3, 0x96          ; v3
-    vaesenc     zmm4, zmm4, KEY_1_V3                ; v3 round 1
-    vaesenc     zmm1, zmm1, KEY_2_V0                ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2_V1                ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2_V2                ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2_V3                ; v3 round 2
-    vaesenc     zmm1, zmm1, KEY_3_V0                ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3_V1                ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3_V2                ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3_V3                ; v3 round 3
-    vaesenc     zmm1, zmm1, KEY_4_V0                ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4_V1                ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4_V2                ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4_V3                ; v3 round 4
-    vaesenc     zmm1, zmm1, KEY_5_V0                ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5_V1                ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5_V2                ; v2 round 5
-    vaesenc     zmm4, zmm4, [KEYS + 1472]           ; v3 round 5
-    vaesenc     zmm1, zmm1, [KEYS + 1536]           ; v0 round 6
-    vaesenc     zmm2, zmm2, [KEYS + 1600]           ; v1 round 6
-    vaesenc     zmm3, zmm3, [KEYS + 1664]           ; v2 round 6
-    vaesenc     zmm4, zmm4, [KEYS + 1728]           ; v3 round 6
-    vaesenc     zmm1, zmm1, [KEYS + 1792]           ; v0 round 7
-    vaesenc     zmm2, zmm2, [KEYS + 1856]           ; v1 round 7
-    vaesenc     zmm3, zmm3, [KEYS + 1920]           ; v2 round 7
-    vaesenc     zmm4, zmm4, [KEYS + 1984]           ; v3 round 7
-    vaesenc     zmm1, zmm1, [KEYS + 2048]           ; v0 round 8
-    vaesenc     zmm2, zmm2, [KEYS + 2112]           ; v1 round 8
-    vaesenc     zmm3, zmm3, [KEYS + 2176]           ; v2 round 8
-    vaesenc     zmm4, zmm4, [KEYS + 2240]           ; v3 round 8
-    vaesenc     zmm1, zmm1, [KEYS + 2304]           ; v0 round 9
-    vaesenc     zmm2, zmm2, [KEYS + 2368]           ; v1 round 9
-    vaesenc     zmm3, zmm3, [KEYS + 2432]           ; v2 round 9
-    vaesenc     zmm4, zmm4, [KEYS + 2496]           ; v3 round 9
-    vaesenc     zmm1, zmm1, [KEYS + 2560]           ; v0 round 10
-    vaesenc     zmm2, zmm2, [KEYS + 2624]           ; v1 round 10
-    vaesenc     zmm3, zmm3, [KEYS + 2688]           ; v2 round 10
-    vaesenc     zmm4, zmm4, [KEYS + 2752]           ; v3 round 10
-    vaesenc     zmm1, zmm1, [KEYS + 2816]           ; v0 round 11
-    vaesenc     zmm2, zmm2, [KEYS + 2880]           ; v1 round 11
-    vaesenc     zmm3, zmm3, [KEYS + 2944]           ; v2 round 11
-    vaesenc     zmm4, zmm4, [KEYS + 3008]           ; v3 round 11
-    vaesenclast zmm1, zmm1, [KEYS + 3072]           ; v0 round 12
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3
+    vmovdqa64   zmm2, CHAIN_V3
+    vpternlogq  zmm2, zmm3, [KEYS + 192], 0x96      ; v3
+    vaesenc     zmm1, zmm1, [KEYS + 1152]           ; v2 round 4
+    vaesenc     zmm0, zmm0, [KEYS + 2112]           ; v1 round 8
+    vaesenclast zmm4, zmm4, [KEYS + 3072]           ; v0 round 12
     mov         ROW, [STATE + 512]
     vmovdqu64   xmm31, [ROW + POSITION]             ; v0
     mov         ROW, [STATE + 520]
@@ -386,73 +518,257 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_192_vaes512, evex
     vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 2 ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 3 ; v0
-    vpxorq      CHAIN_V0, CHAIN_V0, zmm1            ; v0
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm4            ; v0
     mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v0
+    vmovdqu64   [ROW + POSITION], xmm4              ; v0
     mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v0
+    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v0
     mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v0
+    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v0
     mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v0
-    vaesenclast zmm2, zmm2, [KEYS + 3136]           ; v1 round 12
+    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v0
+    vaesenc     zmm2, zmm2, [KEYS + 448]            ; v3 round 1
+    vaesenc     zmm1, zmm1, [KEYS + 1408]           ; v2 round 5
+    vaesenc     zmm0, zmm0, [KEYS + 2368]           ; v1 round 9
+    vaesenc     zmm2, zmm2, [KEYS + 704]            ; v3 round 2
+    vaesenc     zmm1, zmm1, [KEYS + 1664]           ; v2 round 6
+    vaesenc     zmm0, zmm0, [KEYS + 2624]           ; v1 round 10
+    vaesenc     zmm2, zmm2, [KEYS + 960]            ; v3 round 3
+    vaesenc     zmm1, zmm1, [KEYS + 1920]           ; v2 round 7
+    vaesenc     zmm0, zmm0, [KEYS + 2880]           ; v1 round 11
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
+    align       64
+.loop:
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v0
+    vmovdqa64   zmm4, CHAIN_V0
+    vpternlogq  zmm4, zmm3, KEY_0_V0, 0x96          ; v0
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 round 8
+    vaesenclast zmm0, zmm0, KEY_12_V1               ; v1 round 12
     mov         ROW, [STATE + 544]
-    vmovdqu64   xmm30, [ROW + POSITION]             ; v1
+    vmovdqu64   xmm30, [ROW + POSITION - 16]        ; v1
     mov         ROW, [STATE + 552]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 1 ; v1
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 1 ; v1
     mov         ROW, [STATE + 560]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 2 ; v1
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 2 ; v1
     mov         ROW, [STATE + 568]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 3 ; v1
-    vpxorq      CHAIN_V1, CHAIN_V1, zmm2            ; v1
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
     mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm2              ; v1
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
     mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm2, 1         ; v1
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
     mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm2, 2         ; v1
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
     mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm2, 3         ; v1
-    vaesenclast zmm3, zmm3, [KEYS + 3200]           ; v2 round 12
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     zmm4, zmm4, KEY_1_V0                ; v0 round 1
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 round 9
+    vaesenc     zmm4, zmm4, KEY_2_V0                ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 round 10
+    vaesenc     zmm4, zmm4, KEY_3_V0                ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_7_V3                ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_11_V2               ; v2 round 11
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v1
+    vmovdqa64   zmm0, CHAIN_V1
+    vpternlogq  zmm0, zmm3, KEY_0_V1, 0x96          ; v1
+    vaesenc     zmm4, zmm4, KEY_4_V0                ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_8_V3                ; v3 round 8
+    vaesenclast zmm1, zmm1, KEY_12_V2               ; v2 round 12
     mov         ROW, [STATE + 576]
-    vmovdqu64   xmm29, [ROW + POSITION]             ; v2
+    vmovdqu64   xmm29, [ROW + POSITION - 16]        ; v2
     mov         ROW, [STATE + 584]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 1 ; v2
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 1 ; v2
     mov         ROW, [STATE + 592]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 2 ; v2
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 2 ; v2
     mov         ROW, [STATE + 600]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 3 ; v2
-    vpxorq      CHAIN_V2, CHAIN_V2, zmm3            ; v2
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm1            ; v2
     mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm3              ; v2
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2
     mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v2
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2
     mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v2
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2
     mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v2
-    vaesenclast zmm4, zmm4, [KEYS + 3264]           ; v3 round 12
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2
+    vaesenc     zmm0, zmm0, KEY_1_V1                ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_5_V0                ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_9_V3                ; v3 round 9
+    vaesenc     zmm0, zmm0, KEY_2_V1                ; v1 round 2
+    vaesenc     zmm4, zmm4, KEY_6_V0                ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_10_V3               ; v3 round 10
+    vaesenc     zmm0, zmm0, [KEYS + 832]            ; v1 round 3
+    vaesenc     zmm4, zmm4, [KEYS + 1792]           ; v0 round 7
+    vaesenc     zmm2, zmm2, [KEYS + 3008]           ; v3 round 11
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v2
+    vmovdqa64   zmm1, CHAIN_V2
+    vpternlogq  zmm1, zmm3, [KEYS + 128], 0x96      ; v2
+    vaesenc     zmm0, zmm0, [KEYS + 1088]           ; v1 round 4
+    vaesenc     zmm4, zmm4, [KEYS + 2048]           ; v0 round 8
+    vaesenclast zmm2, zmm2, [KEYS + 3264]           ; v3 round 12
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm28, [ROW + POSITION]             ; v3
+    vmovdqu64   xmm28, [ROW + POSITION - 16]        ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 1 ; v3
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 1 ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 2 ; v3
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 2 ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 3 ; v3
-    vpxorq      CHAIN_V3, CHAIN_V3, zmm4            ; v3
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm2            ; v3
     mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm4              ; v3
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3
     mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3
     mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3
     mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v3
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3
+    vaesenc     zmm1, zmm1, [KEYS + 384]            ; v2 round 1
+    vaesenc     zmm0, zmm0, [KEYS + 1344]           ; v1 round 5
+    vaesenc     zmm4, zmm4, [KEYS + 2304]           ; v0 round 9
+    vaesenc     zmm1, zmm1, [KEYS + 640]            ; v2 round 2
+    vaesenc     zmm0, zmm0, [KEYS + 1600]           ; v1 round 6
+    vaesenc     zmm4, zmm4, [KEYS + 2560]           ; v0 round 10
+    vaesenc     zmm1, zmm1, [KEYS + 896]            ; v2 round 3
+    vaesenc     zmm0, zmm0, [KEYS + 1856]           ; v1 round 7
+    vaesenc     zmm4, zmm4, [KEYS + 2816]           ; v0 round 11
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm3, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm3, zmm3, [ROW + POSITION], 3    ; v3
+    vmovdqa64   zmm2, CHAIN_V3
+    vpternlogq  zmm2, zmm3, [KEYS + 192], 0x96      ; v3
+    vaesenc     zmm1, zmm1, [KEYS + 1152]           ; v2 round 4
+    vaesenc     zmm0, zmm0, [KEYS + 2112]           ; v1 round 8
+    vaesenclast zmm4, zmm4, [KEYS + 3072]           ; v0 round 12
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm31, [ROW + POSITION]             ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 1 ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 2 ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 3 ; v0
+    vpxorq      CHAIN_V0, CHAIN_V0, zmm4            ; v0
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm4              ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v0
+    vaesenc     zmm2, zmm2, [KEYS + 448]            ; v3 round 1
+    vaesenc     zmm1, zmm1, [KEYS + 1408]           ; v2 round 5
+    vaesenc     zmm0, zmm0, [KEYS + 2368]           ; v1 round 9
+    vaesenc     zmm2, zmm2, [KEYS + 704]            ; v3 round 2
+    vaesenc     zmm1, zmm1, [KEYS + 1664]           ; v2 round 6
+    vaesenc     zmm0, zmm0, [KEYS + 2624]           ; v1 round 10
+    vaesenc     zmm2, zmm2, [KEYS + 960]            ; v3 round 3
+    vaesenc     zmm1, zmm1, [KEYS + 1920]           ; v2 round 7
+    vaesenc     zmm0, zmm0, [KEYS + 2880]           ; v1 round 11
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     zmm2, zmm2, KEY_4_V3                ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_8_V2                ; v2 round 8
+    vaesenclast zmm0, zmm0, KEY_12_V1               ; v1 round 12
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm30, [ROW + POSITION - 16]        ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION - 16], 3 ; v1
+    vpxorq      CHAIN_V1, CHAIN_V1, zmm0            ; v1
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     zmm2, zmm2, KEY_5_V3                ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_9_V2                ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_6_V3                ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_10_V2               ; v2 round 10
+    vaesenc     zmm2, zmm2, KEY_7_V3                ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_11_V2               ; v2 round 11
+    vaesenc     zmm2, zmm2, KEY_8_V3                ; v3 round 8
+    vaesenclast zmm1, zmm1, KEY_12_V2               ; v2 round 12
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm29, [ROW + POSITION - 16]        ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION - 16], 3 ; v2
+    vpxorq      CHAIN_V2, CHAIN_V2, zmm1            ; v2
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm1         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm1, 3    ; v2
+    vaesenc     zmm2, zmm2, KEY_9_V3                ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_10_V3               ; v3 round 10
+    vaesenc     zmm2, zmm2, [KEYS + 3008]           ; v3 round 11
+    vaesenclast zmm2, zmm2, [KEYS + 3264]           ; v3 round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm28, [ROW + POSITION - 16]        ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION - 16], 3 ; v3
+    vpxorq      CHAIN_V3, CHAIN_V3, zmm2            ; v3
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm2         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm2, 3    ; v3
 .rest:
     vmovdqu64   [STATE], CHAIN_V0                   ; v0
     vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
@@ -462,69 +778,206 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_192_vaes512, evex
 KERNEL_END evex
 
 ; Each lane: PCBC: out[i] = E(chain ^ in[i]), then chain = out[i] ^ in[i].
-; 4 vector(s) a turn, 1 stage(s), 23 key(s) and constant(s) in registers.
+; 4 vector(s) a turn, 2 stage(s), 23 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_encrypt_many_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define CHAIN_V0 zmm31
-%define CHAIN_V1 zmm30
-%define CHAIN_V2 zmm29
-%define CHAIN_V3 zmm28
-%define KEY_0_V0 zmm27
-%define KEY_1_V0 zmm26
-%define KEY_0_V1 zmm25
-%define KEY_1_V1 zmm24
-%define KEY_0_V2 zmm23
-%define KEY_1_V2 zmm22
-%define KEY_0_V3 zmm21
-%define KEY_1_V3 zmm20
-%define KEY_2_V0 zmm19
-%define KEY_2_V1 zmm18
-%define KEY_2_V2 zmm17
-%define KEY_2_V3 zmm16
-%define KEY_3_V0 zmm15
-%define KEY_3_V1 zmm14
-%define KEY_3_V2 zmm13
-%define KEY_3_V3 zmm12
-%define KEY_4_V0 zmm11
-%define KEY_4_V1 zmm10
-%define KEY_4_V2 zmm9
-%define KEY_4_V3 zmm8
-%define KEY_5_V0 zmm7
-%define KEY_5_V1 zmm6
-%define KEY_5_V2 zmm5
-    vmovdqu64   KEY_0_V0, [KEYS]
-    vmovdqu64   KEY_1_V0, [KEYS + 256]
-    vmovdqu64   KEY_0_V1, [KEYS + 64]
-    vmovdqu64   KEY_1_V1, [KEYS + 320]
-    vmovdqu64   KEY_0_V2, [KEYS + 128]
-    vmovdqu64   KEY_1_V2, [KEYS + 384]
-    vmovdqu64   KEY_0_V3, [KEYS + 192]
-    vmovdqu64   KEY_1_V3, [KEYS + 448]
-    vmovdqu64   KEY_2_V0, [KEYS + 512]
-    vmovdqu64   KEY_2_V1, [KEYS + 576]
-    vmovdqu64   KEY_2_V2, [KEYS + 640]
-    vmovdqu64   KEY_2_V3, [KEYS + 704]
-    vmovdqu64   KEY_3_V0, [KEYS + 768]
-    vmovdqu64   KEY_3_V1, [KEYS + 832]
-    vmovdqu64   KEY_3_V2, [KEYS + 896]
-    vmovdqu64   KEY_3_V3, [KEYS + 960]
-    vmovdqu64   KEY_4_V0, [KEYS + 1024]
-    vmovdqu64   KEY_4_V1, [KEYS + 1088]
-    vmovdqu64   KEY_4_V2, [KEYS + 1152]
+%define UNFINISHED_V0 zmm31
+%define BRIDGE_V0 zmm30
+%define UNFINISHED_V1 zmm29
+%define BRIDGE_V1 zmm28
+%define UNFINISHED_V2 zmm27
+%define BRIDGE_V2 zmm26
+%define UNFINISHED_V3 zmm25
+%define BRIDGE_V3 zmm24
+%define KEY_14_V0 zmm23
+%define KEY_14_V1 zmm22
+%define KEY_14_V2 zmm21
+%define KEY_14_V3 zmm20
+%define KEY_8_V2 zmm19
+%define KEY_4_V3 zmm18
+%define KEY_0_V0 zmm17
+%define KEY_13_V1 zmm16
+%define KEY_9_V2 zmm15
+%define KEY_5_V3 zmm14
+%define KEY_1_V0 zmm13
+%define KEY_10_V2 zmm12
+%define KEY_6_V3 zmm11
+%define KEY_2_V0 zmm10
+%define KEY_11_V2 zmm9
+%define KEY_7_V3 zmm8
+%define KEY_3_V0 zmm7
+%define KEY_12_V2 zmm6
+%define KEY_8_V3 zmm5
+%define KEY_4_V0 zmm4
+%define KEY_0_V1 zmm3
+%define KEY_13_V2 zmm2
+%define KEY_9_V3 zmm1
+    vmovdqu64   KEY_14_V0, [KEYS + 3584]
+    vmovdqu64   KEY_14_V1, [KEYS + 3648]
+    vmovdqu64   KEY_14_V2, [KEYS + 3712]
+    vmovdqu64   KEY_14_V3, [KEYS + 3776]
+    vmovdqu64   KEY_8_V2, [KEYS + 2176]
     vmovdqu64   KEY_4_V3, [KEYS + 1216]
-    vmovdqu64   KEY_5_V0, [KEYS + 1280]
-    vmovdqu64   KEY_5_V1, [KEYS + 1344]
-    vmovdqu64   KEY_5_V2, [KEYS + 1408]
-    vmovdqu64   CHAIN_V0, [STATE]                   ; chain_v0
-    vmovdqu64   CHAIN_V1, [STATE + 64]              ; chain_v1
-    vmovdqu64   CHAIN_V2, [STATE + 128]             ; chain_v2
-    vmovdqu64   CHAIN_V3, [STATE + 192]             ; chain_v3
+    vmovdqu64   KEY_0_V0, [KEYS]
+    vmovdqu64   KEY_13_V1, [KEYS + 3392]
+    vmovdqu64   KEY_9_V2, [KEYS + 2432]
+    vmovdqu64   KEY_5_V3, [KEYS + 1472]
+    vmovdqu64   KEY_1_V0, [KEYS + 256]
+    vmovdqu64   KEY_10_V2, [KEYS + 2688]
+    vmovdqu64   KEY_6_V3, [KEYS + 1728]
+    vmovdqu64   KEY_2_V0, [KEYS + 512]
+    vmovdqu64   KEY_11_V2, [KEYS + 2944]
+    vmovdqu64   KEY_7_V3, [KEYS + 1984]
+    vmovdqu64   KEY_3_V0, [KEYS + 768]
+    vmovdqu64   KEY_12_V2, [KEYS + 3200]
+    vmovdqu64   KEY_8_V3, [KEYS + 2240]
+    vmovdqu64   KEY_4_V0, [KEYS + 1024]
+    vmovdqu64   KEY_0_V1, [KEYS + 64]
+    vmovdqu64   KEY_13_V2, [KEYS + 3456]
+    vmovdqu64   KEY_9_V3, [KEYS + 2496]
+    vpxorq      UNFINISHED_V0, KEY_14_V0, [STATE]   ; v0
+    vaesdeclast UNFINISHED_V0, UNFINISHED_V0, [zero] ; v0
+    vpxorq      BRIDGE_V0, KEY_14_V0, KEY_0_V0      ; v0
+    vpxorq      UNFINISHED_V1, KEY_14_V1, [STATE + 64] ; v1
+    vaesdeclast UNFINISHED_V1, UNFINISHED_V1, [zero] ; v1
+    vpxorq      BRIDGE_V1, KEY_14_V1, KEY_0_V1      ; v1
+    vpxorq      UNFINISHED_V2, KEY_14_V2, [STATE + 128] ; v2
+    vaesdeclast UNFINISHED_V2, UNFINISHED_V2, [zero] ; v2
+    vpxorq      BRIDGE_V2, KEY_14_V2, [KEYS + 128]  ; v2
+    vpxorq      UNFINISHED_V3, KEY_14_V3, [STATE + 192] ; v3
+    vaesdeclast UNFINISHED_V3, UNFINISHED_V3, [zero] ; v3
+    vpxorq      BRIDGE_V3, KEY_14_V3, [KEYS + 192]  ; v3
     cmp         COUNT, 1
     jb          .rest
+    ; Fill the pipeline.
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
+    vpxorq      zmm0, BRIDGE_V0, zmm0               ; v0
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm30, [ROW + POSITION]             ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 BRIDGE_V0, BRIDGE_V0, [ROW + POSITION], 1 ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 BRIDGE_V0, BRIDGE_V0, [ROW + POSITION], 2 ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 BRIDGE_V0, BRIDGE_V0, [ROW + POSITION], 3 ; v0
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0 round 14
+    vpternlogq  BRIDGE_V0, KEY_14_V0, KEY_0_V0, 0x96 ; v0
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
+    vpxorq      zmm0, BRIDGE_V1, zmm0               ; v1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm28, [ROW + POSITION]             ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 BRIDGE_V1, BRIDGE_V1, [ROW + POSITION], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 BRIDGE_V1, BRIDGE_V1, [ROW + POSITION], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 BRIDGE_V1, BRIDGE_V1, [ROW + POSITION], 3 ; v1
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm0  ; v1 round 14
+    vpternlogq  BRIDGE_V1, KEY_14_V1, KEY_0_V1, 0x96 ; v1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1280] ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 320] ; v1 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 576] ; v1 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 round 3
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
+    vpxorq      zmm0, BRIDGE_V2, zmm0               ; v2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 round 4
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm26, [ROW + POSITION]             ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 BRIDGE_V2, BRIDGE_V2, [ROW + POSITION], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 BRIDGE_V2, BRIDGE_V2, [ROW + POSITION], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 BRIDGE_V2, BRIDGE_V2, [ROW + POSITION], 3 ; v2
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm0  ; v2 round 14
+    vpternlogq  BRIDGE_V2, KEY_14_V2, [KEYS + 128], 0x96 ; v2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2816] ; v0 round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3072] ; v0 round 12
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm0, [ROW + POSITION]              ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 1    ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
+    vpxorq      zmm0, BRIDGE_V3, zmm0               ; v3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
+    mov         ROW, [STATE + 608]
+    vmovdqu64   xmm24, [ROW + POSITION]             ; v3
+    mov         ROW, [STATE + 616]
+    vinserti32x4 BRIDGE_V3, BRIDGE_V3, [ROW + POSITION], 1 ; v3
+    mov         ROW, [STATE + 624]
+    vinserti32x4 BRIDGE_V3, BRIDGE_V3, [ROW + POSITION], 2 ; v3
+    mov         ROW, [STATE + 632]
+    vinserti32x4 BRIDGE_V3, BRIDGE_V3, [ROW + POSITION], 3 ; v3
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 round 14
+    vpternlogq  BRIDGE_V3, KEY_14_V3, [KEYS + 192], 0x96 ; v3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3328] ; v0 round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 round 1
+    vaesenclast zmm0, UNFINISHED_V0, KEY_14_V0      ; v0 round 14
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm0              ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2624] ; v1 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2880] ; v1 round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1920] ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 3136] ; v1 round 12
+    add         POSITION, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jb          .loop_drain
     align       64
 .loop:
     mov         ROW, [STATE + 512]
@@ -535,9 +988,39 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v0
     mov         ROW, [STATE + 536]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v0
-    vmovdqa64   zmm1, CHAIN_V0
-    vpternlogq  zmm1, zmm0, KEY_0_V0, 0x96          ; v0
-    vaesenc     zmm1, zmm1, KEY_1_V0                ; v0 round 1
+    vpxorq      zmm0, BRIDGE_V0, zmm0               ; v0
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    mov         ROW, [STATE + 512]
+    vmovdqu64   xmm30, [ROW + POSITION]             ; v0
+    mov         ROW, [STATE + 520]
+    vinserti32x4 BRIDGE_V0, BRIDGE_V0, [ROW + POSITION], 1 ; v0
+    mov         ROW, [STATE + 528]
+    vinserti32x4 BRIDGE_V0, BRIDGE_V0, [ROW + POSITION], 2 ; v0
+    mov         ROW, [STATE + 536]
+    vinserti32x4 BRIDGE_V0, BRIDGE_V0, [ROW + POSITION], 3 ; v0
+    vaesenclast UNFINISHED_V0, UNFINISHED_V0, zmm0  ; v0 round 14
+    vpternlogq  BRIDGE_V0, KEY_14_V0, KEY_0_V0, 0x96 ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_1_V0 ; v0 round 1
+    vaesenclast zmm0, UNFINISHED_V1, KEY_14_V1      ; v1 round 14
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_2_V0 ; v0 round 2
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_11_V2 ; v2 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_7_V3 ; v3 round 7
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_3_V0 ; v0 round 3
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_12_V2 ; v2 round 12
     mov         ROW, [STATE + 544]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v1
     mov         ROW, [STATE + 552]
@@ -546,9 +1029,39 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v1
     mov         ROW, [STATE + 568]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v1
-    vmovdqa64   zmm2, CHAIN_V1
-    vpternlogq  zmm2, zmm0, KEY_0_V1, 0x96          ; v1
-    vaesenc     zmm2, zmm2, KEY_1_V1                ; v1 round 1
+    vpxorq      zmm0, BRIDGE_V1, zmm0               ; v1
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_8_V3 ; v3 round 8
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, KEY_4_V0 ; v0 round 4
+    mov         ROW, [STATE + 544]
+    vmovdqu64   xmm28, [ROW + POSITION]             ; v1
+    mov         ROW, [STATE + 552]
+    vinserti32x4 BRIDGE_V1, BRIDGE_V1, [ROW + POSITION], 1 ; v1
+    mov         ROW, [STATE + 560]
+    vinserti32x4 BRIDGE_V1, BRIDGE_V1, [ROW + POSITION], 2 ; v1
+    mov         ROW, [STATE + 568]
+    vinserti32x4 BRIDGE_V1, BRIDGE_V1, [ROW + POSITION], 3 ; v1
+    vaesenclast UNFINISHED_V1, UNFINISHED_V1, zmm0  ; v1 round 14
+    vpternlogq  BRIDGE_V1, KEY_14_V1, KEY_0_V1, 0x96 ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_13_V2 ; v2 round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_9_V3 ; v3 round 9
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1280] ; v0 round 5
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 320] ; v1 round 1
+    vaesenclast zmm0, UNFINISHED_V2, KEY_14_V2      ; v2 round 14
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1536] ; v0 round 6
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 576] ; v1 round 2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 1792] ; v0 round 7
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 832] ; v1 round 3
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3264] ; v3 round 12
     mov         ROW, [STATE + 576]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v2
     mov         ROW, [STATE + 584]
@@ -557,9 +1070,39 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v2
     mov         ROW, [STATE + 600]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v2
-    vmovdqa64   zmm3, CHAIN_V2
-    vpternlogq  zmm3, zmm0, KEY_0_V2, 0x96          ; v2
-    vaesenc     zmm3, zmm3, KEY_1_V2                ; v2 round 1
+    vpxorq      zmm0, BRIDGE_V2, zmm0               ; v2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2048] ; v0 round 8
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1088] ; v1 round 4
+    mov         ROW, [STATE + 576]
+    vmovdqu64   xmm26, [ROW + POSITION]             ; v2
+    mov         ROW, [STATE + 584]
+    vinserti32x4 BRIDGE_V2, BRIDGE_V2, [ROW + POSITION], 1 ; v2
+    mov         ROW, [STATE + 592]
+    vinserti32x4 BRIDGE_V2, BRIDGE_V2, [ROW + POSITION], 2 ; v2
+    mov         ROW, [STATE + 600]
+    vinserti32x4 BRIDGE_V2, BRIDGE_V2, [ROW + POSITION], 3 ; v2
+    vaesenclast UNFINISHED_V2, UNFINISHED_V2, zmm0  ; v2 round 14
+    vpternlogq  BRIDGE_V2, KEY_14_V2, [KEYS + 128], 0x96 ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3520] ; v3 round 13
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2304] ; v0 round 9
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1344] ; v1 round 5
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 384] ; v2 round 1
+    vaesenclast zmm0, UNFINISHED_V3, KEY_14_V3      ; v3 round 14
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2560] ; v0 round 10
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1600] ; v1 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 640] ; v2 round 2
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 2816] ; v0 round 11
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 1856] ; v1 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 896] ; v2 round 3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3072] ; v0 round 12
     mov         ROW, [STATE + 608]
     vmovdqu64   xmm0, [ROW + POSITION]              ; v3
     mov         ROW, [STATE + 616]
@@ -568,397 +1111,703 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_vaes512, evex
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 2    ; v3
     mov         ROW, [STATE + 632]
     vinserti32x4 zmm0, zmm0, [ROW + POSITION], 3    ; v3
-    vmovdqa64   zmm4, CHAIN_V3
-    vpternlogq  zmm4, zmm0, KEY_0_V3, 0x96          ; v3
-    vaesenc     zmm4, zmm4, KEY_1_V3                ; v3 round 1
-    vaesenc     zmm1, zmm1, KEY_2_V0                ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2_V1                ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2_V2                ; v2 round 2
-    vaesenc     zmm4, zmm4, KEY_2_V3                ; v3 round 2
-    vaesenc     zmm1, zmm1, KEY_3_V0                ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3_V1                ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3_V2                ; v2 round 3
-    vaesenc     zmm4, zmm4, KEY_3_V3                ; v3 round 3
-    vaesenc     zmm1, zmm1, KEY_4_V0                ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4_V1                ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4_V2                ; v2 round 4
-    vaesenc     zmm4, zmm4, KEY_4_V3                ; v3 round 4
-    vaesenc     zmm1, zmm1, KEY_5_V0                ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5_V1                ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5_V2                ; v2 round 5
-    vaesenc     zmm4, zmm4, [KEYS + 1472]           ; v3 round 5
-    vaesenc     zmm1, zmm1, [KEYS + 1536]           ; v0 round 6
-    vaesenc     zmm2, zmm2, [KEYS + 1600]           ; v1 round 6
-    vaesenc     zmm3, zmm3, [KEYS + 1664]           ; v2 round 6
-    vaesenc     zmm4, zmm4, [KEYS + 1728]           ; v3 round 6
-    vaesenc     zmm1, zmm1, [KEYS + 1792]           ; v0 round 7
-    vaesenc     zmm2, zmm2, [KEYS + 1856]           ; v1 round 7
-    vaesenc     zmm3, zmm3, [KEYS + 1920]           ; v2 round 7
-    vaesenc     zmm4, zmm4, [KEYS + 1984]           ; v3 round 7
-    vaesenc     zmm1, zmm1, [KEYS + 2048]           ; v0 round 8
-    vaesenc     zmm2, zmm2, [KEYS + 2112]           ; v1 round 8
-    vaesenc     zmm3, zmm3, [KEYS + 2176]           ; v2 round 8
-    vaesenc     zmm4, zmm4, [KEYS + 2240]           ; v3 round 8
-    vaesenc     zmm1, zmm1, [KEYS + 2304]           ; v0 round 9
-    vaesenc     zmm2, zmm2, [KEYS + 2368]           ; v1 round 9
-    vaesenc     zmm3, zmm3, [KEYS + 2432]           ; v2 round 9
-    vaesenc     zmm4, zmm4, [KEYS + 2496]           ; v3 round 9
-    vaesenc     zmm1, zmm1, [KEYS + 2560]           ; v0 round 10
-    vaesenc     zmm2, zmm2, [KEYS + 2624]           ; v1 round 10
-    vaesenc     zmm3, zmm3, [KEYS + 2688]           ; v2 round 10
-    vaesenc     zmm4, zmm4, [KEYS + 2752]           ; v3 round 10
-    vaesenc     zmm1, zmm1, [KEYS + 2816]           ; v0 round 11
-    vaesenc     zmm2, zmm2, [KEYS + 2880]           ; v1 round 11
-    vaesenc     zmm3, zmm3, [KEYS + 2944]           ; v2 round 11
-    vaesenc     zmm4, zmm4, [KEYS + 3008]           ; v3 round 11
-    vaesenc     zmm1, zmm1, [KEYS + 3072]           ; v0 round 12
-    vaesenc     zmm2, zmm2, [KEYS + 3136]           ; v1 round 12
-    vaesenc     zmm3, zmm3, [KEYS + 3200]           ; v2 round 12
-    vaesenc     zmm4, zmm4, [KEYS + 3264]           ; v3 round 12
-    vaesenc     zmm1, zmm1, [KEYS + 3328]           ; v0 round 13
-    vaesenc     zmm2, zmm2, [KEYS + 3392]           ; v1 round 13
-    vaesenc     zmm3, zmm3, [KEYS + 3456]           ; v2 round 13
-    vaesenc     zmm4, zmm4, [KEYS + 3520]           ; v3 round 13
-    vaesenclast zmm1, zmm1, [KEYS + 3584]           ; v0 round 14
-    mov         ROW, [STATE + 512]
-    vmovdqu64   xmm31, [ROW + POSITION]             ; v0
-    mov         ROW, [STATE + 520]
-    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 1 ; v0
-    mov         ROW, [STATE + 528]
-    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 2 ; v0
-    mov         ROW, [STATE + 536]
-    vinserti32x4 CHAIN_V0, CHAIN_V0, [ROW + POSITION], 3 ; v0
-    vpxorq      CHAIN_V0, CHAIN_V0, zmm1            ; v0
-    mov         ROW, [STATE + 640]
-    vmovdqu64   [ROW + POSITION], xmm1              ; v0
-    mov         ROW, [STATE + 648]
-    vextracti32x4 [ROW + POSITION], zmm1, 1         ; v0
-    mov         ROW, [STATE + 656]
-    vextracti32x4 [ROW + POSITION], zmm1, 2         ; v0
-    mov         ROW, [STATE + 664]
-    vextracti32x4 [ROW + POSITION], zmm1, 3         ; v0
-    vaesenclast zmm2, zmm2, [KEYS + 3648]           ; v1 round 14
-    mov         ROW, [STATE + 544]
-    vmovdqu64   xmm30, [ROW + POSITION]             ; v1
-    mov         ROW, [STATE + 552]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 1 ; v1
-    mov         ROW, [STATE + 560]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 2 ; v1
-    mov         ROW, [STATE + 568]
-    vinserti32x4 CHAIN_V1, CHAIN_V1, [ROW + POSITION], 3 ; v1
-    vpxorq      CHAIN_V1, CHAIN_V1, zmm2            ; v1
-    mov         ROW, [STATE + 672]
-    vmovdqu64   [ROW + POSITION], xmm2              ; v1
-    mov         ROW, [STATE + 680]
-    vextracti32x4 [ROW + POSITION], zmm2, 1         ; v1
-    mov         ROW, [STATE + 688]
-    vextracti32x4 [ROW + POSITION], zmm2, 2         ; v1
-    mov         ROW, [STATE + 696]
-    vextracti32x4 [ROW + POSITION], zmm2, 3         ; v1
-    vaesenclast zmm3, zmm3, [KEYS + 3712]           ; v2 round 14
-    mov         ROW, [STATE + 576]
-    vmovdqu64   xmm29, [ROW + POSITION]             ; v2
-    mov         ROW, [STATE + 584]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 1 ; v2
-    mov         ROW, [STATE + 592]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 2 ; v2
-    mov         ROW, [STATE + 600]
-    vinserti32x4 CHAIN_V2, CHAIN_V2, [ROW + POSITION], 3 ; v2
-    vpxorq      CHAIN_V2, CHAIN_V2, zmm3            ; v2
-    mov         ROW, [STATE + 704]
-    vmovdqu64   [ROW + POSITION], xmm3              ; v2
-    mov         ROW, [STATE + 712]
-    vextracti32x4 [ROW + POSITION], zmm3, 1         ; v2
-    mov         ROW, [STATE + 720]
-    vextracti32x4 [ROW + POSITION], zmm3, 2         ; v2
-    mov         ROW, [STATE + 728]
-    vextracti32x4 [ROW + POSITION], zmm3, 3         ; v2
-    vaesenclast zmm4, zmm4, [KEYS + 3776]           ; v3 round 14
+    vpxorq      zmm0, BRIDGE_V3, zmm0               ; v3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2112] ; v1 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1152] ; v2 round 4
     mov         ROW, [STATE + 608]
-    vmovdqu64   xmm28, [ROW + POSITION]             ; v3
+    vmovdqu64   xmm24, [ROW + POSITION]             ; v3
     mov         ROW, [STATE + 616]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 1 ; v3
+    vinserti32x4 BRIDGE_V3, BRIDGE_V3, [ROW + POSITION], 1 ; v3
     mov         ROW, [STATE + 624]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 2 ; v3
+    vinserti32x4 BRIDGE_V3, BRIDGE_V3, [ROW + POSITION], 2 ; v3
     mov         ROW, [STATE + 632]
-    vinserti32x4 CHAIN_V3, CHAIN_V3, [ROW + POSITION], 3 ; v3
-    vpxorq      CHAIN_V3, CHAIN_V3, zmm4            ; v3
-    mov         ROW, [STATE + 736]
-    vmovdqu64   [ROW + POSITION], xmm4              ; v3
-    mov         ROW, [STATE + 744]
-    vextracti32x4 [ROW + POSITION], zmm4, 1         ; v3
-    mov         ROW, [STATE + 752]
-    vextracti32x4 [ROW + POSITION], zmm4, 2         ; v3
-    mov         ROW, [STATE + 760]
-    vextracti32x4 [ROW + POSITION], zmm4, 3         ; v3
+    vinserti32x4 BRIDGE_V3, BRIDGE_V3, [ROW + POSITION], 3 ; v3
+    vaesenclast UNFINISHED_V3, UNFINISHED_V3, zmm0  ; v3 round 14
+    vpternlogq  BRIDGE_V3, KEY_14_V3, [KEYS + 192], 0x96 ; v3
+    vaesenc     UNFINISHED_V0, UNFINISHED_V0, [KEYS + 3328] ; v0 round 13
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2368] ; v1 round 9
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1408] ; v2 round 5
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 448] ; v3 round 1
+    vaesenclast zmm0, UNFINISHED_V0, KEY_14_V0      ; v0 round 14
+    mov         ROW, [STATE + 640]
+    vmovdqu64   [ROW + POSITION], xmm0              ; v0
+    mov         ROW, [STATE + 648]
+    vextracti32x4 [ROW + POSITION], zmm0, 1         ; v0
+    mov         ROW, [STATE + 656]
+    vextracti32x4 [ROW + POSITION], zmm0, 2         ; v0
+    mov         ROW, [STATE + 664]
+    vextracti32x4 [ROW + POSITION], zmm0, 3         ; v0
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2624] ; v1 round 10
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1664] ; v2 round 6
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 704] ; v3 round 2
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 2880] ; v1 round 11
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, [KEYS + 1920] ; v2 round 7
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 960] ; v3 round 3
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, [KEYS + 3136] ; v1 round 12
     add         POSITION, 16
     sub         COUNT, 1
     cmp         COUNT, 1
     jae         .loop
+.loop_drain:
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_8_V2 ; v2 round 8
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_4_V3 ; v3 round 4
+    vaesenc     UNFINISHED_V1, UNFINISHED_V1, KEY_13_V1 ; v1 round 13
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_9_V2 ; v2 round 9
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_5_V3 ; v3 round 5
+    vaesenclast zmm0, UNFINISHED_V1, KEY_14_V1      ; v1 round 14
+    mov         ROW, [STATE + 672]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v1
+    mov         ROW, [STATE + 680]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v1
+    mov         ROW, [STATE + 688]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v1
+    mov         ROW, [STATE + 696]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v1
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_10_V2 ; v2 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_6_V3 ; v3 round 6
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_11_V2 ; v2 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_7_V3 ; v3 round 7
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_12_V2 ; v2 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_8_V3 ; v3 round 8
+    vaesenc     UNFINISHED_V2, UNFINISHED_V2, KEY_13_V2 ; v2 round 13
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, KEY_9_V3 ; v3 round 9
+    vaesenclast zmm0, UNFINISHED_V2, KEY_14_V2      ; v2 round 14
+    mov         ROW, [STATE + 704]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v2
+    mov         ROW, [STATE + 712]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v2
+    mov         ROW, [STATE + 720]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v2
+    mov         ROW, [STATE + 728]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v2
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 2752] ; v3 round 10
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3008] ; v3 round 11
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3264] ; v3 round 12
+    vaesenc     UNFINISHED_V3, UNFINISHED_V3, [KEYS + 3520] ; v3 round 13
+    vaesenclast zmm0, UNFINISHED_V3, KEY_14_V3      ; v3 round 14
+    mov         ROW, [STATE + 736]
+    vmovdqu64   [ROW + POSITION - 16], xmm0         ; v3
+    mov         ROW, [STATE + 744]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 1    ; v3
+    mov         ROW, [STATE + 752]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 2    ; v3
+    mov         ROW, [STATE + 760]
+    vextracti32x4 [ROW + POSITION - 16], zmm0, 3    ; v3
 .rest:
-    vmovdqu64   [STATE], CHAIN_V0                   ; v0
-    vmovdqu64   [STATE + 64], CHAIN_V1              ; v1
-    vmovdqu64   [STATE + 128], CHAIN_V2             ; v2
-    vmovdqu64   [STATE + 192], CHAIN_V3             ; v3
+    vpxorq      zmm0, BRIDGE_V0, KEY_0_V0           ; v0
+    vaesenclast zmm0, UNFINISHED_V0, zmm0           ; v0
+    vmovdqu64   [STATE], zmm0                       ; v0
+    vpxorq      zmm0, BRIDGE_V1, KEY_0_V1           ; v1
+    vaesenclast zmm0, UNFINISHED_V1, zmm0           ; v1
+    vmovdqu64   [STATE + 64], zmm0                  ; v1
+    vpxorq      zmm0, BRIDGE_V2, [KEYS + 128]       ; v2
+    vaesenclast zmm0, UNFINISHED_V2, zmm0           ; v2
+    vmovdqu64   [STATE + 128], zmm0                 ; v2
+    vpxorq      zmm0, BRIDGE_V3, [KEYS + 192]       ; v3
+    vaesenclast zmm0, UNFINISHED_V3, zmm0           ; v3
+    vmovdqu64   [STATE + 192], zmm0                 ; v3
 .blocks:
 KERNEL_END evex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 12 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define CHAIN zmm31
 %define ZERO zmm30
 %define KEY_0 zmm29
-%define KEY_1 zmm28
-%define KEY_2 zmm27
-%define KEY_3 zmm26
-%define KEY_4 zmm25
-%define KEY_5 zmm24
+%define KEY_2 zmm28
+%define KEY_1 zmm27
+%define KEY_9 zmm26
+%define KEY_8 zmm25
+%define KEY_7 zmm24
 %define KEY_6 zmm23
-%define KEY_7 zmm22
-%define KEY_8 zmm21
-%define KEY_9 zmm20
+%define KEY_5 zmm22
+%define KEY_4 zmm21
+%define KEY_3 zmm20
 %define KEY_10 zmm19
     vmovdqu64   ZERO, [zero]
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 CHAIN, [STATE]                  ; chain
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm15, KEY_0, [SOURCE]              ; v0
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm15, zmm15, KEY_1                 ; v0 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm15, zmm15, KEY_2                 ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm15, zmm15, KEY_3                 ; v0 round 3
+    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm15, zmm15, KEY_4                 ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm6, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm15, zmm15, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vaesdec     zmm15, zmm15, KEY_6                 ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm12, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
+    vaesdec     zmm13, zmm15, KEY_7                 ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vpxorq      zmm14, KEY_10, [SOURCE]             ; v0
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm15, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vaesdec     zmm13, zmm13, KEY_8                 ; v0 round 8
+    vaesdec     zmm8, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
+    vpxorq      zmm3, KEY_10, [SOURCE - 448]        ; v1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm12, zmm12, KEY_1                 ; v7 round 1
+    vaesdec     zmm13, zmm13, KEY_9                 ; v0 round 9
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm11, zmm1, KEY_7                  ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vpxorq      zmm5, KEY_10, [SOURCE - 384]        ; v2
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm12, zmm12, KEY_2                 ; v7 round 2
+    vaesdeclast zmm13, zmm13, zmm14                 ; v0 round 10
+    vaesdec     zmm15, zmm15, KEY_1                 ; v0 round 1
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm11, zmm11, KEY_8                 ; v2 round 8
+    vaesdec     zmm14, zmm2, KEY_7                  ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_3                 ; v7 round 3
+    vpxorq      zmm7, KEY_10, [SOURCE - 320]        ; v3
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm15, zmm15, KEY_2                 ; v0 round 2
+    vaesdeclast zmm8, zmm8, zmm3                    ; v1 round 10
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm11, zmm11, KEY_9                 ; v2 round 9
+    vaesdec     zmm14, zmm14, KEY_8                 ; v3 round 8
+    vaesdec     zmm3, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm12, zmm12, KEY_4                 ; v7 round 4
+    vaesdec     zmm15, zmm15, KEY_3                 ; v0 round 3
+    vpxorq      zmm10, KEY_10, [SOURCE - 256]       ; v4
+    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdeclast zmm11, zmm11, zmm5                  ; v2 round 10
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm14, zmm14, KEY_9                 ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm6, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_6                   ; v6 round 6
+    valignq     zmm6, zmm13, ZERO, 6                ; v0
+    vpxorq      zmm6, zmm6, zmm13                   ; v0
+    valignq     zmm13, zmm6, ZERO, 4                ; v0
+    vpxorq      zmm13, zmm13, zmm6                  ; v0
+    vpxorq      CHAIN, CHAIN, zmm13                 ; v0
+    vpxorq      zmm6, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm6                ; v0
+    vaesdec     zmm12, zmm12, KEY_5                 ; v7 round 5
+    vaesdec     zmm15, zmm15, KEY_4                 ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm13, KEY_10, [SOURCE - 192]       ; v5
+    vpxorq      zmm6, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdeclast zmm14, zmm14, zmm7                  ; v3 round 10
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesdec     zmm7, zmm9, KEY_7                   ; v6 round 7
+    vaesdec     zmm12, zmm12, KEY_6                 ; v7 round 6
+    valignq     zmm9, zmm8, ZERO, 6                 ; v1
+    vpxorq      zmm9, zmm9, zmm8                    ; v1
+    valignq     zmm8, zmm9, ZERO, 4                 ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1
+    vpxorq      CHAIN, CHAIN, zmm8                  ; v1
+    vpxorq      zmm8, CHAIN, [SOURCE - 448]         ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm8                ; v1
+    vaesdec     zmm15, zmm15, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm8, KEY_10, [SOURCE - 128]        ; v6
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdeclast zmm3, zmm3, zmm10                   ; v4 round 10
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm12, KEY_7                 ; v7 round 7
+    vaesdec     zmm15, zmm15, KEY_6                 ; v0 round 6
+    valignq     zmm12, zmm11, ZERO, 6               ; v2
+    vpxorq      zmm12, zmm12, zmm11                 ; v2
+    valignq     zmm11, zmm12, ZERO, 4               ; v2
+    vpxorq      zmm11, zmm11, zmm12                 ; v2
+    vpxorq      CHAIN, CHAIN, zmm11                 ; v2
+    vpxorq      zmm11, CHAIN, [SOURCE - 384]        ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm11               ; v2
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 64]        ; v7
+    vpxorq      zmm12, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesdeclast zmm5, zmm5, zmm13                   ; v5 round 10
+    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_8                 ; v7 round 8
+    vaesdec     zmm13, zmm15, KEY_7                 ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    valignq     zmm15, zmm14, ZERO, 6               ; v3
+    vpxorq      zmm15, zmm15, zmm14                 ; v3
+    valignq     zmm14, zmm15, ZERO, 4               ; v3
+    vpxorq      zmm14, zmm14, zmm15                 ; v3
+    vpxorq      CHAIN, CHAIN, zmm14                 ; v3
+    vpxorq      zmm14, CHAIN, [SOURCE - 320]        ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm14               ; v3
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vpxorq      zmm14, KEY_10, [SOURCE]             ; v0
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vpxorq      zmm8, KEY_10, [SOURCE]              ; v0
-    vaesdeclast zmm0, zmm0, zmm8                    ; v0 round 10
-    valignq     zmm8, zmm0, ZERO, 6                 ; v0
-    vpxorq      zmm8, zmm8, zmm0                    ; v0
-    valignq     zmm0, zmm8, ZERO, 4                 ; v0
-    vpxorq      zmm0, zmm0, zmm8                    ; v0
-    vpxorq      CHAIN, CHAIN, zmm0                  ; v0
-    vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 10
-    valignq     zmm0, zmm1, ZERO, 6                 ; v1
-    vpxorq      zmm0, zmm0, zmm1                    ; v1
-    valignq     zmm1, zmm0, ZERO, 4                 ; v1
-    vpxorq      zmm1, zmm1, zmm0                    ; v1
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v1
-    vpxorq      zmm0, CHAIN, [SOURCE + 64]          ; v1
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 10
-    valignq     zmm0, zmm2, ZERO, 6                 ; v2
-    vpxorq      zmm0, zmm0, zmm2                    ; v2
-    valignq     zmm1, zmm0, ZERO, 4                 ; v2
-    vpxorq      zmm1, zmm1, zmm0                    ; v2
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v2
-    vpxorq      zmm0, CHAIN, [SOURCE + 128]         ; v2
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
-    vmovdqu64   [TARGET + 128], zmm0                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 10
-    valignq     zmm0, zmm3, ZERO, 6                 ; v3
-    vpxorq      zmm0, zmm0, zmm3                    ; v3
-    valignq     zmm1, zmm0, ZERO, 4                 ; v3
-    vpxorq      zmm1, zmm1, zmm0                    ; v3
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v3
-    vpxorq      zmm0, CHAIN, [SOURCE + 192]         ; v3
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
-    vmovdqu64   [TARGET + 192], zmm0                ; v3
-    vpxorq      zmm0, KEY_10, [SOURCE + 256]        ; v4
-    vaesdeclast zmm4, zmm4, zmm0                    ; v4 round 10
-    valignq     zmm0, zmm4, ZERO, 6                 ; v4
-    vpxorq      zmm0, zmm0, zmm4                    ; v4
-    valignq     zmm1, zmm0, ZERO, 4                 ; v4
-    vpxorq      zmm1, zmm1, zmm0                    ; v4
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v4
-    vpxorq      zmm0, CHAIN, [SOURCE + 256]         ; v4
+    prefetcht0  [SOURCE + 1024]
+    vpxorq      zmm15, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
+    vaesdeclast zmm7, zmm7, zmm8                    ; v6 round 10
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdec     zmm13, zmm13, KEY_8                 ; v0 round 8
+    vaesdec     zmm8, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    valignq     zmm0, zmm3, ZERO, 6                 ; v4
+    vpxorq      zmm0, zmm0, zmm3                    ; v4
+    valignq     zmm3, zmm0, ZERO, 4                 ; v4
+    vpxorq      zmm3, zmm3, zmm0                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm3                  ; v4
+    vpxorq      zmm0, CHAIN, [SOURCE - 768]         ; v4
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm0, KEY_10, [SOURCE + 320]        ; v5
-    vaesdeclast zmm5, zmm5, zmm0                    ; v5 round 10
-    valignq     zmm0, zmm5, ZERO, 6                 ; v5
-    vpxorq      zmm0, zmm0, zmm5                    ; v5
-    valignq     zmm1, zmm0, ZERO, 4                 ; v5
-    vpxorq      zmm1, zmm1, zmm0                    ; v5
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v5
-    vpxorq      zmm0, CHAIN, [SOURCE + 320]         ; v5
+    vmovdqu64   [TARGET - 768], zmm0                ; v4
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
+    prefetcht0  [SOURCE + 1088]
+    vpxorq      zmm3, KEY_10, [SOURCE - 448]        ; v1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdeclast zmm10, zmm10, zmm11                 ; v7 round 10
+    vaesdec     zmm12, zmm12, KEY_1                 ; v7 round 1
+    vaesdec     zmm13, zmm13, KEY_9                 ; v0 round 9
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm11, zmm1, KEY_7                  ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    valignq     zmm1, zmm5, ZERO, 6                 ; v5
+    vpxorq      zmm1, zmm1, zmm5                    ; v5
+    valignq     zmm5, zmm1, ZERO, 4                 ; v5
+    vpxorq      zmm5, zmm5, zmm1                    ; v5
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v5
+    vpxorq      zmm1, CHAIN, [SOURCE - 704]         ; v5
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
-    vmovdqu64   [TARGET + 320], zmm0                ; v5
-    vpxorq      zmm0, KEY_10, [SOURCE + 384]        ; v6
-    vaesdeclast zmm6, zmm6, zmm0                    ; v6 round 10
-    valignq     zmm0, zmm6, ZERO, 6                 ; v6
-    vpxorq      zmm0, zmm0, zmm6                    ; v6
-    valignq     zmm1, zmm0, ZERO, 4                 ; v6
-    vpxorq      zmm1, zmm1, zmm0                    ; v6
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v6
-    vpxorq      zmm0, CHAIN, [SOURCE + 384]         ; v6
+    vmovdqu64   [TARGET - 704], zmm1                ; v5
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
+    prefetcht0  [SOURCE + 1152]
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vpxorq      zmm5, KEY_10, [SOURCE - 384]        ; v2
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm12, zmm12, KEY_2                 ; v7 round 2
+    vaesdeclast zmm13, zmm13, zmm14                 ; v0 round 10
+    vaesdec     zmm15, zmm15, KEY_1                 ; v0 round 1
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm11, zmm11, KEY_8                 ; v2 round 8
+    vaesdec     zmm14, zmm2, KEY_7                  ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    valignq     zmm2, zmm7, ZERO, 6                 ; v6
+    vpxorq      zmm2, zmm2, zmm7                    ; v6
+    valignq     zmm7, zmm2, ZERO, 4                 ; v6
+    vpxorq      zmm7, zmm7, zmm2                    ; v6
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v6
+    vpxorq      zmm2, CHAIN, [SOURCE - 640]         ; v6
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
-    vmovdqu64   [TARGET + 384], zmm0                ; v6
-    vpxorq      zmm0, KEY_10, [SOURCE + 448]        ; v7
-    vaesdeclast zmm7, zmm7, zmm0                    ; v7 round 10
-    valignq     zmm0, zmm7, ZERO, 6                 ; v7
-    vpxorq      zmm0, zmm0, zmm7                    ; v7
-    valignq     zmm1, zmm0, ZERO, 4                 ; v7
-    vpxorq      zmm1, zmm1, zmm0                    ; v7
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v7
-    vpxorq      zmm0, CHAIN, [SOURCE + 448]         ; v7
+    vmovdqu64   [TARGET - 640], zmm2                ; v6
+    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    prefetcht0  [SOURCE + 1216]
+    vaesdec     zmm12, zmm12, KEY_3                 ; v7 round 3
+    vpxorq      zmm7, KEY_10, [SOURCE - 320]        ; v3
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm15, zmm15, KEY_2                 ; v0 round 2
+    vaesdeclast zmm8, zmm8, zmm3                    ; v1 round 10
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm11, zmm11, KEY_9                 ; v2 round 9
+    vaesdec     zmm14, zmm14, KEY_8                 ; v3 round 8
+    vaesdec     zmm3, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
+    valignq     zmm4, zmm10, ZERO, 6                ; v7
+    vpxorq      zmm4, zmm4, zmm10                   ; v7
+    valignq     zmm10, zmm4, ZERO, 4                ; v7
+    vpxorq      zmm10, zmm10, zmm4                  ; v7
+    vpxorq      CHAIN, CHAIN, zmm10                 ; v7
+    vpxorq      zmm4, CHAIN, [SOURCE - 576]         ; v7
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    vmovdqu64   [TARGET - 576], zmm4                ; v7
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm12, zmm12, KEY_4                 ; v7 round 4
+    prefetcht0  [SOURCE + 1280]
+    vaesdec     zmm15, zmm15, KEY_3                 ; v0 round 3
+    vpxorq      zmm10, KEY_10, [SOURCE - 256]       ; v4
+    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdeclast zmm11, zmm11, zmm5                  ; v2 round 10
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm14, zmm14, KEY_9                 ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm6, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_6                   ; v6 round 6
+    valignq     zmm6, zmm13, ZERO, 6                ; v0
+    vpxorq      zmm6, zmm6, zmm13                   ; v0
+    valignq     zmm13, zmm6, ZERO, 4                ; v0
+    vpxorq      zmm13, zmm13, zmm6                  ; v0
+    vpxorq      CHAIN, CHAIN, zmm13                 ; v0
+    vpxorq      zmm6, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm6                ; v0
+    vaesdec     zmm12, zmm12, KEY_5                 ; v7 round 5
+    vaesdec     zmm15, zmm15, KEY_4                 ; v0 round 4
+    prefetcht0  [SOURCE + 1344]
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm13, KEY_10, [SOURCE - 192]       ; v5
+    vpxorq      zmm6, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdeclast zmm14, zmm14, zmm7                  ; v3 round 10
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesdec     zmm7, zmm9, KEY_7                   ; v6 round 7
+    vaesdec     zmm12, zmm12, KEY_6                 ; v7 round 6
+    valignq     zmm9, zmm8, ZERO, 6                 ; v1
+    vpxorq      zmm9, zmm9, zmm8                    ; v1
+    valignq     zmm8, zmm9, ZERO, 4                 ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1
+    vpxorq      CHAIN, CHAIN, zmm8                  ; v1
+    vpxorq      zmm8, CHAIN, [SOURCE - 448]         ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm8                ; v1
+    vaesdec     zmm15, zmm15, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    prefetcht0  [SOURCE + 1408]
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm8, KEY_10, [SOURCE - 128]        ; v6
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdeclast zmm3, zmm3, zmm10                   ; v4 round 10
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm12, KEY_7                 ; v7 round 7
+    vaesdec     zmm15, zmm15, KEY_6                 ; v0 round 6
+    valignq     zmm12, zmm11, ZERO, 6               ; v2
+    vpxorq      zmm12, zmm12, zmm11                 ; v2
+    valignq     zmm11, zmm12, ZERO, 4               ; v2
+    vpxorq      zmm11, zmm11, zmm12                 ; v2
+    vpxorq      CHAIN, CHAIN, zmm11                 ; v2
+    vpxorq      zmm11, CHAIN, [SOURCE - 384]        ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm11               ; v2
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    prefetcht0  [SOURCE + 1472]
+    vpxorq      zmm11, KEY_10, [SOURCE - 64]        ; v7
+    vpxorq      zmm12, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesdeclast zmm5, zmm5, zmm13                   ; v5 round 10
+    vaesdec     zmm6, zmm6, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_8                 ; v7 round 8
+    vaesdec     zmm13, zmm15, KEY_7                 ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    valignq     zmm15, zmm14, ZERO, 6               ; v3
+    vpxorq      zmm15, zmm15, zmm14                 ; v3
+    valignq     zmm14, zmm15, ZERO, 4               ; v3
+    vpxorq      zmm14, zmm14, zmm15                 ; v3
+    vpxorq      CHAIN, CHAIN, zmm14                 ; v3
+    vpxorq      zmm14, CHAIN, [SOURCE - 320]        ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm14               ; v3
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vpxorq      zmm14, KEY_10, [SOURCE]             ; v0
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm6, zmm6, KEY_2                   ; v5 round 2
+    vaesdeclast zmm7, zmm7, zmm8                    ; v6 round 10
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdec     zmm13, zmm13, KEY_8                 ; v0 round 8
+    vaesdec     zmm8, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    valignq     zmm0, zmm3, ZERO, 6                 ; v4
+    vpxorq      zmm0, zmm0, zmm3                    ; v4
+    valignq     zmm3, zmm0, ZERO, 4                 ; v4
+    vpxorq      zmm3, zmm3, zmm0                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm3                  ; v4
+    vpxorq      zmm0, CHAIN, [SOURCE - 768]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 768], zmm0                ; v4
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_3                   ; v5 round 3
+    vpxorq      zmm3, KEY_10, [SOURCE - 448]        ; v1
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdeclast zmm10, zmm10, zmm11                 ; v7 round 10
+    vaesdec     zmm12, zmm12, KEY_1                 ; v7 round 1
+    vaesdec     zmm13, zmm13, KEY_9                 ; v0 round 9
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm11, zmm1, KEY_7                  ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    valignq     zmm1, zmm5, ZERO, 6                 ; v5
+    vpxorq      zmm1, zmm1, zmm5                    ; v5
+    valignq     zmm5, zmm1, ZERO, 4                 ; v5
+    vpxorq      zmm5, zmm5, zmm1                    ; v5
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v5
+    vpxorq      zmm1, CHAIN, [SOURCE - 704]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 704], zmm1                ; v5
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vpxorq      zmm5, KEY_10, [SOURCE - 384]        ; v2
+    vaesdec     zmm12, zmm12, KEY_2                 ; v7 round 2
+    vaesdeclast zmm13, zmm13, zmm14                 ; v0 round 10
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm11, zmm11, KEY_8                 ; v2 round 8
+    vaesdec     zmm14, zmm2, KEY_7                  ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    valignq     zmm2, zmm7, ZERO, 6                 ; v6
+    vpxorq      zmm2, zmm2, zmm7                    ; v6
+    valignq     zmm7, zmm2, ZERO, 4                 ; v6
+    vpxorq      zmm7, zmm7, zmm2                    ; v6
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v6
+    vpxorq      zmm2, CHAIN, [SOURCE - 640]         ; v6
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
+    vmovdqu64   [TARGET - 640], zmm2                ; v6
+    vaesdec     zmm6, zmm6, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_3                 ; v7 round 3
+    vpxorq      zmm7, KEY_10, [SOURCE - 320]        ; v3
+    vaesdeclast zmm8, zmm8, zmm3                    ; v1 round 10
+    vaesdec     zmm11, zmm11, KEY_9                 ; v2 round 9
+    vaesdec     zmm14, zmm14, KEY_8                 ; v3 round 8
+    vaesdec     zmm3, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm6, zmm6, KEY_6                   ; v5 round 6
+    valignq     zmm4, zmm10, ZERO, 6                ; v7
+    vpxorq      zmm4, zmm4, zmm10                   ; v7
+    valignq     zmm10, zmm4, ZERO, 4                ; v7
+    vpxorq      zmm10, zmm10, zmm4                  ; v7
+    vpxorq      CHAIN, CHAIN, zmm10                 ; v7
+    vpxorq      zmm4, CHAIN, [SOURCE - 576]         ; v7
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
+    vmovdqu64   [TARGET - 576], zmm4                ; v7
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm12, zmm12, KEY_4                 ; v7 round 4
+    vpxorq      zmm10, KEY_10, [SOURCE - 256]       ; v4
+    vaesdeclast zmm11, zmm11, zmm5                  ; v2 round 10
+    vaesdec     zmm14, zmm14, KEY_9                 ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm6, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_6                   ; v6 round 6
+    valignq     zmm6, zmm13, ZERO, 6                ; v0
+    vpxorq      zmm6, zmm6, zmm13                   ; v0
+    valignq     zmm13, zmm6, ZERO, 4                ; v0
+    vpxorq      zmm13, zmm13, zmm6                  ; v0
+    vpxorq      CHAIN, CHAIN, zmm13                 ; v0
+    vpxorq      zmm6, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm6                ; v0
+    vaesdec     zmm12, zmm12, KEY_5                 ; v7 round 5
+    vpxorq      zmm13, KEY_10, [SOURCE - 192]       ; v5
+    vaesdeclast zmm14, zmm14, zmm7                  ; v3 round 10
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesdec     zmm7, zmm9, KEY_7                   ; v6 round 7
+    vaesdec     zmm12, zmm12, KEY_6                 ; v7 round 6
+    valignq     zmm9, zmm8, ZERO, 6                 ; v1
+    vpxorq      zmm9, zmm9, zmm8                    ; v1
+    valignq     zmm8, zmm9, ZERO, 4                 ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1
+    vpxorq      CHAIN, CHAIN, zmm8                  ; v1
+    vpxorq      zmm8, CHAIN, [SOURCE - 448]         ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm8                ; v1
+    vpxorq      zmm8, KEY_10, [SOURCE - 128]        ; v6
+    vaesdeclast zmm3, zmm3, zmm10                   ; v4 round 10
+    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesdec     zmm7, zmm7, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm12, KEY_7                 ; v7 round 7
+    valignq     zmm12, zmm11, ZERO, 6               ; v2
+    vpxorq      zmm12, zmm12, zmm11                 ; v2
+    valignq     zmm11, zmm12, ZERO, 4               ; v2
+    vpxorq      zmm11, zmm11, zmm12                 ; v2
+    vpxorq      CHAIN, CHAIN, zmm11                 ; v2
+    vpxorq      zmm11, CHAIN, [SOURCE - 384]        ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm11               ; v2
+    vpxorq      zmm11, KEY_10, [SOURCE - 64]        ; v7
+    vaesdeclast zmm5, zmm5, zmm13                   ; v5 round 10
+    vaesdec     zmm7, zmm7, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_8                 ; v7 round 8
+    valignq     zmm15, zmm14, ZERO, 6               ; v3
+    vpxorq      zmm15, zmm15, zmm14                 ; v3
+    valignq     zmm14, zmm15, ZERO, 4               ; v3
+    vpxorq      zmm14, zmm14, zmm15                 ; v3
+    vpxorq      CHAIN, CHAIN, zmm14                 ; v3
+    vpxorq      zmm14, CHAIN, [SOURCE - 320]        ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm14               ; v3
+    vaesdeclast zmm7, zmm7, zmm8                    ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    valignq     zmm0, zmm3, ZERO, 6                 ; v4
+    vpxorq      zmm0, zmm0, zmm3                    ; v4
+    valignq     zmm3, zmm0, ZERO, 4                 ; v4
+    vpxorq      zmm3, zmm3, zmm0                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm3                  ; v4
+    vpxorq      zmm0, CHAIN, [SOURCE - 256]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesdeclast zmm10, zmm10, zmm11                 ; v7 round 10
+    valignq     zmm1, zmm5, ZERO, 6                 ; v5
+    vpxorq      zmm1, zmm1, zmm5                    ; v5
+    valignq     zmm5, zmm1, ZERO, 4                 ; v5
+    vpxorq      zmm5, zmm5, zmm1                    ; v5
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v5
+    vpxorq      zmm1, CHAIN, [SOURCE - 192]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    valignq     zmm2, zmm7, ZERO, 6                 ; v6
+    vpxorq      zmm2, zmm2, zmm7                    ; v6
+    valignq     zmm7, zmm2, ZERO, 4                 ; v6
+    vpxorq      zmm7, zmm7, zmm2                    ; v6
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v6
+    vpxorq      zmm2, CHAIN, [SOURCE - 128]         ; v6
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    valignq     zmm4, zmm10, ZERO, 6                ; v7
+    vpxorq      zmm4, zmm4, zmm10                   ; v7
+    valignq     zmm10, zmm4, ZERO, 4                ; v7
+    vpxorq      zmm10, zmm10, zmm4                  ; v7
+    vpxorq      CHAIN, CHAIN, zmm10                 ; v7
+    vpxorq      zmm4, CHAIN, [SOURCE - 64]          ; v7
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
+    vmovdqu64   [TARGET - 64], zmm4                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
     vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vpxorq      zmm5, KEY_10, [SOURCE + 64]         ; v1
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vpxorq      zmm6, KEY_10, [SOURCE + 128]        ; v2
     vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 10
-    valignq     zmm4, zmm0, ZERO, 6                 ; v0
-    vpxorq      zmm4, zmm4, zmm0                    ; v0
-    valignq     zmm0, zmm4, ZERO, 4                 ; v0
-    vpxorq      zmm0, zmm0, zmm4                    ; v0
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vpxorq      zmm4, KEY_10, [SOURCE + 192]        ; v3
+    vaesdeclast zmm1, zmm1, zmm5                    ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdeclast zmm2, zmm2, zmm6                    ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    valignq     zmm5, zmm0, ZERO, 6                 ; v0
+    vpxorq      zmm5, zmm5, zmm0                    ; v0
+    valignq     zmm0, zmm5, ZERO, 4                 ; v0
+    vpxorq      zmm0, zmm0, zmm5                    ; v0
     vpxorq      CHAIN, CHAIN, zmm0                  ; v0
     vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 10
+    vaesdeclast zmm3, zmm3, zmm4                    ; v3 round 10
     valignq     zmm0, zmm1, ZERO, 6                 ; v1
     vpxorq      zmm0, zmm0, zmm1                    ; v1
     valignq     zmm1, zmm0, ZERO, 4                 ; v1
@@ -967,8 +1816,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE + 64]          ; v1
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 10
     valignq     zmm0, zmm2, ZERO, 6                 ; v2
     vpxorq      zmm0, zmm0, zmm2                    ; v2
     valignq     zmm1, zmm0, ZERO, 4                 ; v2
@@ -977,8 +1824,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE + 128]         ; v2
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
     vmovdqu64   [TARGET + 128], zmm0                ; v2
-    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 10
     valignq     zmm0, zmm3, ZERO, 6                 ; v3
     vpxorq      zmm0, zmm0, zmm3                    ; v3
     valignq     zmm1, zmm0, ZERO, 4                 ; v3
@@ -990,32 +1835,35 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vpxorq      zmm2, KEY_10, [SOURCE]              ; v0
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vpxorq      zmm3, KEY_10, [SOURCE + 64]         ; v1
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdeclast zmm1, zmm1, zmm3                    ; v1 round 10
     valignq     zmm2, zmm0, ZERO, 6                 ; v0
     vpxorq      zmm2, zmm2, zmm0                    ; v0
     valignq     zmm0, zmm2, ZERO, 4                 ; v0
@@ -1024,8 +1872,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 10
     valignq     zmm0, zmm1, ZERO, 6                 ; v1
     vpxorq      zmm0, zmm0, zmm1                    ; v1
     valignq     zmm1, zmm0, ZERO, 4                 ; v1
@@ -1049,9 +1895,9 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_5                   ; round 5
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
+    vpxorq      zmm1, KEY_10, [SOURCE]
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vpxorq      zmm1, KEY_10, [SOURCE]
     vaesdeclast zmm0, zmm0, zmm1                    ; round 10
     valignq     zmm1, zmm0, ZERO, 6
     vpxorq      zmm1, zmm1, zmm0
@@ -1083,10 +1929,10 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
     vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
     vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
     vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
-    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
-    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vmovdqu64   xmm1, [KEYS + 160]                  ; key 10
     vpxorq      xmm1, xmm1, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
     vaesdeclast xmm0, xmm0, xmm1                    ; round 10
     vpxorq      CHAIN, CHAIN, xmm0
     vpxorq      xmm0, CHAIN, [SOURCE]
@@ -1101,225 +1947,604 @@ KERNEL_BEGIN aesni_pcbc_decrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 14 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 14 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define CHAIN zmm31
 %define ZERO zmm30
-%define KEY_0 zmm29
-%define KEY_1 zmm28
-%define KEY_2 zmm27
-%define KEY_3 zmm26
-%define KEY_4 zmm25
-%define KEY_5 zmm24
-%define KEY_6 zmm23
+%define KEY_12 zmm29
+%define KEY_0 zmm28
+%define KEY_1 zmm27
+%define KEY_11 zmm26
+%define KEY_10 zmm25
+%define KEY_9 zmm24
+%define KEY_8 zmm23
 %define KEY_7 zmm22
-%define KEY_8 zmm21
-%define KEY_9 zmm20
-%define KEY_10 zmm19
-%define KEY_11 zmm18
-%define KEY_12 zmm17
+%define KEY_6 zmm21
+%define KEY_5 zmm20
+%define KEY_4 zmm19
+%define KEY_3 zmm18
+%define KEY_2 zmm17
     vmovdqu64   ZERO, [zero]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 CHAIN, [STATE]                  ; chain
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm14, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm14, zmm14, KEY_1                 ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm14, zmm14, KEY_2                 ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm14, zmm14, KEY_3                 ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm14, zmm14, KEY_4                 ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm14, zmm14, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
+    vpxorq      zmm7, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm14, zmm14, KEY_6                 ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
+    vaesdec     zmm7, zmm7, KEY_1                   ; v5 round 1
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm14, zmm14, KEY_7                 ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
+    vaesdec     zmm7, zmm7, KEY_2                   ; v5 round 2
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vpxorq      zmm11, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm12, zmm14, KEY_8                 ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
+    vaesdec     zmm7, zmm7, KEY_3                   ; v5 round 3
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm11, zmm11, KEY_1                 ; v7 round 1
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm14, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm14, zmm14, KEY_1                 ; v0 round 1
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm13, zmm0, KEY_8                  ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
+    vaesdec     zmm7, zmm7, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vaesdec     zmm11, zmm11, KEY_2                 ; v7 round 2
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesdec     zmm13, zmm13, KEY_9                 ; v1 round 9
+    vaesdec     zmm15, zmm1, KEY_8                  ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
+    vaesdec     zmm7, zmm7, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm11, zmm11, KEY_3                 ; v7 round 3
+    vaesdec     zmm14, zmm14, KEY_2                 ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm12, zmm12, KEY_11                ; v0 round 11
+    vaesdec     zmm13, zmm13, KEY_10                ; v1 round 10
+    vaesdec     zmm15, zmm15, KEY_9                 ; v2 round 9
+    vaesdec     zmm2, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
+    vaesdec     zmm7, zmm7, KEY_6                   ; v5 round 6
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm11, zmm11, KEY_4                 ; v7 round 4
+    vaesdec     zmm14, zmm14, KEY_3                 ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm4, KEY_12, [SOURCE - 512]        ; v0
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdeclast zmm12, zmm12, zmm4                  ; v0 round 12
+    vaesdec     zmm13, zmm13, KEY_11                ; v1 round 11
+    vaesdec     zmm15, zmm15, KEY_10                ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm5, KEY_8                   ; v4 round 8
+    vaesdec     zmm7, zmm7, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_6                   ; v6 round 6
+    vaesdec     zmm11, zmm11, KEY_5                 ; v7 round 5
+    vaesdec     zmm14, zmm14, KEY_4                 ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vpxorq      zmm6, KEY_12, [SOURCE - 448]        ; v1
+    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
+    vaesdeclast zmm13, zmm13, zmm6                  ; v1 round 12
+    vaesdec     zmm15, zmm15, KEY_11                ; v2 round 11
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm6, zmm7, KEY_8                   ; v5 round 8
+    vaesdec     zmm9, zmm9, KEY_7                   ; v6 round 7
+    vaesdec     zmm11, zmm11, KEY_6                 ; v7 round 6
+    vaesdec     zmm14, zmm14, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
+    vpxorq      zmm8, KEY_12, [SOURCE - 384]        ; v2
+    vpxorq      zmm7, KEY_0, [SOURCE + 320]         ; v5
+    vaesdeclast zmm15, zmm15, zmm8                  ; v2 round 12
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm9, KEY_8                   ; v6 round 8
+    vaesdec     zmm11, zmm11, KEY_7                 ; v7 round 7
+    vaesdec     zmm14, zmm14, KEY_6                 ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
+    vaesdec     zmm7, zmm7, KEY_1                   ; v5 round 1
+    valignq     zmm9, zmm12, ZERO, 6                ; v0
+    vpxorq      zmm9, zmm9, zmm12                   ; v0
+    valignq     zmm10, zmm9, ZERO, 4                ; v0
+    vpxorq      zmm10, zmm10, zmm9                  ; v0
+    vpxorq      CHAIN, CHAIN, zmm10                 ; v0
+    vpxorq      zmm9, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm9                ; v0
+    vpxorq      zmm10, KEY_12, [SOURCE - 320]       ; v3
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdeclast zmm2, zmm2, zmm10                   ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
+    vaesdec     zmm8, zmm8, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm11, KEY_8                 ; v7 round 8
+    vaesdec     zmm14, zmm14, KEY_7                 ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
+    vaesdec     zmm7, zmm7, KEY_2                   ; v5 round 2
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    valignq     zmm11, zmm13, ZERO, 6               ; v1
+    vpxorq      zmm11, zmm11, zmm13                 ; v1
+    valignq     zmm12, zmm11, ZERO, 4               ; v1
+    vpxorq      zmm12, zmm12, zmm11                 ; v1
+    vpxorq      CHAIN, CHAIN, zmm12                 ; v1
+    vpxorq      zmm11, CHAIN, [SOURCE - 448]        ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      zmm12, KEY_12, [SOURCE - 256]       ; v4
+    vpxorq      zmm11, KEY_0, [SOURCE + 448]        ; v7
+    vaesdeclast zmm4, zmm4, zmm12                   ; v4 round 12
+    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
+    vaesdec     zmm8, zmm8, KEY_10                  ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdec     zmm12, zmm14, KEY_8                 ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
+    vaesdec     zmm7, zmm7, KEY_3                   ; v5 round 3
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm11, zmm11, KEY_1                 ; v7 round 1
+    valignq     zmm13, zmm15, ZERO, 6               ; v2
+    vpxorq      zmm13, zmm13, zmm15                 ; v2
+    valignq     zmm14, zmm13, ZERO, 4               ; v2
+    vpxorq      zmm14, zmm14, zmm13                 ; v2
+    vpxorq      CHAIN, CHAIN, zmm14                 ; v2
+    vpxorq      zmm13, CHAIN, [SOURCE - 384]        ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm13               ; v2
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    prefetcht0  [SOURCE + 2048]
+    vpxorq      zmm13, KEY_12, [SOURCE - 704]       ; v5
+    vpxorq      zmm14, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm14, zmm14, KEY_1                 ; v0 round 1
+    vaesdeclast zmm6, zmm6, zmm13                   ; v5 round 12
+    vaesdec     zmm8, zmm8, KEY_11                  ; v6 round 11
+    vaesdec     zmm10, zmm10, KEY_10                ; v7 round 10
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm13, zmm0, KEY_8                  ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
     vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vpxorq      zmm8, KEY_12, [SOURCE]              ; v0
-    vaesdeclast zmm0, zmm0, zmm8                    ; v0 round 12
-    valignq     zmm8, zmm0, ZERO, 6                 ; v0
-    vpxorq      zmm8, zmm8, zmm0                    ; v0
-    valignq     zmm0, zmm8, ZERO, 4                 ; v0
-    vpxorq      zmm0, zmm0, zmm8                    ; v0
-    vpxorq      CHAIN, CHAIN, zmm0                  ; v0
-    vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 12
-    valignq     zmm0, zmm1, ZERO, 6                 ; v1
-    vpxorq      zmm0, zmm0, zmm1                    ; v1
-    valignq     zmm1, zmm0, ZERO, 4                 ; v1
-    vpxorq      zmm1, zmm1, zmm0                    ; v1
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v1
-    vpxorq      zmm0, CHAIN, [SOURCE + 64]          ; v1
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 12
-    valignq     zmm0, zmm2, ZERO, 6                 ; v2
-    vpxorq      zmm0, zmm0, zmm2                    ; v2
-    valignq     zmm1, zmm0, ZERO, 4                 ; v2
-    vpxorq      zmm1, zmm1, zmm0                    ; v2
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v2
-    vpxorq      zmm0, CHAIN, [SOURCE + 128]         ; v2
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
-    vmovdqu64   [TARGET + 128], zmm0                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 12
-    valignq     zmm0, zmm3, ZERO, 6                 ; v3
-    vpxorq      zmm0, zmm0, zmm3                    ; v3
-    valignq     zmm1, zmm0, ZERO, 4                 ; v3
-    vpxorq      zmm1, zmm1, zmm0                    ; v3
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v3
-    vpxorq      zmm0, CHAIN, [SOURCE + 192]         ; v3
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
+    vaesdec     zmm7, zmm7, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vaesdec     zmm11, zmm11, KEY_2                 ; v7 round 2
+    valignq     zmm0, zmm2, ZERO, 6                 ; v3
+    vpxorq      zmm0, zmm0, zmm2                    ; v3
+    valignq     zmm2, zmm0, ZERO, 4                 ; v3
+    vpxorq      zmm2, zmm2, zmm0                    ; v3
+    vpxorq      CHAIN, CHAIN, zmm2                  ; v3
+    vpxorq      zmm0, CHAIN, [SOURCE - 832]         ; v3
+    prefetcht0  [SOURCE + 2176]
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
-    vmovdqu64   [TARGET + 192], zmm0                ; v3
-    vpxorq      zmm0, KEY_12, [SOURCE + 256]        ; v4
-    vaesdeclast zmm4, zmm4, zmm0                    ; v4 round 12
-    valignq     zmm0, zmm4, ZERO, 6                 ; v4
-    vpxorq      zmm0, zmm0, zmm4                    ; v4
-    valignq     zmm1, zmm0, ZERO, 4                 ; v4
-    vpxorq      zmm1, zmm1, zmm0                    ; v4
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v4
-    vpxorq      zmm0, CHAIN, [SOURCE + 256]         ; v4
+    vmovdqu64   [TARGET - 832], zmm0                ; v3
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vpxorq      zmm2, KEY_12, [SOURCE - 640]        ; v6
+    vaesdeclast zmm8, zmm8, zmm2                    ; v6 round 12
+    vaesdec     zmm10, zmm10, KEY_11                ; v7 round 11
+    vaesdec     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesdec     zmm13, zmm13, KEY_9                 ; v1 round 9
+    vaesdec     zmm15, zmm1, KEY_8                  ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
+    vaesdec     zmm7, zmm7, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm11, zmm11, KEY_3                 ; v7 round 3
+    vaesdec     zmm14, zmm14, KEY_2                 ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    valignq     zmm1, zmm4, ZERO, 6                 ; v4
+    vpxorq      zmm1, zmm1, zmm4                    ; v4
+    valignq     zmm2, zmm1, ZERO, 4                 ; v4
+    vpxorq      zmm2, zmm2, zmm1                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm2                  ; v4
+    prefetcht0  [SOURCE + 2304]
+    vpxorq      zmm1, CHAIN, [SOURCE - 768]         ; v4
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm0, KEY_12, [SOURCE + 320]        ; v5
-    vaesdeclast zmm5, zmm5, zmm0                    ; v5 round 12
-    valignq     zmm0, zmm5, ZERO, 6                 ; v5
-    vpxorq      zmm0, zmm0, zmm5                    ; v5
-    valignq     zmm1, zmm0, ZERO, 4                 ; v5
-    vpxorq      zmm1, zmm1, zmm0                    ; v5
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v5
-    vpxorq      zmm0, CHAIN, [SOURCE + 320]         ; v5
+    vmovdqu64   [TARGET - 768], zmm1                ; v4
+    vpxorq      zmm2, KEY_12, [SOURCE - 576]        ; v7
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdeclast zmm10, zmm10, zmm2                  ; v7 round 12
+    vaesdec     zmm12, zmm12, KEY_11                ; v0 round 11
+    vaesdec     zmm13, zmm13, KEY_10                ; v1 round 10
+    vaesdec     zmm15, zmm15, KEY_9                 ; v2 round 9
+    vaesdec     zmm2, zmm3, KEY_8                   ; v3 round 8
+    prefetcht0  [SOURCE + 2368]
+    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
+    vaesdec     zmm7, zmm7, KEY_6                   ; v5 round 6
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm11, zmm11, KEY_4                 ; v7 round 4
+    vaesdec     zmm14, zmm14, KEY_3                 ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    valignq     zmm3, zmm6, ZERO, 6                 ; v5
+    vpxorq      zmm3, zmm3, zmm6                    ; v5
+    valignq     zmm4, zmm3, ZERO, 4                 ; v5
+    vpxorq      zmm4, zmm4, zmm3                    ; v5
+    prefetcht0  [SOURCE + 2432]
+    vpxorq      CHAIN, CHAIN, zmm4                  ; v5
+    vpxorq      zmm3, CHAIN, [SOURCE - 704]         ; v5
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
-    vmovdqu64   [TARGET + 320], zmm0                ; v5
-    vpxorq      zmm0, KEY_12, [SOURCE + 384]        ; v6
-    vaesdeclast zmm6, zmm6, zmm0                    ; v6 round 12
-    valignq     zmm0, zmm6, ZERO, 6                 ; v6
-    vpxorq      zmm0, zmm0, zmm6                    ; v6
-    valignq     zmm1, zmm0, ZERO, 4                 ; v6
-    vpxorq      zmm1, zmm1, zmm0                    ; v6
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v6
-    vpxorq      zmm0, CHAIN, [SOURCE + 384]         ; v6
+    vmovdqu64   [TARGET - 704], zmm3                ; v5
+    vpxorq      zmm4, KEY_12, [SOURCE - 512]        ; v0
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdeclast zmm12, zmm12, zmm4                  ; v0 round 12
+    vaesdec     zmm13, zmm13, KEY_11                ; v1 round 11
+    vaesdec     zmm15, zmm15, KEY_10                ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm5, KEY_8                   ; v4 round 8
+    prefetcht0  [SOURCE + 2496]
+    vaesdec     zmm7, zmm7, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_6                   ; v6 round 6
+    vaesdec     zmm11, zmm11, KEY_5                 ; v7 round 5
+    vaesdec     zmm14, zmm14, KEY_4                 ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    valignq     zmm5, zmm8, ZERO, 6                 ; v6
+    vpxorq      zmm5, zmm5, zmm8                    ; v6
+    valignq     zmm6, zmm5, ZERO, 4                 ; v6
+    vpxorq      zmm6, zmm6, zmm5                    ; v6
+    prefetcht0  [TARGET + 512]
+    vpxorq      CHAIN, CHAIN, zmm6                  ; v6
+    vpxorq      zmm5, CHAIN, [SOURCE - 640]         ; v6
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
-    vmovdqu64   [TARGET + 384], zmm0                ; v6
-    vpxorq      zmm0, KEY_12, [SOURCE + 448]        ; v7
-    vaesdeclast zmm7, zmm7, zmm0                    ; v7 round 12
-    valignq     zmm0, zmm7, ZERO, 6                 ; v7
-    vpxorq      zmm0, zmm0, zmm7                    ; v7
-    valignq     zmm1, zmm0, ZERO, 4                 ; v7
-    vpxorq      zmm1, zmm1, zmm0                    ; v7
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v7
-    vpxorq      zmm0, CHAIN, [SOURCE + 448]         ; v7
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vpxorq      zmm6, KEY_12, [SOURCE - 448]        ; v1
+    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
+    vaesdeclast zmm13, zmm13, zmm6                  ; v1 round 12
+    vaesdec     zmm15, zmm15, KEY_11                ; v2 round 11
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm6, zmm7, KEY_8                   ; v5 round 8
+    prefetcht0  [TARGET + 576]
+    vaesdec     zmm9, zmm9, KEY_7                   ; v6 round 7
+    vaesdec     zmm11, zmm11, KEY_6                 ; v7 round 6
+    vaesdec     zmm14, zmm14, KEY_5                 ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
+    valignq     zmm7, zmm10, ZERO, 6                ; v7
+    vpxorq      zmm7, zmm7, zmm10                   ; v7
+    valignq     zmm8, zmm7, ZERO, 4                 ; v7
+    vpxorq      zmm8, zmm8, zmm7                    ; v7
+    prefetcht0  [TARGET + 640]
+    vpxorq      CHAIN, CHAIN, zmm8                  ; v7
+    vpxorq      zmm7, CHAIN, [SOURCE - 576]         ; v7
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vpxorq      zmm8, KEY_12, [SOURCE - 384]        ; v2
+    vpxorq      zmm7, KEY_0, [SOURCE + 320]         ; v5
+    vaesdeclast zmm15, zmm15, zmm8                  ; v2 round 12
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm9, KEY_8                   ; v6 round 8
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm11, zmm11, KEY_7                 ; v7 round 7
+    vaesdec     zmm14, zmm14, KEY_6                 ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
+    vaesdec     zmm7, zmm7, KEY_1                   ; v5 round 1
+    valignq     zmm9, zmm12, ZERO, 6                ; v0
+    vpxorq      zmm9, zmm9, zmm12                   ; v0
+    valignq     zmm10, zmm9, ZERO, 4                ; v0
+    vpxorq      zmm10, zmm10, zmm9                  ; v0
+    vpxorq      CHAIN, CHAIN, zmm10                 ; v0
+    prefetcht0  [TARGET + 768]
+    vpxorq      zmm9, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm9                ; v0
+    vpxorq      zmm10, KEY_12, [SOURCE - 320]       ; v3
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdeclast zmm2, zmm2, zmm10                   ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
+    vaesdec     zmm8, zmm8, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm11, KEY_8                 ; v7 round 8
+    vaesdec     zmm14, zmm14, KEY_7                 ; v0 round 7
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
+    vaesdec     zmm7, zmm7, KEY_2                   ; v5 round 2
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    valignq     zmm11, zmm13, ZERO, 6               ; v1
+    vpxorq      zmm11, zmm11, zmm13                 ; v1
+    valignq     zmm12, zmm11, ZERO, 4               ; v1
+    vpxorq      zmm12, zmm12, zmm11                 ; v1
+    vpxorq      CHAIN, CHAIN, zmm12                 ; v1
+    vpxorq      zmm11, CHAIN, [SOURCE - 448]        ; v1
+    prefetcht0  [TARGET + 896]
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      zmm12, KEY_12, [SOURCE - 256]       ; v4
+    vpxorq      zmm11, KEY_0, [SOURCE + 448]        ; v7
+    vaesdeclast zmm4, zmm4, zmm12                   ; v4 round 12
+    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
+    vaesdec     zmm8, zmm8, KEY_10                  ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdec     zmm12, zmm14, KEY_8                 ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    prefetcht0  [TARGET + 960]
+    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
+    vaesdec     zmm7, zmm7, KEY_3                   ; v5 round 3
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm11, zmm11, KEY_1                 ; v7 round 1
+    valignq     zmm13, zmm15, ZERO, 6               ; v2
+    vpxorq      zmm13, zmm13, zmm15                 ; v2
+    valignq     zmm14, zmm13, ZERO, 4               ; v2
+    vpxorq      zmm14, zmm14, zmm13                 ; v2
+    vpxorq      CHAIN, CHAIN, zmm14                 ; v2
+    vpxorq      zmm13, CHAIN, [SOURCE - 384]        ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm13               ; v2
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vpxorq      zmm13, KEY_12, [SOURCE - 704]       ; v5
+    vaesdeclast zmm6, zmm6, zmm13                   ; v5 round 12
+    vaesdec     zmm8, zmm8, KEY_11                  ; v6 round 11
+    vaesdec     zmm10, zmm10, KEY_10                ; v7 round 10
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm13, zmm0, KEY_8                  ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
+    vaesdec     zmm7, zmm7, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vaesdec     zmm11, zmm11, KEY_2                 ; v7 round 2
+    valignq     zmm0, zmm2, ZERO, 6                 ; v3
+    vpxorq      zmm0, zmm0, zmm2                    ; v3
+    valignq     zmm2, zmm0, ZERO, 4                 ; v3
+    vpxorq      zmm2, zmm2, zmm0                    ; v3
+    vpxorq      CHAIN, CHAIN, zmm2                  ; v3
+    vpxorq      zmm0, CHAIN, [SOURCE - 832]         ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 832], zmm0                ; v3
+    vpxorq      zmm2, KEY_12, [SOURCE - 640]        ; v6
+    vaesdeclast zmm8, zmm8, zmm2                    ; v6 round 12
+    vaesdec     zmm10, zmm10, KEY_11                ; v7 round 11
+    vaesdec     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesdec     zmm13, zmm13, KEY_9                 ; v1 round 9
+    vaesdec     zmm15, zmm1, KEY_8                  ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm5, zmm5, KEY_6                   ; v4 round 6
+    vaesdec     zmm7, zmm7, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm11, zmm11, KEY_3                 ; v7 round 3
+    valignq     zmm1, zmm4, ZERO, 6                 ; v4
+    vpxorq      zmm1, zmm1, zmm4                    ; v4
+    valignq     zmm2, zmm1, ZERO, 4                 ; v4
+    vpxorq      zmm2, zmm2, zmm1                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm2                  ; v4
+    vpxorq      zmm1, CHAIN, [SOURCE - 768]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 768], zmm1                ; v4
+    vpxorq      zmm2, KEY_12, [SOURCE - 576]        ; v7
+    vaesdeclast zmm10, zmm10, zmm2                  ; v7 round 12
+    vaesdec     zmm12, zmm12, KEY_11                ; v0 round 11
+    vaesdec     zmm13, zmm13, KEY_10                ; v1 round 10
+    vaesdec     zmm15, zmm15, KEY_9                 ; v2 round 9
+    vaesdec     zmm2, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm5, zmm5, KEY_7                   ; v4 round 7
+    vaesdec     zmm7, zmm7, KEY_6                   ; v5 round 6
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm11, zmm11, KEY_4                 ; v7 round 4
+    valignq     zmm3, zmm6, ZERO, 6                 ; v5
+    vpxorq      zmm3, zmm3, zmm6                    ; v5
+    valignq     zmm4, zmm3, ZERO, 4                 ; v5
+    vpxorq      zmm4, zmm4, zmm3                    ; v5
+    vpxorq      CHAIN, CHAIN, zmm4                  ; v5
+    vpxorq      zmm3, CHAIN, [SOURCE - 704]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 704], zmm3                ; v5
+    vpxorq      zmm4, KEY_12, [SOURCE - 512]        ; v0
+    vaesdeclast zmm12, zmm12, zmm4                  ; v0 round 12
+    vaesdec     zmm13, zmm13, KEY_11                ; v1 round 11
+    vaesdec     zmm15, zmm15, KEY_10                ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm5, KEY_8                   ; v4 round 8
+    vaesdec     zmm7, zmm7, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_6                   ; v6 round 6
+    vaesdec     zmm11, zmm11, KEY_5                 ; v7 round 5
+    valignq     zmm5, zmm8, ZERO, 6                 ; v6
+    vpxorq      zmm5, zmm5, zmm8                    ; v6
+    valignq     zmm6, zmm5, ZERO, 4                 ; v6
+    vpxorq      zmm6, zmm6, zmm5                    ; v6
+    vpxorq      CHAIN, CHAIN, zmm6                  ; v6
+    vpxorq      zmm5, CHAIN, [SOURCE - 640]         ; v6
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vpxorq      zmm6, KEY_12, [SOURCE - 448]        ; v1
+    vaesdeclast zmm13, zmm13, zmm6                  ; v1 round 12
+    vaesdec     zmm15, zmm15, KEY_11                ; v2 round 11
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm6, zmm7, KEY_8                   ; v5 round 8
+    vaesdec     zmm9, zmm9, KEY_7                   ; v6 round 7
+    vaesdec     zmm11, zmm11, KEY_6                 ; v7 round 6
+    valignq     zmm7, zmm10, ZERO, 6                ; v7
+    vpxorq      zmm7, zmm7, zmm10                   ; v7
+    valignq     zmm8, zmm7, ZERO, 4                 ; v7
+    vpxorq      zmm8, zmm8, zmm7                    ; v7
+    vpxorq      CHAIN, CHAIN, zmm8                  ; v7
+    vpxorq      zmm7, CHAIN, [SOURCE - 576]         ; v7
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vpxorq      zmm8, KEY_12, [SOURCE - 384]        ; v2
+    vaesdeclast zmm15, zmm15, zmm8                  ; v2 round 12
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm9, KEY_8                   ; v6 round 8
+    vaesdec     zmm11, zmm11, KEY_7                 ; v7 round 7
+    valignq     zmm9, zmm12, ZERO, 6                ; v0
+    vpxorq      zmm9, zmm9, zmm12                   ; v0
+    valignq     zmm10, zmm9, ZERO, 4                ; v0
+    vpxorq      zmm10, zmm10, zmm9                  ; v0
+    vpxorq      CHAIN, CHAIN, zmm10                 ; v0
+    vpxorq      zmm9, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm9                ; v0
+    vpxorq      zmm10, KEY_12, [SOURCE - 320]       ; v3
+    vaesdeclast zmm2, zmm2, zmm10                   ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_10                  ; v5 round 10
+    vaesdec     zmm8, zmm8, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm11, KEY_8                 ; v7 round 8
+    valignq     zmm11, zmm13, ZERO, 6               ; v1
+    vpxorq      zmm11, zmm11, zmm13                 ; v1
+    valignq     zmm12, zmm11, ZERO, 4               ; v1
+    vpxorq      zmm12, zmm12, zmm11                 ; v1
+    vpxorq      CHAIN, CHAIN, zmm12                 ; v1
+    vpxorq      zmm11, CHAIN, [SOURCE - 448]        ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm11               ; v1
+    vpxorq      zmm12, KEY_12, [SOURCE - 256]       ; v4
+    vaesdeclast zmm4, zmm4, zmm12                   ; v4 round 12
+    vaesdec     zmm6, zmm6, KEY_11                  ; v5 round 11
+    vaesdec     zmm8, zmm8, KEY_10                  ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    valignq     zmm13, zmm15, ZERO, 6               ; v2
+    vpxorq      zmm13, zmm13, zmm15                 ; v2
+    valignq     zmm14, zmm13, ZERO, 4               ; v2
+    vpxorq      zmm14, zmm14, zmm13                 ; v2
+    vpxorq      CHAIN, CHAIN, zmm14                 ; v2
+    vpxorq      zmm13, CHAIN, [SOURCE - 384]        ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm13               ; v2
+    vpxorq      zmm13, KEY_12, [SOURCE - 192]       ; v5
+    vaesdeclast zmm6, zmm6, zmm13                   ; v5 round 12
+    vaesdec     zmm8, zmm8, KEY_11                  ; v6 round 11
+    vaesdec     zmm10, zmm10, KEY_10                ; v7 round 10
+    valignq     zmm0, zmm2, ZERO, 6                 ; v3
+    vpxorq      zmm0, zmm0, zmm2                    ; v3
+    valignq     zmm2, zmm0, ZERO, 4                 ; v3
+    vpxorq      zmm2, zmm2, zmm0                    ; v3
+    vpxorq      CHAIN, CHAIN, zmm2                  ; v3
+    vpxorq      zmm0, CHAIN, [SOURCE - 320]         ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm0                ; v3
+    vpxorq      zmm2, KEY_12, [SOURCE - 128]        ; v6
+    vaesdeclast zmm8, zmm8, zmm2                    ; v6 round 12
+    vaesdec     zmm10, zmm10, KEY_11                ; v7 round 11
+    valignq     zmm1, zmm4, ZERO, 6                 ; v4
+    vpxorq      zmm1, zmm1, zmm4                    ; v4
+    valignq     zmm2, zmm1, ZERO, 4                 ; v4
+    vpxorq      zmm2, zmm2, zmm1                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm2                  ; v4
+    vpxorq      zmm1, CHAIN, [SOURCE - 256]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 256], zmm1                ; v4
+    vpxorq      zmm2, KEY_12, [SOURCE - 64]         ; v7
+    vaesdeclast zmm10, zmm10, zmm2                  ; v7 round 12
+    valignq     zmm3, zmm6, ZERO, 6                 ; v5
+    vpxorq      zmm3, zmm3, zmm6                    ; v5
+    valignq     zmm4, zmm3, ZERO, 4                 ; v5
+    vpxorq      zmm4, zmm4, zmm3                    ; v5
+    vpxorq      CHAIN, CHAIN, zmm4                  ; v5
+    vpxorq      zmm3, CHAIN, [SOURCE - 192]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    valignq     zmm5, zmm8, ZERO, 6                 ; v6
+    vpxorq      zmm5, zmm5, zmm8                    ; v6
+    valignq     zmm6, zmm5, ZERO, 4                 ; v6
+    vpxorq      zmm6, zmm6, zmm5                    ; v6
+    vpxorq      CHAIN, CHAIN, zmm6                  ; v6
+    vpxorq      zmm5, CHAIN, [SOURCE - 128]         ; v6
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    valignq     zmm7, zmm10, ZERO, 6                ; v7
+    vpxorq      zmm7, zmm7, zmm10                   ; v7
+    valignq     zmm8, zmm7, ZERO, 4                 ; v7
+    vpxorq      zmm8, zmm8, zmm7                    ; v7
+    vpxorq      CHAIN, CHAIN, zmm8                  ; v7
+    vpxorq      zmm7, CHAIN, [SOURCE - 64]          ; v7
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1327,53 +2552,57 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
     vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
     vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
     vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vpxorq      zmm4, KEY_12, [SOURCE + 64]         ; v1
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vpxorq      zmm4, KEY_12, [SOURCE + 128]        ; v2
+    vaesdeclast zmm2, zmm2, zmm4                    ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
     valignq     zmm4, zmm0, ZERO, 6                 ; v0
     vpxorq      zmm4, zmm4, zmm0                    ; v0
     valignq     zmm0, zmm4, ZERO, 4                 ; v0
@@ -1382,8 +2611,8 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 12
+    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
+    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 12
     valignq     zmm0, zmm1, ZERO, 6                 ; v1
     vpxorq      zmm0, zmm0, zmm1                    ; v1
     valignq     zmm1, zmm0, ZERO, 4                 ; v1
@@ -1392,8 +2621,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE + 64]          ; v1
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 12
     valignq     zmm0, zmm2, ZERO, 6                 ; v2
     vpxorq      zmm0, zmm0, zmm2                    ; v2
     valignq     zmm1, zmm0, ZERO, 4                 ; v2
@@ -1402,8 +2629,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE + 128]         ; v2
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
     vmovdqu64   [TARGET + 128], zmm0                ; v2
-    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 12
     valignq     zmm0, zmm3, ZERO, 6                 ; v3
     vpxorq      zmm0, zmm0, zmm3                    ; v3
     valignq     zmm1, zmm0, ZERO, 4                 ; v3
@@ -1415,6 +2640,7 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
@@ -1422,29 +2648,31 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
     vpxorq      zmm2, KEY_12, [SOURCE]              ; v0
     vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vpxorq      zmm2, KEY_12, [SOURCE + 64]         ; v1
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 12
     valignq     zmm2, zmm0, ZERO, 6                 ; v0
     vpxorq      zmm2, zmm2, zmm0                    ; v0
     valignq     zmm0, zmm2, ZERO, 4                 ; v0
@@ -1453,8 +2681,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 12
     valignq     zmm0, zmm1, ZERO, 6                 ; v1
     vpxorq      zmm0, zmm0, zmm1                    ; v1
     valignq     zmm1, zmm0, ZERO, 4                 ; v1
@@ -1534,307 +2760,702 @@ KERNEL_BEGIN aesni_pcbc_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial.
-; 8 vector(s) a turn, 1 stage(s), 16 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 16 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define CHAIN zmm31
 %define ZERO zmm30
 %define KEY_0 zmm29
-%define KEY_1 zmm28
-%define KEY_2 zmm27
-%define KEY_3 zmm26
-%define KEY_4 zmm25
-%define KEY_5 zmm24
-%define KEY_6 zmm23
-%define KEY_7 zmm22
-%define KEY_8 zmm21
-%define KEY_9 zmm20
-%define KEY_10 zmm19
-%define KEY_11 zmm18
-%define KEY_12 zmm17
-%define KEY_13 zmm16
-%define KEY_14 zmm15
+%define KEY_10 zmm28
+%define KEY_7 zmm27
+%define KEY_4 zmm26
+%define KEY_1 zmm25
+%define KEY_12 zmm24
+%define KEY_9 zmm23
+%define KEY_6 zmm22
+%define KEY_3 zmm21
+%define KEY_14 zmm20
+%define KEY_11 zmm19
+%define KEY_8 zmm18
+%define KEY_5 zmm17
+%define KEY_2 zmm16
+%define KEY_13 zmm15
     vmovdqu64   ZERO, [zero]
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
     vbroadcasti32x4 CHAIN, [STATE]                  ; chain
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
+    ; Fill the pipeline.
+    vpxorq      zmm10, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesdec     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesdec     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesdec     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vpxorq      zmm8, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm8, zmm8, KEY_1                   ; v7 round 1
+    vaesdec     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdec     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vaesdec     zmm9, zmm10, KEY_13                 ; v0 round 13
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm10, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesdec     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesdec     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 512]        ; v0
+    vaesdeclast zmm9, zmm9, zmm5                    ; v0 round 14
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesdec     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesdec     zmm5, zmm0, KEY_13                  ; v1 round 13
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesdec     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesdec     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm7, KEY_14, [SOURCE - 448]        ; v1
+    vaesdeclast zmm5, zmm5, zmm7                    ; v1 round 14
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm7, zmm1, KEY_13                  ; v2 round 13
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesdec     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    valignq     zmm11, zmm9, ZERO, 6                ; v0
+    vpxorq      zmm11, zmm11, zmm9                  ; v0
+    valignq     zmm9, zmm11, ZERO, 4                ; v0
+    vpxorq      zmm9, zmm9, zmm11                   ; v0
+    vpxorq      CHAIN, CHAIN, zmm9                  ; v0
+    vpxorq      zmm9, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm9                ; v0
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm9, KEY_14, [SOURCE - 384]        ; v2
+    vaesdeclast zmm7, zmm7, zmm9                    ; v2 round 14
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm9, zmm2, KEY_13                  ; v3 round 13
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    valignq     zmm11, zmm5, ZERO, 6                ; v1
+    vpxorq      zmm11, zmm11, zmm5                  ; v1
+    valignq     zmm5, zmm11, ZERO, 4                ; v1
+    vpxorq      zmm5, zmm5, zmm11                   ; v1
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v1
+    vpxorq      zmm5, CHAIN, [SOURCE - 448]         ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 320]        ; v3
+    vaesdeclast zmm9, zmm9, zmm5                    ; v3 round 14
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm11, zmm3, KEY_13                 ; v4 round 13
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    valignq     zmm5, zmm7, ZERO, 6                 ; v2
+    vpxorq      zmm5, zmm5, zmm7                    ; v2
+    valignq     zmm7, zmm5, ZERO, 4                 ; v2
+    vpxorq      zmm7, zmm7, zmm5                    ; v2
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v2
+    vpxorq      zmm5, CHAIN, [SOURCE - 384]         ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdec     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 256]        ; v4
+    vaesdeclast zmm11, zmm11, zmm5                  ; v4 round 14
+    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesdec     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm12, zmm4, KEY_13                 ; v5 round 13
+    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm8, zmm8, KEY_10                  ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    valignq     zmm5, zmm9, ZERO, 6                 ; v3
+    vpxorq      zmm5, zmm5, zmm9                    ; v3
+    valignq     zmm7, zmm5, ZERO, 4                 ; v3
+    vpxorq      zmm7, zmm7, zmm5                    ; v3
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v3
+    vpxorq      zmm5, CHAIN, [SOURCE - 320]         ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm5                ; v3
+    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vaesdec     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 192]        ; v5
+    vaesdeclast zmm12, zmm12, zmm5                  ; v5 round 14
+    vaesdec     zmm8, zmm8, KEY_11                  ; v7 round 11
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm5, zmm6, KEY_13                  ; v6 round 13
+    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
+    valignq     zmm7, zmm11, ZERO, 6                ; v4
+    vpxorq      zmm7, zmm7, zmm11                   ; v4
+    valignq     zmm9, zmm7, ZERO, 4                 ; v4
+    vpxorq      zmm9, zmm9, zmm7                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm9                  ; v4
+    vpxorq      zmm7, CHAIN, [SOURCE - 256]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vaesdec     zmm8, zmm8, KEY_12                  ; v7 round 12
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      zmm7, KEY_14, [SOURCE - 128]        ; v6
+    vaesdeclast zmm5, zmm5, zmm7                    ; v6 round 14
+    vaesdec     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesdec     zmm7, zmm8, KEY_13                  ; v7 round 13
+    vpxorq      zmm8, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm8, zmm8, KEY_1                   ; v7 round 1
+    valignq     zmm9, zmm12, ZERO, 6                ; v5
+    vpxorq      zmm9, zmm9, zmm12                   ; v5
+    valignq     zmm11, zmm9, ZERO, 4                ; v5
+    vpxorq      zmm11, zmm11, zmm9                  ; v5
+    vpxorq      CHAIN, CHAIN, zmm11                 ; v5
+    vpxorq      zmm9, CHAIN, [SOURCE - 192]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesdec     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vpxorq      zmm9, KEY_14, [SOURCE - 64]         ; v7
+    vaesdeclast zmm7, zmm7, zmm9                    ; v7 round 14
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdec     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vaesdec     zmm9, zmm10, KEY_13                 ; v0 round 13
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vpxorq      zmm4, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vpxorq      zmm10, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
     vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
-    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
-    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm4, zmm4, KEY_10                  ; v4 round 10
-    vaesdec     zmm5, zmm5, KEY_10                  ; v5 round 10
-    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
-    vaesdec     zmm7, zmm7, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdec     zmm4, zmm4, KEY_11                  ; v4 round 11
-    vaesdec     zmm5, zmm5, KEY_11                  ; v5 round 11
-    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
-    vaesdec     zmm7, zmm7, KEY_11                  ; v7 round 11
-    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesdec     zmm4, zmm4, KEY_12                  ; v4 round 12
-    vaesdec     zmm5, zmm5, KEY_12                  ; v5 round 12
-    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
-    vaesdec     zmm7, zmm7, KEY_12                  ; v7 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vaesdec     zmm4, zmm4, KEY_13                  ; v4 round 13
-    vaesdec     zmm5, zmm5, KEY_13                  ; v5 round 13
-    vaesdec     zmm6, zmm6, KEY_13                  ; v6 round 13
-    vaesdec     zmm7, zmm7, KEY_13                  ; v7 round 13
-    vpxorq      zmm8, KEY_14, [SOURCE]              ; v0
-    vaesdeclast zmm0, zmm0, zmm8                    ; v0 round 14
-    valignq     zmm8, zmm0, ZERO, 6                 ; v0
-    vpxorq      zmm8, zmm8, zmm0                    ; v0
-    valignq     zmm0, zmm8, ZERO, 4                 ; v0
-    vpxorq      zmm0, zmm0, zmm8                    ; v0
-    vpxorq      CHAIN, CHAIN, zmm0                  ; v0
-    vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 14
-    valignq     zmm0, zmm1, ZERO, 6                 ; v1
-    vpxorq      zmm0, zmm0, zmm1                    ; v1
-    valignq     zmm1, zmm0, ZERO, 4                 ; v1
-    vpxorq      zmm1, zmm1, zmm0                    ; v1
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v1
-    vpxorq      zmm0, CHAIN, [SOURCE + 64]          ; v1
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
-    vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 14
-    valignq     zmm0, zmm2, ZERO, 6                 ; v2
-    vpxorq      zmm0, zmm0, zmm2                    ; v2
-    valignq     zmm1, zmm0, ZERO, 4                 ; v2
-    vpxorq      zmm1, zmm1, zmm0                    ; v2
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v2
-    vpxorq      zmm0, CHAIN, [SOURCE + 128]         ; v2
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
-    vmovdqu64   [TARGET + 128], zmm0                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 14
-    valignq     zmm0, zmm3, ZERO, 6                 ; v3
-    vpxorq      zmm0, zmm0, zmm3                    ; v3
-    valignq     zmm1, zmm0, ZERO, 4                 ; v3
-    vpxorq      zmm1, zmm1, zmm0                    ; v3
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v3
-    vpxorq      zmm0, CHAIN, [SOURCE + 192]         ; v3
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
-    vmovdqu64   [TARGET + 192], zmm0                ; v3
-    vpxorq      zmm0, KEY_14, [SOURCE + 256]        ; v4
-    vaesdeclast zmm4, zmm4, zmm0                    ; v4 round 14
-    valignq     zmm0, zmm4, ZERO, 6                 ; v4
-    vpxorq      zmm0, zmm0, zmm4                    ; v4
-    valignq     zmm1, zmm0, ZERO, 4                 ; v4
-    vpxorq      zmm1, zmm1, zmm0                    ; v4
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v4
-    vpxorq      zmm0, CHAIN, [SOURCE + 256]         ; v4
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm0, KEY_14, [SOURCE + 320]        ; v5
-    vaesdeclast zmm5, zmm5, zmm0                    ; v5 round 14
-    valignq     zmm0, zmm5, ZERO, 6                 ; v5
-    vpxorq      zmm0, zmm0, zmm5                    ; v5
-    valignq     zmm1, zmm0, ZERO, 4                 ; v5
-    vpxorq      zmm1, zmm1, zmm0                    ; v5
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v5
-    vpxorq      zmm0, CHAIN, [SOURCE + 320]         ; v5
-    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
-    vmovdqu64   [TARGET + 320], zmm0                ; v5
-    vpxorq      zmm0, KEY_14, [SOURCE + 384]        ; v6
-    vaesdeclast zmm6, zmm6, zmm0                    ; v6 round 14
-    valignq     zmm0, zmm6, ZERO, 6                 ; v6
-    vpxorq      zmm0, zmm0, zmm6                    ; v6
-    valignq     zmm1, zmm0, ZERO, 4                 ; v6
-    vpxorq      zmm1, zmm1, zmm0                    ; v6
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v6
-    vpxorq      zmm0, CHAIN, [SOURCE + 384]         ; v6
+    vaesdec     zmm10, zmm10, KEY_1                 ; v0 round 1
+    valignq     zmm11, zmm5, ZERO, 6                ; v6
+    vpxorq      zmm11, zmm11, zmm5                  ; v6
+    valignq     zmm5, zmm11, ZERO, 4                ; v6
+    vpxorq      zmm5, zmm5, zmm11                   ; v6
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v6
+    vpxorq      zmm5, CHAIN, [SOURCE - 640]         ; v6
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
-    vmovdqu64   [TARGET + 384], zmm0                ; v6
-    vpxorq      zmm0, KEY_14, [SOURCE + 448]        ; v7
-    vaesdeclast zmm7, zmm7, zmm0                    ; v7 round 14
-    valignq     zmm0, zmm7, ZERO, 6                 ; v7
-    vpxorq      zmm0, zmm0, zmm7                    ; v7
-    valignq     zmm1, zmm0, ZERO, 4                 ; v7
-    vpxorq      zmm1, zmm1, zmm0                    ; v7
-    vpxorq      CHAIN, CHAIN, zmm1                  ; v7
-    vpxorq      zmm0, CHAIN, [SOURCE + 448]         ; v7
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesdec     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 512]        ; v0
+    vaesdeclast zmm9, zmm9, zmm5                    ; v0 round 14
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesdec     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesdec     zmm5, zmm0, KEY_13                  ; v1 round 13
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesdec     zmm8, zmm8, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    valignq     zmm11, zmm7, ZERO, 6                ; v7
+    vpxorq      zmm11, zmm11, zmm7                  ; v7
+    valignq     zmm7, zmm11, ZERO, 4                ; v7
+    vpxorq      zmm7, zmm7, zmm11                   ; v7
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v7
+    vpxorq      zmm7, CHAIN, [SOURCE - 576]         ; v7
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
-    vmovdqu64   [TARGET + 448], zmm0                ; v7
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesdec     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm7, KEY_14, [SOURCE - 448]        ; v1
+    vaesdeclast zmm5, zmm5, zmm7                    ; v1 round 14
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm7, zmm1, KEY_13                  ; v2 round 13
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesdec     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    valignq     zmm11, zmm9, ZERO, 6                ; v0
+    vpxorq      zmm11, zmm11, zmm9                  ; v0
+    valignq     zmm9, zmm11, ZERO, 4                ; v0
+    vpxorq      zmm9, zmm9, zmm11                   ; v0
+    vpxorq      CHAIN, CHAIN, zmm9                  ; v0
+    vpxorq      zmm9, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm9                ; v0
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm9, KEY_14, [SOURCE - 384]        ; v2
+    vaesdeclast zmm7, zmm7, zmm9                    ; v2 round 14
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm9, zmm2, KEY_13                  ; v3 round 13
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm8, zmm8, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    valignq     zmm11, zmm5, ZERO, 6                ; v1
+    vpxorq      zmm11, zmm11, zmm5                  ; v1
+    valignq     zmm5, zmm11, ZERO, 4                ; v1
+    vpxorq      zmm5, zmm5, zmm11                   ; v1
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v1
+    vpxorq      zmm5, CHAIN, [SOURCE - 448]         ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 320]        ; v3
+    vaesdeclast zmm9, zmm9, zmm5                    ; v3 round 14
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm11, zmm3, KEY_13                 ; v4 round 13
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    valignq     zmm5, zmm7, ZERO, 6                 ; v2
+    vpxorq      zmm5, zmm5, zmm7                    ; v2
+    valignq     zmm7, zmm5, ZERO, 4                 ; v2
+    vpxorq      zmm7, zmm7, zmm5                    ; v2
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v2
+    vpxorq      zmm5, CHAIN, [SOURCE - 384]         ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdec     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 256]        ; v4
+    vaesdeclast zmm11, zmm11, zmm5                  ; v4 round 14
+    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesdec     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm12, zmm4, KEY_13                 ; v5 round 13
+    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm8, zmm8, KEY_10                  ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    valignq     zmm5, zmm9, ZERO, 6                 ; v3
+    vpxorq      zmm5, zmm5, zmm9                    ; v3
+    valignq     zmm7, zmm5, ZERO, 4                 ; v3
+    vpxorq      zmm7, zmm7, zmm5                    ; v3
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v3
+    vpxorq      zmm5, CHAIN, [SOURCE - 320]         ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm5                ; v3
+    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vaesdec     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 192]        ; v5
+    vaesdeclast zmm12, zmm12, zmm5                  ; v5 round 14
+    vaesdec     zmm8, zmm8, KEY_11                  ; v7 round 11
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm5, zmm6, KEY_13                  ; v6 round 13
+    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
+    valignq     zmm7, zmm11, ZERO, 6                ; v4
+    vpxorq      zmm7, zmm7, zmm11                   ; v4
+    valignq     zmm9, zmm7, ZERO, 4                 ; v4
+    vpxorq      zmm9, zmm9, zmm7                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm9                  ; v4
+    vpxorq      zmm7, CHAIN, [SOURCE - 256]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vaesdec     zmm8, zmm8, KEY_12                  ; v7 round 12
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      zmm7, KEY_14, [SOURCE - 128]        ; v6
+    vaesdeclast zmm5, zmm5, zmm7                    ; v6 round 14
+    vaesdec     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesdec     zmm7, zmm8, KEY_13                  ; v7 round 13
+    vpxorq      zmm8, KEY_0, [SOURCE + 448]         ; v7
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm8, zmm8, KEY_1                   ; v7 round 1
+    valignq     zmm9, zmm12, ZERO, 6                ; v5
+    vpxorq      zmm9, zmm9, zmm12                   ; v5
+    valignq     zmm11, zmm9, ZERO, 4                ; v5
+    vpxorq      zmm11, zmm11, zmm9                  ; v5
+    vpxorq      CHAIN, CHAIN, zmm11                 ; v5
+    vpxorq      zmm9, CHAIN, [SOURCE - 192]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesdec     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vpxorq      zmm9, KEY_14, [SOURCE - 64]         ; v7
+    vaesdeclast zmm7, zmm7, zmm9                    ; v7 round 14
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdec     zmm8, zmm8, KEY_2                   ; v7 round 2
+    vaesdec     zmm9, zmm10, KEY_13                 ; v0 round 13
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
+    valignq     zmm11, zmm5, ZERO, 6                ; v6
+    vpxorq      zmm11, zmm11, zmm5                  ; v6
+    valignq     zmm5, zmm11, ZERO, 4                ; v6
+    vpxorq      zmm5, zmm5, zmm11                   ; v6
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v6
+    vpxorq      zmm5, CHAIN, [SOURCE - 640]         ; v6
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
+    vmovdqu64   [TARGET - 640], zmm5                ; v6
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesdec     zmm8, zmm8, KEY_3                   ; v7 round 3
+    vpxorq      zmm5, KEY_14, [SOURCE - 512]        ; v0
+    vaesdeclast zmm9, zmm9, zmm5                    ; v0 round 14
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesdec     zmm5, zmm0, KEY_13                  ; v1 round 13
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesdec     zmm8, zmm8, KEY_4                   ; v7 round 4
+    valignq     zmm11, zmm7, ZERO, 6                ; v7
+    vpxorq      zmm11, zmm11, zmm7                  ; v7
+    valignq     zmm7, zmm11, ZERO, 4                ; v7
+    vpxorq      zmm7, zmm7, zmm11                   ; v7
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v7
+    vpxorq      zmm7, CHAIN, [SOURCE - 576]         ; v7
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
+    vmovdqu64   [TARGET - 576], zmm7                ; v7
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vpxorq      zmm7, KEY_14, [SOURCE - 448]        ; v1
+    vaesdeclast zmm5, zmm5, zmm7                    ; v1 round 14
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm8, zmm8, KEY_5                   ; v7 round 5
+    vaesdec     zmm7, zmm1, KEY_13                  ; v2 round 13
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
+    valignq     zmm11, zmm9, ZERO, 6                ; v0
+    vpxorq      zmm11, zmm11, zmm9                  ; v0
+    valignq     zmm9, zmm11, ZERO, 4                ; v0
+    vpxorq      zmm9, zmm9, zmm11                   ; v0
+    vpxorq      CHAIN, CHAIN, zmm9                  ; v0
+    vpxorq      zmm9, CHAIN, [SOURCE - 512]         ; v0
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
+    vmovdqu64   [TARGET - 512], zmm9                ; v0
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm8, zmm8, KEY_6                   ; v7 round 6
+    vpxorq      zmm9, KEY_14, [SOURCE - 384]        ; v2
+    vaesdeclast zmm7, zmm7, zmm9                    ; v2 round 14
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm9, zmm2, KEY_13                  ; v3 round 13
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm8, zmm8, KEY_7                   ; v7 round 7
+    valignq     zmm11, zmm5, ZERO, 6                ; v1
+    vpxorq      zmm11, zmm11, zmm5                  ; v1
+    valignq     zmm5, zmm11, ZERO, 4                ; v1
+    vpxorq      zmm5, zmm5, zmm11                   ; v1
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v1
+    vpxorq      zmm5, CHAIN, [SOURCE - 448]         ; v1
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
+    vmovdqu64   [TARGET - 448], zmm5                ; v1
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vpxorq      zmm5, KEY_14, [SOURCE - 320]        ; v3
+    vaesdeclast zmm9, zmm9, zmm5                    ; v3 round 14
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm8, zmm8, KEY_8                   ; v7 round 8
+    vaesdec     zmm11, zmm3, KEY_13                 ; v4 round 13
+    vaesdec     zmm6, zmm6, KEY_10                  ; v6 round 10
+    valignq     zmm5, zmm7, ZERO, 6                 ; v2
+    vpxorq      zmm5, zmm5, zmm7                    ; v2
+    valignq     zmm7, zmm5, ZERO, 4                 ; v2
+    vpxorq      zmm7, zmm7, zmm5                    ; v2
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v2
+    vpxorq      zmm5, CHAIN, [SOURCE - 384]         ; v2
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
+    vmovdqu64   [TARGET - 384], zmm5                ; v2
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdec     zmm8, zmm8, KEY_9                   ; v7 round 9
+    vpxorq      zmm5, KEY_14, [SOURCE - 256]        ; v4
+    vaesdeclast zmm11, zmm11, zmm5                  ; v4 round 14
+    vaesdec     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesdec     zmm12, zmm4, KEY_13                 ; v5 round 13
+    vaesdec     zmm8, zmm8, KEY_10                  ; v7 round 10
+    valignq     zmm5, zmm9, ZERO, 6                 ; v3
+    vpxorq      zmm5, zmm5, zmm9                    ; v3
+    valignq     zmm7, zmm5, ZERO, 4                 ; v3
+    vpxorq      zmm7, zmm7, zmm5                    ; v3
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v3
+    vpxorq      zmm5, CHAIN, [SOURCE - 320]         ; v3
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v3
+    vmovdqu64   [TARGET - 320], zmm5                ; v3
+    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vpxorq      zmm5, KEY_14, [SOURCE - 192]        ; v5
+    vaesdeclast zmm12, zmm12, zmm5                  ; v5 round 14
+    vaesdec     zmm8, zmm8, KEY_11                  ; v7 round 11
+    vaesdec     zmm5, zmm6, KEY_13                  ; v6 round 13
+    valignq     zmm7, zmm11, ZERO, 6                ; v4
+    vpxorq      zmm7, zmm7, zmm11                   ; v4
+    valignq     zmm9, zmm7, ZERO, 4                 ; v4
+    vpxorq      zmm9, zmm9, zmm7                    ; v4
+    vpxorq      CHAIN, CHAIN, zmm9                  ; v4
+    vpxorq      zmm7, CHAIN, [SOURCE - 256]         ; v4
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v4
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vaesdec     zmm8, zmm8, KEY_12                  ; v7 round 12
+    vpxorq      zmm7, KEY_14, [SOURCE - 128]        ; v6
+    vaesdeclast zmm5, zmm5, zmm7                    ; v6 round 14
+    vaesdec     zmm7, zmm8, KEY_13                  ; v7 round 13
+    valignq     zmm9, zmm12, ZERO, 6                ; v5
+    vpxorq      zmm9, zmm9, zmm12                   ; v5
+    valignq     zmm11, zmm9, ZERO, 4                ; v5
+    vpxorq      zmm11, zmm11, zmm9                  ; v5
+    vpxorq      CHAIN, CHAIN, zmm11                 ; v5
+    vpxorq      zmm9, CHAIN, [SOURCE - 192]         ; v5
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v5
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vpxorq      zmm9, KEY_14, [SOURCE - 64]         ; v7
+    vaesdeclast zmm7, zmm7, zmm9                    ; v7 round 14
+    valignq     zmm11, zmm5, ZERO, 6                ; v6
+    vpxorq      zmm11, zmm11, zmm5                  ; v6
+    valignq     zmm5, zmm11, ZERO, 4                ; v6
+    vpxorq      zmm5, zmm5, zmm11                   ; v6
+    vpxorq      CHAIN, CHAIN, zmm5                  ; v6
+    vpxorq      zmm5, CHAIN, [SOURCE - 128]         ; v6
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v6
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    valignq     zmm11, zmm7, ZERO, 6                ; v7
+    vpxorq      zmm11, zmm11, zmm7                  ; v7
+    valignq     zmm7, zmm11, ZERO, 4                ; v7
+    vpxorq      zmm7, zmm7, zmm11                   ; v7
+    vpxorq      CHAIN, CHAIN, zmm7                  ; v7
+    vpxorq      zmm7, CHAIN, [SOURCE - 64]          ; v7
+    vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v7
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
     vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
     vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
     vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 14
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vpxorq      zmm4, KEY_14, [SOURCE + 64]         ; v1
+    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 14
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
     valignq     zmm4, zmm0, ZERO, 6                 ; v0
     vpxorq      zmm4, zmm4, zmm0                    ; v0
     valignq     zmm0, zmm4, ZERO, 4                 ; v0
@@ -1843,8 +3464,10 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 14
+    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
+    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 14
+    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
     valignq     zmm0, zmm1, ZERO, 6                 ; v1
     vpxorq      zmm0, zmm0, zmm1                    ; v1
     valignq     zmm1, zmm0, ZERO, 4                 ; v1
@@ -1853,8 +3476,8 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE + 64]          ; v1
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v1
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
-    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 14
+    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
+    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 14
     valignq     zmm0, zmm2, ZERO, 6                 ; v2
     vpxorq      zmm0, zmm0, zmm2                    ; v2
     valignq     zmm1, zmm0, ZERO, 4                 ; v2
@@ -1863,8 +3486,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE + 128]         ; v2
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v2
     vmovdqu64   [TARGET + 128], zmm0                ; v2
-    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 14
     valignq     zmm0, zmm3, ZERO, 6                 ; v3
     vpxorq      zmm0, zmm0, zmm3                    ; v3
     valignq     zmm1, zmm0, ZERO, 4                 ; v3
@@ -1876,40 +3497,43 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
     vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
     vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vpxorq      zmm2, KEY_14, [SOURCE + 64]         ; v1
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 14
     valignq     zmm2, zmm0, ZERO, 6                 ; v0
     vpxorq      zmm2, zmm2, zmm0                    ; v0
     valignq     zmm0, zmm2, ZERO, 4                 ; v0
@@ -1918,8 +3542,6 @@ KERNEL_BEGIN aesni_pcbc_decrypt_256_vaes512, evex
     vpxorq      zmm0, CHAIN, [SOURCE]               ; v0
     vshufi64x2  CHAIN, CHAIN, CHAIN, 0xff           ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm0, KEY_14, [SOURCE + 64]         ; v1
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 14
     valignq     zmm0, zmm1, ZERO, 6                 ; v1
     vpxorq      zmm0, zmm0, zmm1                    ; v1
     valignq     zmm1, zmm0, ZERO, 4                 ; v1

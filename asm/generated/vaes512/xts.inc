@@ -2,7 +2,7 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 12 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -11,187 +11,276 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
+%define KEY_8 zmm29
+%define KEY_7 zmm28
+%define KEY_6 zmm27
 %define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
+%define KEY_4 zmm25
+%define KEY_3 zmm24
+%define KEY_10 zmm23
+%define KEY_2 zmm22
+%define KEY_9 zmm21
 %define XTS_POLYNOMIAL zmm20
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vmovdqu64   XTS_POLYNOMIAL, [xts_polynomial]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vpxorq      zmm4, KEY_10, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 10
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vpxorq      zmm4, KEY_10, [TABLE + ROW + 256]   ; v4
-    vmovdqu64   zmm5, [TABLE + ROW + 256]           ; v4 next tweak
-    vaesenclast zmm0, zmm0, zmm4                    ; v4 round 10
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v4 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, zmm5                    ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 320]   ; v5
-    vmovdqu64   zmm4, [TABLE + ROW + 320]           ; v5 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v5 round 10
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, zmm4                    ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 384]   ; v6
-    vmovdqu64   zmm1, [TABLE + ROW + 384]           ; v6 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v6 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v6 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, zmm1                    ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 448]   ; v7
-    vmovdqu64   zmm1, [TABLE + ROW + 448]           ; v7 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v7 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v7 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, zmm1                    ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, KEY_0, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vpxorq      zmm8, KEY_10, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm7, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast zmm8, zmm10, zmm8                   ; v0 round 10
+    vpclmulqdq  zmm9, zmm7, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, KEY_0, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vpslldq     zmm7, zmm7, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm9, zmm9, zmm7                    ; v0 next tweak
+    vmovdqu64   [TABLE + LAST_ROW], zmm9            ; v0 next tweak
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesenclast zmm7, zmm0, zmm7                    ; v1 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vpxorq      zmm9, zmm9, zmm8                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm9       ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesenclast zmm7, zmm1, zmm7                    ; v2 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm7                ; v2
+    vpxorq      zmm9, zmm9, zmm8                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm9      ; v2 next tweak
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesenclast zmm7, zmm2, zmm7                    ; v3 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vpxorq      zmm9, zmm9, zmm8                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm9      ; v3 next tweak
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesenclast zmm7, zmm3, zmm7                    ; v4 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    prefetcht0  [TARGET + 768]
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vpxorq      zmm9, zmm9, zmm8                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm9      ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesenclast zmm7, zmm4, zmm7                    ; v5 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    prefetcht0  [TARGET + 832]
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vpxorq      zmm9, zmm9, zmm8                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm9      ; v5 next tweak
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesenclast zmm7, zmm5, zmm7                    ; v6 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    prefetcht0  [TARGET + 896]
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm7                ; v6
+    vpxorq      zmm9, zmm9, zmm8                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm9      ; v6 next tweak
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesenclast zmm7, zmm6, zmm7                    ; v7 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vpxorq      zmm9, zmm9, zmm8                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vpxorq      zmm8, KEY_10, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm7, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast zmm8, zmm10, zmm8                   ; v0 round 10
+    vpclmulqdq  zmm9, zmm7, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -200,6 +289,94 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vpslldq     zmm7, zmm7, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm9, zmm9, zmm7                    ; v0 next tweak
+    vmovdqu64   [TABLE + LAST_ROW], zmm9            ; v0 next tweak
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesenclast zmm7, zmm0, zmm7                    ; v1 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vpxorq      zmm9, zmm9, zmm8                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm9       ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesenclast zmm7, zmm1, zmm7                    ; v2 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm7                ; v2
+    vpxorq      zmm9, zmm9, zmm8                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm9      ; v2 next tweak
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesenclast zmm7, zmm2, zmm7                    ; v3 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vpxorq      zmm9, zmm9, zmm8                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm9      ; v3 next tweak
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesenclast zmm7, zmm3, zmm7                    ; v4 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vpxorq      zmm9, zmm9, zmm8                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm9      ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesenclast zmm7, zmm4, zmm7                    ; v5 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vpslldq     zmm8, zmm8, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vpxorq      zmm9, zmm9, zmm8                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm9      ; v5 next tweak
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesenclast zmm7, zmm5, zmm7                    ; v6 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vpslldq     zmm8, zmm8, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm7                ; v6
+    vpxorq      zmm9, zmm9, zmm8                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm9      ; v6 next tweak
+    vpxorq      zmm7, KEY_10, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesenclast zmm7, zmm6, zmm7                    ; v7 round 10
+    vpclmulqdq  zmm9, zmm8, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm8, zmm8, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vpxorq      zmm9, zmm9, zmm8                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -207,59 +384,58 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
     vpxorq      zmm4, KEY_10, [TABLE + ROW]         ; v0
     vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
     vaesenclast zmm0, zmm0, zmm4                    ; v0 round 10
     vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
     vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
     vpxorq      zmm0, KEY_10, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
     vaesenclast zmm1, zmm1, zmm0                    ; v1 round 10
     vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
     vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
@@ -268,6 +444,7 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
     vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
     vaesenclast zmm2, zmm2, zmm0                    ; v2 round 10
     vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
     vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
     vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
@@ -296,29 +473,29 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vpxorq      zmm2, KEY_10, [TABLE + ROW]         ; v0
     vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 next tweak
     vaesenclast zmm0, zmm0, zmm2                    ; v0 round 10
     vpclmulqdq  zmm2, zmm3, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vpslldq     zmm3, zmm3, 8                       ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, zmm3                    ; v0 next tweak
@@ -402,7 +579,7 @@ KERNEL_BEGIN aesni_xts_encrypt_128_vaes512, evex
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 14 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 14 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -411,207 +588,313 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
+%define KEY_12 zmm29
+%define KEY_9 zmm28
+%define KEY_6 zmm27
+%define KEY_3 zmm26
+%define KEY_11 zmm25
+%define KEY_8 zmm24
+%define KEY_5 zmm23
+%define KEY_2 zmm22
 %define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
+%define KEY_7 zmm20
+%define KEY_4 zmm19
 %define XTS_POLYNOMIAL zmm18
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vmovdqu64   XTS_POLYNOMIAL, [xts_polynomial]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vpxorq      zmm4, KEY_12, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 12
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vpxorq      zmm4, KEY_12, [TABLE + ROW + 256]   ; v4
-    vmovdqu64   zmm5, [TABLE + ROW + 256]           ; v4 next tweak
-    vaesenclast zmm0, zmm0, zmm4                    ; v4 round 12
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v4 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, zmm5                    ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 320]   ; v5
-    vmovdqu64   zmm4, [TABLE + ROW + 320]           ; v5 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v5 round 12
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, zmm4                    ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 384]   ; v6
-    vmovdqu64   zmm1, [TABLE + ROW + 384]           ; v6 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v6 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v6 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, zmm1                    ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 448]   ; v7
-    vmovdqu64   zmm1, [TABLE + ROW + 448]           ; v7 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v7 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v7 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, zmm1                    ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast zmm7, zmm7, zmm8                    ; v0 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm8, zmm8, zmm9                    ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 2048]
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesenclast zmm0, zmm0, zmm8                    ; v1 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    prefetcht0  [TARGET + 2112]
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesenclast zmm1, zmm1, zmm8                    ; v2 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm8, zmm8, zmm9                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    prefetcht0  [TARGET + 2176]
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesenclast zmm2, zmm2, zmm8                    ; v3 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpxorq      zmm8, zmm8, zmm9                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    prefetcht0  [TARGET + 2240]
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesenclast zmm3, zmm3, zmm8                    ; v4 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpxorq      zmm8, zmm8, zmm9                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    prefetcht0  [TARGET + 2304]
+    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesenclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpxorq      zmm8, zmm8, zmm9                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm6, zmm6, KEY_10                  ; v7 round 10
+    prefetcht0  [TARGET + 2368]
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesenclast zmm5, zmm5, zmm8                    ; v6 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm8, zmm8, zmm9                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm7, zmm7, KEY_10                  ; v0 round 10
+    prefetcht0  [TARGET + 2432]
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesenclast zmm6, zmm6, zmm8                    ; v7 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm8, zmm8, zmm9                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    prefetcht0  [TARGET + 2496]
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vpxorq      zmm8, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesenclast zmm7, zmm7, zmm8                    ; v0 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm8, zmm8, zmm9                    ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -620,6 +903,93 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesenclast zmm0, zmm0, zmm8                    ; v1 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesenclast zmm1, zmm1, zmm8                    ; v2 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm8, zmm8, zmm9                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesenclast zmm2, zmm2, zmm8                    ; v3 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpxorq      zmm8, zmm8, zmm9                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesenclast zmm3, zmm3, zmm8                    ; v4 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpxorq      zmm8, zmm8, zmm9                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesenclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpxorq      zmm8, zmm8, zmm9                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesenclast zmm5, zmm5, zmm8                    ; v6 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm8, zmm8, zmm9                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenc     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesenclast zmm6, zmm6, zmm8                    ; v7 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm8, zmm8, zmm9                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -627,55 +997,47 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
     vpxorq      zmm4, KEY_12, [TABLE + ROW]         ; v0
     vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
     vaesenclast zmm0, zmm0, zmm4                    ; v0 round 12
@@ -684,6 +1046,10 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
     vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
@@ -692,6 +1058,9 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 128]   ; v2
     vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
     vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
@@ -700,6 +1069,7 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 192]   ; v3
     vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
     vaesenclast zmm3, zmm3, zmm0                    ; v3 round 12
@@ -724,29 +1094,28 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
     vpxorq      zmm2, KEY_12, [TABLE + ROW]         ; v0
     vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 next tweak
     vaesenclast zmm0, zmm0, zmm2                    ; v0 round 12
@@ -755,6 +1124,7 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, zmm3                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 next tweak
     vaesenclast zmm1, zmm1, zmm0                    ; v1 round 12
@@ -838,7 +1208,7 @@ KERNEL_BEGIN aesni_xts_encrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 16 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 16 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_encrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -846,228 +1216,335 @@ KERNEL_BEGIN aesni_xts_encrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
-%define KEY_13 zmm18
-%define KEY_14 zmm17
+%define KEY_13 zmm30
+%define KEY_6 zmm29
+%define KEY_8 zmm28
+%define KEY_1 zmm27
+%define KEY_10 zmm26
+%define KEY_3 zmm25
+%define KEY_14 zmm24
+%define KEY_12 zmm23
+%define KEY_5 zmm22
+%define KEY_7 zmm21
+%define KEY_9 zmm20
+%define KEY_2 zmm19
+%define KEY_11 zmm18
+%define KEY_4 zmm17
 %define XTS_POLYNOMIAL zmm16
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vmovdqu64   XTS_POLYNOMIAL, [xts_polynomial]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm4                    ; v0 round 14
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v4 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v5 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v4 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v5 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vpxorq      zmm4, KEY_14, [TABLE + ROW + 256]   ; v4
-    vmovdqu64   zmm5, [TABLE + ROW + 256]           ; v4 next tweak
-    vaesenclast zmm0, zmm0, zmm4                    ; v4 round 14
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v4 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, zmm5                    ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 320]   ; v5
-    vmovdqu64   zmm4, [TABLE + ROW + 320]           ; v5 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v5 round 14
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, zmm4                    ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 384]   ; v6
-    vmovdqu64   zmm1, [TABLE + ROW + 384]           ; v6 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v6 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v6 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, zmm1                    ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 448]   ; v7
-    vmovdqu64   zmm1, [TABLE + ROW + 448]           ; v7 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v7 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v7 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, zmm1                    ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, KEY_0, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vpxorq      zmm11, KEY_14, [TABLE + ROW]        ; v0
+    vmovdqu64   zmm7, [TABLE + ROW]                 ; v0 next tweak
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenclast zmm8, zmm10, zmm11                  ; v0 round 14
+    vpclmulqdq  zmm9, zmm7, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vmovdqu64   zmm10, [SOURCE]                     ; v0
+    vpternlogq  zmm10, KEY_0, [TABLE + ROW], 0x96   ; v0
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vpxorq      zmm11, KEY_14, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 64]      ; v1 next tweak
+    vpslldq     zmm7, zmm7, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm9, zmm9, zmm7                    ; v0 next tweak
+    vmovdqu64   [TABLE + LAST_ROW], zmm9            ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenclast zmm7, zmm0, zmm11                   ; v1 round 14
+    vpclmulqdq  zmm8, zmm12, XTS_POLYNOMIAL, 1      ; v1 next tweak
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    prefetcht0  [TARGET + 576]
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 128]     ; v2 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vpxorq      zmm8, zmm8, zmm12                   ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenclast zmm7, zmm1, zmm9                    ; v2 round 14
+    vpclmulqdq  zmm8, zmm11, XTS_POLYNOMIAL, 1      ; v2 next tweak
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    prefetcht0  [TARGET + 640]
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 192]     ; v3 next tweak
+    vpslldq     zmm11, zmm11, 8                     ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm7                ; v2
+    vpxorq      zmm8, zmm8, zmm11                   ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesenclast zmm7, zmm2, zmm9                    ; v3 round 14
+    vpclmulqdq  zmm8, zmm12, XTS_POLYNOMIAL, 1      ; v3 next tweak
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    prefetcht0  [TARGET + 704]
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 256]     ; v4 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vpxorq      zmm8, zmm8, zmm12                   ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenc     zmm10, zmm10, KEY_7                 ; v0 round 7
+    vaesenclast zmm7, zmm3, zmm9                    ; v4 round 14
+    vpclmulqdq  zmm8, zmm11, XTS_POLYNOMIAL, 1      ; v4 next tweak
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    prefetcht0  [TARGET + 768]
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesenc     zmm10, zmm10, KEY_8                 ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 320]     ; v5 next tweak
+    vpslldq     zmm11, zmm11, 8                     ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vpxorq      zmm8, zmm8, zmm11                   ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenclast zmm7, zmm4, zmm9                    ; v5 round 14
+    vpclmulqdq  zmm8, zmm12, XTS_POLYNOMIAL, 1      ; v5 next tweak
+    vaesenc     zmm10, zmm10, KEY_9                 ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    prefetcht0  [TARGET + 832]
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm10, zmm10, KEY_10                ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 384]     ; v6 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vpxorq      zmm8, zmm8, zmm12                   ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenclast zmm7, zmm5, zmm9                    ; v6 round 14
+    vpclmulqdq  zmm8, zmm11, XTS_POLYNOMIAL, 1      ; v6 next tweak
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    prefetcht0  [TARGET + 896]
+    vaesenc     zmm10, zmm10, KEY_11                ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 448]     ; v7 next tweak
+    vpslldq     zmm11, zmm11, 8                     ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm7                ; v6
+    vpxorq      zmm8, zmm8, zmm11                   ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenc     zmm10, zmm10, KEY_12                ; v0 round 12
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenclast zmm8, zmm6, zmm9                    ; v7 round 14
+    vpclmulqdq  zmm9, zmm12, XTS_POLYNOMIAL, 1      ; v7 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    prefetcht0  [TARGET + 960]
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm10, zmm10, KEY_13                ; v0 round 13
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vpxorq      zmm11, KEY_14, [TABLE + ROW]        ; v0
+    vmovdqu64   zmm7, [TABLE + ROW]                 ; v0 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm8                 ; v7
+    vpxorq      zmm9, zmm9, zmm12                   ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenclast zmm8, zmm10, zmm11                  ; v0 round 14
+    vpclmulqdq  zmm9, zmm7, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1076,6 +1553,108 @@ KERNEL_BEGIN aesni_xts_encrypt_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vpxorq      zmm11, KEY_14, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 64]      ; v1 next tweak
+    vpslldq     zmm7, zmm7, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vpxorq      zmm9, zmm9, zmm7                    ; v0 next tweak
+    vmovdqu64   [TABLE + LAST_ROW], zmm9            ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenclast zmm7, zmm0, zmm11                   ; v1 round 14
+    vpclmulqdq  zmm8, zmm12, XTS_POLYNOMIAL, 1      ; v1 next tweak
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 128]     ; v2 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vpxorq      zmm8, zmm8, zmm12                   ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenclast zmm7, zmm1, zmm9                    ; v2 round 14
+    vpclmulqdq  zmm8, zmm11, XTS_POLYNOMIAL, 1      ; v2 next tweak
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 192]     ; v3 next tweak
+    vpslldq     zmm11, zmm11, 8                     ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm7                ; v2
+    vpxorq      zmm8, zmm8, zmm11                   ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesenclast zmm7, zmm2, zmm9                    ; v3 round 14
+    vpclmulqdq  zmm8, zmm12, XTS_POLYNOMIAL, 1      ; v3 next tweak
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 256]     ; v4 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vpxorq      zmm8, zmm8, zmm12                   ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenclast zmm7, zmm3, zmm9                    ; v4 round 14
+    vpclmulqdq  zmm8, zmm11, XTS_POLYNOMIAL, 1      ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesenc     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 320]     ; v5 next tweak
+    vpslldq     zmm11, zmm11, 8                     ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm7                ; v4
+    vpxorq      zmm8, zmm8, zmm11                   ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenclast zmm7, zmm4, zmm9                    ; v5 round 14
+    vpclmulqdq  zmm8, zmm12, XTS_POLYNOMIAL, 1      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 384]     ; v6 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vpxorq      zmm8, zmm8, zmm12                   ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesenclast zmm7, zmm5, zmm9                    ; v6 round 14
+    vpclmulqdq  zmm8, zmm11, XTS_POLYNOMIAL, 1      ; v6 next tweak
+    vaesenc     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vpxorq      zmm9, KEY_14, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 448]     ; v7 next tweak
+    vpslldq     zmm11, zmm11, 8                     ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm7                ; v6
+    vpxorq      zmm8, zmm8, zmm11                   ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenclast zmm8, zmm6, zmm9                    ; v7 round 14
+    vpclmulqdq  zmm9, zmm12, XTS_POLYNOMIAL, 1      ; v7 next tweak
+    vpslldq     zmm12, zmm12, 8                     ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm8                 ; v7
+    vpxorq      zmm9, zmm9, zmm12                   ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1083,94 +1662,94 @@ KERNEL_BEGIN aesni_xts_encrypt_256_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
     vpxorq      zmm4, KEY_14, [TABLE + ROW]         ; v0
     vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
     vaesenclast zmm0, zmm0, zmm4                    ; v0 round 14
     vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vpxorq      zmm6, KEY_14, [TABLE + ROW + 64]    ; v1
+    vmovdqu64   zmm7, [TABLE + ROW + 64]            ; v1 next tweak
     vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesenclast zmm1, zmm1, zmm6                    ; v1 round 14
+    vpclmulqdq  zmm0, zmm7, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vpxorq      zmm4, KEY_14, [TABLE + ROW + 128]   ; v2
+    vmovdqu64   zmm5, [TABLE + ROW + 128]           ; v2 next tweak
+    vpslldq     zmm7, zmm7, 8                       ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
+    vpxorq      zmm0, zmm0, zmm7                    ; v1 next tweak
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenclast zmm2, zmm2, zmm4                    ; v2 round 14
+    vpclmulqdq  zmm0, zmm5, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vpxorq      zmm1, KEY_14, [TABLE + ROW + 192]   ; v3
+    vmovdqu64   zmm4, [TABLE + ROW + 192]           ; v3 next tweak
+    vpslldq     zmm5, zmm5, 8                       ; v2 next tweak
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
+    vpxorq      zmm0, zmm0, zmm5                    ; v2 next tweak
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm0                    ; v3 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
+    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v3 next tweak
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
+    vpxorq      zmm0, zmm0, zmm4                    ; v3 next tweak
     vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
@@ -1188,48 +1767,48 @@ KERNEL_BEGIN aesni_xts_encrypt_256_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
     vpxorq      zmm2, KEY_14, [TABLE + ROW]         ; v0
     vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
     vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
     vpclmulqdq  zmm2, zmm3, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vpxorq      zmm4, KEY_14, [TABLE + ROW + 64]    ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 64]            ; v1 next tweak
     vpslldq     zmm3, zmm3, 8                       ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, zmm3                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm0                    ; v1 round 14
-    vpclmulqdq  zmm0, zmm2, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm2, zmm2, 8                       ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 14
+    vpclmulqdq  zmm0, zmm5, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm5, zmm5, 8                       ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm2                    ; v1 next tweak
+    vpxorq      zmm0, zmm0, zmm5                    ; v1 next tweak
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
@@ -1310,7 +1889,7 @@ KERNEL_BEGIN aesni_xts_encrypt_256_vaes512, evex
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 12 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1319,187 +1898,327 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
+%define KEY_8 zmm29
+%define KEY_6 zmm28
 %define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
+%define KEY_2 zmm26
+%define KEY_9 zmm25
 %define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
+%define KEY_5 zmm23
+%define KEY_3 zmm22
 %define KEY_10 zmm21
 %define XTS_POLYNOMIAL zmm20
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vmovdqu64   XTS_POLYNOMIAL, [xts_polynomial]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vpxorq      zmm4, KEY_10, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 10
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 64]    ; v1
+    ; Fill the pipeline.
+    vmovdqu64   zmm3, [SOURCE]                      ; v0
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vaesdec     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesdec     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v0 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v0 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + ROW]           ; v0
+    vpxorq      zmm5, zmm5, zmm4                    ; v0 next tweak
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
     vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v1 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
     vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vpxorq      zmm4, KEY_10, [TABLE + ROW + 256]   ; v4
-    vmovdqu64   zmm5, [TABLE + ROW + 256]           ; v4 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 10
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v4 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, zmm5                    ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 320]   ; v5
-    vmovdqu64   zmm4, [TABLE + ROW + 320]           ; v5 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v5 round 10
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, zmm4                    ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 384]   ; v6
-    vmovdqu64   zmm1, [TABLE + ROW + 384]           ; v6 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v6 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v6 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, zmm1                    ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 448]   ; v7
-    vmovdqu64   zmm1, [TABLE + ROW + 448]           ; v7 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v7 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v7 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, zmm1                    ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 64]      ; v1
+    vpxorq      zmm5, zmm5, zmm4                    ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vmovdqu64   [TABLE + ROW + 64], zmm5            ; v1 next tweak
+    vmovdqu64   zmm0, [SOURCE + 320]                ; v5
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 128]           ; v2 next tweak
+    vaesdec     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v2 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v2 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 128]     ; v2
+    vpxorq      zmm5, zmm5, zmm4                    ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vmovdqu64   [TABLE + ROW + 128], zmm5           ; v2 next tweak
+    vmovdqu64   zmm1, [SOURCE + 384]                ; v6
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 192]           ; v3 next tweak
+    vaesdec     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v3 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 192]     ; v3
+    vpxorq      zmm5, zmm5, zmm4                    ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm2                ; v3
+    vmovdqu64   [TABLE + ROW + 192], zmm5           ; v3 next tweak
+    vmovdqu64   zmm2, [SOURCE + 448]                ; v7
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm2, zmm2, KEY_1                   ; v7 round 1
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesdec     zmm2, zmm2, KEY_2                   ; v7 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4 next tweak
+    vaesdec     zmm2, zmm2, KEY_3                   ; v7 round 3
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v4 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v4 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + ROW + 256]     ; v4
+    vpxorq      zmm5, zmm5, zmm4                    ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm3                ; v4
+    vmovdqu64   [TABLE + ROW + 256], zmm5           ; v4 next tweak
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 2048]
+    vmovdqu64   zmm3, [SOURCE]                      ; v0
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesdec     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v7 round 4
+    vaesdec     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vaesdec     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesdec     zmm2, zmm2, KEY_5                   ; v7 round 5
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesdec     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v5 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + LAST_ROW + 320] ; v5
+    vpxorq      zmm5, zmm5, zmm4                    ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    prefetcht0  [TARGET + 2112]
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm5      ; v5 next tweak
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesdec     zmm2, zmm2, KEY_6                   ; v7 round 6
+    vaesdec     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesdec     zmm2, zmm2, KEY_7                   ; v7 round 7
+    vaesdec     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v6 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v6 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + LAST_ROW + 384] ; v6
+    vpxorq      zmm5, zmm5, zmm4                    ; v6 next tweak
+    prefetcht0  [TARGET + 2176]
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm5      ; v6 next tweak
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm2, zmm2, KEY_8                   ; v7 round 8
+    vaesdec     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm2, zmm2, KEY_9                   ; v7 round 9
+    vaesdec     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v7 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v7 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 448] ; v7
+    vpxorq      zmm5, zmm5, zmm4                    ; v7 next tweak
+    prefetcht0  [TARGET + 2240]
+    vmovdqu64   [TARGET - 64], zmm2                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm5      ; v7 next tweak
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v0 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v0 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + ROW]           ; v0
+    vpxorq      zmm5, zmm5, zmm4                    ; v0 next tweak
+    prefetcht0  [TARGET + 2304]
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v1 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + ROW + 64]      ; v1
+    vpxorq      zmm5, zmm5, zmm4                    ; v1 next tweak
+    prefetcht0  [TARGET + 2368]
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vmovdqu64   [TABLE + ROW + 64], zmm5            ; v1 next tweak
+    vmovdqu64   zmm0, [SOURCE + 320]                ; v5
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm0, zmm0, KEY_1                   ; v5 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm0, zmm0, KEY_2                   ; v5 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 128]           ; v2 next tweak
+    vaesdec     zmm0, zmm0, KEY_3                   ; v5 round 3
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v2 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v2 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 128]     ; v2
+    vpxorq      zmm5, zmm5, zmm4                    ; v2 next tweak
+    prefetcht0  [TARGET + 2432]
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vmovdqu64   [TABLE + ROW + 128], zmm5           ; v2 next tweak
+    vmovdqu64   zmm1, [SOURCE + 384]                ; v6
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm1, zmm1, KEY_1                   ; v6 round 1
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm0, zmm0, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_2                   ; v6 round 2
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm0, zmm0, KEY_5                   ; v5 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 192]           ; v3 next tweak
+    vaesdec     zmm1, zmm1, KEY_3                   ; v6 round 3
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v3 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 192]     ; v3
+    vpxorq      zmm5, zmm5, zmm4                    ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm2                ; v3
+    prefetcht0  [TARGET + 2496]
+    vmovdqu64   [TABLE + ROW + 192], zmm5           ; v3 next tweak
+    vmovdqu64   zmm2, [SOURCE + 448]                ; v7
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm2, zmm2, KEY_1                   ; v7 round 1
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm0, zmm0, KEY_6                   ; v5 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v6 round 4
+    vaesdec     zmm2, zmm2, KEY_2                   ; v7 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm0, zmm0, KEY_7                   ; v5 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v6 round 5
+    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4 next tweak
+    vaesdec     zmm2, zmm2, KEY_3                   ; v7 round 3
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v4 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v4 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + ROW + 256]     ; v4
+    vpxorq      zmm5, zmm5, zmm4                    ; v4 next tweak
+    vmovdqu64   [TARGET + 256], zmm3                ; v4
+    vmovdqu64   [TABLE + ROW + 256], zmm5           ; v4 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1508,6 +2227,43 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm0, zmm0, KEY_8                   ; v5 round 8
+    vaesdec     zmm1, zmm1, KEY_6                   ; v6 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v7 round 4
+    vaesdec     zmm0, zmm0, KEY_9                   ; v5 round 9
+    vaesdec     zmm1, zmm1, KEY_7                   ; v6 round 7
+    vaesdec     zmm2, zmm2, KEY_5                   ; v7 round 5
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v5 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + LAST_ROW + 320] ; v5
+    vpxorq      zmm5, zmm5, zmm4                    ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm0                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm5      ; v5 next tweak
+    vaesdec     zmm1, zmm1, KEY_8                   ; v6 round 8
+    vaesdec     zmm2, zmm2, KEY_6                   ; v7 round 6
+    vaesdec     zmm1, zmm1, KEY_9                   ; v6 round 9
+    vaesdec     zmm2, zmm2, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v6 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v6 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + LAST_ROW + 384] ; v6
+    vpxorq      zmm5, zmm5, zmm4                    ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm1                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm5      ; v6 next tweak
+    vaesdec     zmm2, zmm2, KEY_8                   ; v7 round 8
+    vaesdec     zmm2, zmm2, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v7 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v7 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 448] ; v7
+    vpxorq      zmm5, zmm5, zmm4                    ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm2                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm5      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1515,79 +2271,79 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
     vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vpxorq      zmm4, KEY_10, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 10
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v0 round 10
+    vpclmulqdq  zmm5, zmm4, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm4, zmm4, 8                       ; v0 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + ROW]           ; v0
+    vpxorq      zmm5, zmm5, zmm4                    ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v1 round 10
+    vpclmulqdq  zmm4, zmm0, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm0, zmm0, 8                       ; v1 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 64]      ; v1
+    vpxorq      zmm4, zmm4, zmm0                    ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm4            ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v2 round 10
+    vpclmulqdq  zmm1, zmm0, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm0, zmm0, 8                       ; v2 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 128]     ; v2
+    vpxorq      zmm1, zmm1, zmm0                    ; v2 next tweak
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 10
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm1           ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, KEY_10                  ; v3 round 10
+    vpclmulqdq  zmm1, zmm0, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm0, zmm0, 8                       ; v3 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + ROW + 192]     ; v3
+    vpxorq      zmm1, zmm1, zmm0                    ; v3 next tweak
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm1           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -1604,41 +2360,41 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vpxorq      zmm2, KEY_10, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 10
-    vpclmulqdq  zmm2, zmm3, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm3, zmm3, 8                       ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast zmm0, zmm0, KEY_10                  ; v0 round 10
+    vpclmulqdq  zmm3, zmm2, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm2, zmm2, 8                       ; v0 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + ROW]           ; v0
+    vpxorq      zmm3, zmm3, zmm2                    ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm2, zmm2, zmm3                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
-    vpxorq      zmm0, KEY_10, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 10
-    vpclmulqdq  zmm0, zmm2, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm2, zmm2, 8                       ; v1 next tweak
+    vmovdqu64   [TABLE + ROW], zmm3                 ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, KEY_10                  ; v1 round 10
+    vpclmulqdq  zmm2, zmm0, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm0, zmm0, 8                       ; v1 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 64]      ; v1
+    vpxorq      zmm2, zmm2, zmm0                    ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm2                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm2            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -1663,14 +2419,14 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vpxorq      zmm1, KEY_10, [TABLE + ROW]
-    vmovdqu64   zmm2, [TABLE + ROW]                 ; next tweak
-    vaesdeclast zmm0, zmm0, zmm1                    ; round 10
-    vpclmulqdq  zmm1, zmm2, XTS_POLYNOMIAL, 1       ; next tweak
-    vpslldq     zmm2, zmm2, 8                       ; next tweak
+    vmovdqu64   zmm1, [TABLE + ROW]                 ; next tweak
+    vaesdeclast zmm0, zmm0, KEY_10                  ; round 10
+    vpclmulqdq  zmm2, zmm1, XTS_POLYNOMIAL, 1       ; next tweak
+    vpslldq     zmm1, zmm1, 8                       ; next tweak
+    vpxorq      zmm0, zmm0, [TABLE + ROW]
+    vpxorq      zmm2, zmm2, zmm1                    ; next tweak
     vmovdqu64   [TARGET], zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
-    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -1696,21 +2452,21 @@ KERNEL_BEGIN aesni_xts_decrypt_128_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
-    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
-    vpxorq      zmm1, zmm1, KEY_10
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]          ; next tweak
-    vaesdeclast zmm0, zmm0, zmm1                    ; round 10
-    vpclmulqdq  zmm1, zmm2, XTS_POLYNOMIAL, 1       ; next tweak
-    vpslldq     zmm2, zmm2, 8                       ; next tweak
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]          ; next tweak
+    vaesdeclast zmm0, zmm0, KEY_10                  ; round 10
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]
+    vpclmulqdq  zmm3, zmm1, XTS_POLYNOMIAL, 1       ; next tweak
+    vpslldq     zmm1, zmm1, 8                       ; next tweak
+    vpxorq      zmm0, zmm0, zmm2
+    vpxorq      zmm3, zmm3, zmm1                    ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
-    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm3             ; next tweak
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 14 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 14 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -1719,207 +2475,317 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
+%define KEY_11 zmm29
+%define KEY_4 zmm28
+%define KEY_7 zmm27
+%define KEY_10 zmm26
+%define KEY_3 zmm25
+%define KEY_6 zmm24
+%define KEY_9 zmm23
+%define KEY_2 zmm22
+%define KEY_12 zmm21
+%define KEY_5 zmm20
+%define KEY_8 zmm19
 %define XTS_POLYNOMIAL zmm18
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vmovdqu64   XTS_POLYNOMIAL, [xts_polynomial]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vpxorq      zmm4, KEY_12, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 12
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 12
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vpxorq      zmm4, KEY_12, [TABLE + ROW + 256]   ; v4
-    vmovdqu64   zmm5, [TABLE + ROW + 256]           ; v4 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 12
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v4 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, zmm5                    ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 320]   ; v5
-    vmovdqu64   zmm4, [TABLE + ROW + 320]           ; v5 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v5 round 12
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, zmm4                    ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 384]   ; v6
-    vmovdqu64   zmm1, [TABLE + ROW + 384]           ; v6 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v6 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v6 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, zmm1                    ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vpxorq      zmm0, KEY_12, [TABLE + ROW + 448]   ; v7
-    vmovdqu64   zmm1, [TABLE + ROW + 448]           ; v7 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v7 round 12
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v7 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, zmm1                    ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesdec     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesdec     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast zmm7, zmm7, zmm8                    ; v0 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm8, zmm8, zmm9                    ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    prefetcht0  [SOURCE + 2112]
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesdeclast zmm0, zmm0, zmm8                    ; v1 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    prefetcht0  [SOURCE + 2176]
+    vaesdec     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm7, zmm7, KEY_3                   ; v0 round 3
+    prefetcht0  [SOURCE + 2240]
+    vaesdec     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesdeclast zmm1, zmm1, zmm8                    ; v2 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm8, zmm8, zmm9                    ; v2 next tweak
+    prefetcht0  [SOURCE + 2304]
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesdec     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesdec     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    prefetcht0  [SOURCE + 2368]
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesdeclast zmm2, zmm2, zmm8                    ; v3 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    prefetcht0  [SOURCE + 2432]
+    vpxorq      zmm8, zmm8, zmm9                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesdec     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesdec     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm6, zmm6, KEY_7                   ; v7 round 7
+    prefetcht0  [SOURCE + 2496]
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vaesdec     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesdeclast zmm3, zmm3, zmm8                    ; v4 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    prefetcht0  [TARGET + 2048]
+    vpxorq      zmm8, zmm8, zmm9                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm7, zmm7, KEY_7                   ; v0 round 7
+    prefetcht0  [TARGET + 2112]
+    vaesdec     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesdeclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    prefetcht0  [TARGET + 2176]
+    vpxorq      zmm8, zmm8, zmm9                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesdec     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm6, zmm6, KEY_10                  ; v7 round 10
+    prefetcht0  [TARGET + 2240]
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesdeclast zmm5, zmm5, zmm8                    ; v6 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm8, zmm8, zmm9                    ; v6 next tweak
+    prefetcht0  [TARGET + 2304]
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesdec     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    prefetcht0  [TARGET + 2368]
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesdeclast zmm6, zmm6, zmm8                    ; v7 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm8, zmm8, zmm9                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
+    prefetcht0  [TARGET + 2432]
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesdec     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    prefetcht0  [TARGET + 2496]
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vpxorq      zmm8, KEY_12, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesdeclast zmm7, zmm7, zmm8                    ; v0 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm8, zmm8, zmm9                    ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -1928,6 +2794,97 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesdeclast zmm0, zmm0, zmm8                    ; v1 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesdec     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesdeclast zmm1, zmm1, zmm8                    ; v2 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm8, zmm8, zmm9                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesdec     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesdeclast zmm2, zmm2, zmm8                    ; v3 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpxorq      zmm8, zmm8, zmm9                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesdec     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesdeclast zmm3, zmm3, zmm8                    ; v4 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpxorq      zmm8, zmm8, zmm9                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesdec     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesdec     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesdeclast zmm4, zmm4, zmm8                    ; v5 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpxorq      zmm8, zmm8, zmm9                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesdec     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesdec     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesdeclast zmm5, zmm5, zmm8                    ; v6 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm8, zmm8, zmm9                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesdec     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vpxorq      zmm8, KEY_12, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesdeclast zmm6, zmm6, zmm8                    ; v7 round 12
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm8, zmm8, zmm9                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1935,55 +2892,48 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
     vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
     vpxorq      zmm4, KEY_12, [TABLE + ROW]         ; v0
     vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
     vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 12
@@ -1992,6 +2942,10 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
     vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 12
@@ -2000,6 +2954,8 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 128]   ; v2
     vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
     vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 12
@@ -2008,6 +2964,7 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 192]   ; v3
     vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
     vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 12
@@ -2032,29 +2989,28 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
     vpxorq      zmm2, KEY_12, [TABLE + ROW]         ; v0
     vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 next tweak
     vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 12
@@ -2063,6 +3019,7 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, zmm3                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vpxorq      zmm0, KEY_12, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 next tweak
     vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 12
@@ -2146,7 +3103,7 @@ KERNEL_BEGIN aesni_xts_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.
-; 8 vector(s) a turn, 1 stage(s), 16 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 16 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -2154,228 +3111,349 @@ KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
+%define KEY_8 zmm30
+%define KEY_1 zmm29
+%define KEY_10 zmm28
+%define KEY_3 zmm27
+%define KEY_14 zmm26
+%define KEY_12 zmm25
+%define KEY_5 zmm24
+%define KEY_7 zmm23
 %define KEY_9 zmm22
-%define KEY_10 zmm21
+%define KEY_2 zmm21
 %define KEY_11 zmm20
-%define KEY_12 zmm19
+%define KEY_4 zmm19
 %define KEY_13 zmm18
-%define KEY_14 zmm17
+%define KEY_6 zmm17
 %define XTS_POLYNOMIAL zmm16
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vmovdqu64   XTS_POLYNOMIAL, [xts_polynomial]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [TABLE + ROW]         ; v0
-    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 14
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 64]    ; v1
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 14
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 128]   ; v2
-    vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 192]   ; v3
-    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v3 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, zmm1                    ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesdec     zmm0, zmm0, KEY_12                  ; v4 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v5 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v4 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v5 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vpxorq      zmm4, KEY_14, [TABLE + ROW + 256]   ; v4
-    vmovdqu64   zmm5, [TABLE + ROW + 256]           ; v4 next tweak
-    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 14
-    vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v4 next tweak
-    vpslldq     zmm5, zmm5, 8                       ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, zmm5                    ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 320]   ; v5
-    vmovdqu64   zmm4, [TABLE + ROW + 320]           ; v5 next tweak
-    vaesdeclast zmm1, zmm1, zmm0                    ; v5 round 14
-    vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v5 next tweak
-    vpslldq     zmm4, zmm4, 8                       ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, zmm4                    ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 384]   ; v6
-    vmovdqu64   zmm1, [TABLE + ROW + 384]           ; v6 next tweak
-    vaesdeclast zmm2, zmm2, zmm0                    ; v6 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v6 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, zmm1                    ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vpxorq      zmm0, KEY_14, [TABLE + ROW + 448]   ; v7
-    vmovdqu64   zmm1, [TABLE + ROW + 448]           ; v7 next tweak
-    vaesdeclast zmm3, zmm3, zmm0                    ; v7 round 14
-    vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v7 next tweak
-    vpslldq     zmm1, zmm1, 8                       ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, zmm1                    ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesdec     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_11                  ; v0 round 11
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesdec     zmm7, zmm7, KEY_12                  ; v0 round 12
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesdec     zmm7, zmm7, KEY_13                  ; v0 round 13
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesdeclast zmm7, zmm7, zmm8                    ; v0 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm8, zmm8, zmm9                    ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesdec     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 1023
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 6
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 512]
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm7, zmm7, KEY_1                   ; v0 round 1
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v6 round 5
+    prefetcht0  [SOURCE + 576]
+    vaesdeclast zmm0, zmm0, zmm8                    ; v1 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm7, zmm7, KEY_2                   ; v0 round 2
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm6, zmm6, KEY_4                   ; v7 round 4
+    prefetcht0  [SOURCE + 640]
+    vaesdec     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesdec     zmm7, zmm7, KEY_3                   ; v0 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    prefetcht0  [SOURCE + 704]
+    vaesdec     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesdeclast zmm1, zmm1, zmm8                    ; v2 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vaesdec     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm8, zmm8, zmm9                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    prefetcht0  [SOURCE + 768]
+    vaesdec     zmm7, zmm7, KEY_4                   ; v0 round 4
+    vaesdec     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesdec     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    prefetcht0  [SOURCE + 832]
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdec     zmm7, zmm7, KEY_5                   ; v0 round 5
+    vaesdeclast zmm2, zmm2, zmm8                    ; v3 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vaesdec     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpxorq      zmm8, zmm8, zmm9                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesdec     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    prefetcht0  [SOURCE + 896]
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesdec     zmm7, zmm7, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 256] ; v4
+    prefetcht0  [SOURCE + 960]
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdeclast zmm3, zmm3, zmm8                    ; v4 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vaesdec     zmm7, zmm7, KEY_7                   ; v0 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpxorq      zmm8, zmm8, zmm9                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesdec     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    prefetcht0  [TARGET + 512]
+    vaesdec     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm7, zmm7, KEY_8                   ; v0 round 8
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesdec     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 320] ; v5
+    prefetcht0  [TARGET + 576]
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesdec     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdeclast zmm4, zmm4, zmm8                    ; v5 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vaesdec     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpxorq      zmm8, zmm8, zmm9                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesdec     zmm7, zmm7, KEY_9                   ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesdec     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesdec     zmm7, zmm7, KEY_10                  ; v0 round 10
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdeclast zmm5, zmm5, zmm8                    ; v6 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm8, zmm8, zmm9                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesdec     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesdec     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesdec     zmm7, zmm7, KEY_11                  ; v0 round 11
+    prefetcht0  [TARGET + 768]
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesdec     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesdec     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesdec     zmm7, zmm7, KEY_12                  ; v0 round 12
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdeclast zmm6, zmm6, zmm8                    ; v7 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm8, zmm8, zmm9                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
+    vaesdec     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesdec     zmm4, zmm4, KEY_4                   ; v5 round 4
+    prefetcht0  [TARGET + 896]
+    vaesdec     zmm7, zmm7, KEY_13                  ; v0 round 13
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + ROW]         ; v0
+    vmovdqu64   zmm9, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesdec     zmm4, zmm4, KEY_5                   ; v5 round 5
+    prefetcht0  [TARGET + 960]
+    vaesdeclast zmm7, zmm7, zmm8                    ; v0 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v0 next tweak
+    vaesdec     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v0 next tweak
+    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm8, zmm8, zmm9                    ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesdec     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesdec     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesdec     zmm4, zmm4, KEY_6                   ; v5 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 1023
     mov         PAGE, POSITION
@@ -2384,6 +3462,102 @@ KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesdec     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesdec     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 64] ; v1
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1 next tweak
+    vaesdec     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesdec     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesdeclast zmm0, zmm0, zmm8                    ; v1 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v1 next tweak
+    vaesdec     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vpxorq      zmm8, zmm8, zmm9                    ; v1 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesdec     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesdec     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesdec     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesdec     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 128] ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 128]      ; v2 next tweak
+    vaesdec     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesdec     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesdeclast zmm1, zmm1, zmm8                    ; v2 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v2 next tweak
+    vaesdec     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpxorq      zmm8, zmm8, zmm9                    ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesdec     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesdec     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesdec     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesdec     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 192] ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3 next tweak
+    vaesdec     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesdeclast zmm2, zmm2, zmm8                    ; v3 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v3 next tweak
+    vaesdec     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vpslldq     zmm9, zmm9, 8                       ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpxorq      zmm8, zmm8, zmm9                    ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesdec     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesdec     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesdec     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesdec     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesdec     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 256] ; v4
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 256]      ; v4 next tweak
+    vaesdec     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesdeclast zmm3, zmm3, zmm8                    ; v4 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v4 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpxorq      zmm8, zmm8, zmm9                    ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesdec     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesdec     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesdec     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesdec     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 320] ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5 next tweak
+    vaesdec     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesdeclast zmm4, zmm4, zmm8                    ; v5 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v5 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpxorq      zmm8, zmm8, zmm9                    ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesdec     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesdec     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 384] ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 384]      ; v6 next tweak
+    vaesdec     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesdeclast zmm5, zmm5, zmm8                    ; v6 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v6 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpxorq      zmm8, zmm8, zmm9                    ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesdec     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vpxorq      zmm8, KEY_14, [TABLE + LAST_ROW + 448] ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7 next tweak
+    vaesdeclast zmm6, zmm6, zmm8                    ; v7 round 14
+    vpclmulqdq  zmm8, zmm9, XTS_POLYNOMIAL, 1       ; v7 next tweak
+    vpslldq     zmm9, zmm9, 8                       ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vpxorq      zmm8, zmm8, zmm9                    ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -2391,87 +3565,87 @@ KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
     vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
     vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
     vpxorq      zmm4, KEY_14, [TABLE + ROW]         ; v0
     vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
     vaesdeclast zmm0, zmm0, zmm4                    ; v0 round 14
     vpclmulqdq  zmm4, zmm5, XTS_POLYNOMIAL, 1       ; v0 next tweak
     vpslldq     zmm5, zmm5, 8                       ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, zmm5                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
     vpxorq      zmm0, KEY_14, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
     vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 14
     vpclmulqdq  zmm0, zmm4, XTS_POLYNOMIAL, 1       ; v1 next tweak
     vpslldq     zmm4, zmm4, 8                       ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, zmm4                    ; v1 next tweak
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
     vpxorq      zmm0, KEY_14, [TABLE + ROW + 128]   ; v2
     vmovdqu64   zmm1, [TABLE + ROW + 128]           ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
     vaesdeclast zmm2, zmm2, zmm0                    ; v2 round 14
     vpclmulqdq  zmm0, zmm1, XTS_POLYNOMIAL, 1       ; v2 next tweak
     vpslldq     zmm1, zmm1, 8                       ; v2 next tweak
     vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, zmm1                    ; v2 next tweak
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
     vpxorq      zmm0, KEY_14, [TABLE + ROW + 192]   ; v3
     vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3 next tweak
     vaesdeclast zmm3, zmm3, zmm0                    ; v3 round 14
@@ -2496,41 +3670,41 @@ KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
     vpxorq      zmm2, KEY_14, [TABLE + ROW]         ; v0
     vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
     vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 14
     vpclmulqdq  zmm2, zmm3, XTS_POLYNOMIAL, 1       ; v0 next tweak
     vpslldq     zmm3, zmm3, 8                       ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, zmm3                    ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
     vpxorq      zmm0, KEY_14, [TABLE + ROW + 64]    ; v1
     vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 next tweak
     vaesdeclast zmm1, zmm1, zmm0                    ; v1 round 14
@@ -2618,198 +3792,305 @@ KERNEL_BEGIN aesni_xts_decrypt_256_vaes512, evex
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
+%define KEY_8 zmm31
+%define KEY_3 zmm30
+%define KEY_6 zmm29
+%define KEY_9 zmm28
+%define KEY_0 zmm27
+%define KEY_1 zmm26
+%define KEY_4 zmm25
 %define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
+%define KEY_10 zmm23
+%define KEY_2 zmm22
+%define KEY_5 zmm21
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_10                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 10
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_10                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 10
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_10                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 10
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_10                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 10
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
-    vpxorq      zmm5, zmm4, KEY_10                  ; v4
-    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v4 round 10
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
-    vpxorq      zmm4, zmm0, KEY_10                  ; v5
-    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v5 round 10
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
-    vpxorq      zmm1, zmm0, KEY_10                  ; v6
-    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v6 round 10
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
-    vpxorq      zmm1, zmm0, KEY_10                  ; v7
-    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v7 round 10
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm6, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm7, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm6                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm7                ; v0 repeat the ring
+    vmovdqu64   zmm6, [SOURCE]                      ; v0
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm7, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm0, [SOURCE + 128]                ; v2
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vmovdqu64   zmm1, [SOURCE + 192]                ; v3
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenc     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm2, [SOURCE + 256]                ; v4
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vmovdqu64   zmm3, [SOURCE + 320]                ; v5
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vmovdqu64   zmm4, [SOURCE + 384]                ; v6
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesenc     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vmovdqu64   zmm5, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vmovdqu64   zmm8, [TABLE + ROW]                 ; v0
+    vpxorq      zmm9, zmm8, KEY_10                  ; v0
+    vmovdqu64   zmm10, [TABLE + ROW + 32]           ; v0 next tweak
+    vaesenclast zmm6, zmm6, zmm9                    ; v0 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      zmm8, zmm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vmovdqu64   zmm6, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm8, zmm6, KEY_10                  ; v1
+    vmovdqu64   zmm9, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm7, zmm7, zmm8                    ; v1 round 10
+    vpternlogq  zmm6, zmm9, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
+    vpxorq      zmm6, zmm6, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm6            ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 2048]
+    vmovdqu64   zmm6, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm7, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm6                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm7                ; v0 repeat the ring
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vmovdqu64   zmm6, [SOURCE]                      ; v0
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm6, zmm6, KEY_1                   ; v0 round 1
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm7, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    prefetcht0  [TARGET + 2112]
+    vaesenc     zmm7, zmm7, KEY_1                   ; v1 round 1
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2
+    vpxorq      zmm9, zmm8, KEY_10                  ; v2
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesenclast zmm0, zmm0, zmm9                    ; v2 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm6, zmm6, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm0, [TABLE + LAST_ROW + 192]      ; v3
+    vpxorq      zmm8, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesenclast zmm1, zmm1, zmm8                    ; v3 round 10
+    vpternlogq  zmm0, zmm9, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    prefetcht0  [TARGET + 2176]
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm0      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm7, zmm7, KEY_2                   ; v1 round 2
+    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm6, zmm6, KEY_3                   ; v0 round 3
+    vaesenc     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenc     zmm7, zmm7, KEY_3                   ; v1 round 3
+    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vmovdqu64   zmm0, [SOURCE + 128]                ; v2
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenc     zmm6, zmm6, KEY_4                   ; v0 round 4
+    vaesenc     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm1, [SOURCE + 192]                ; v3
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    prefetcht0  [TARGET + 2240]
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 256]      ; v4
+    vpxorq      zmm9, zmm8, KEY_10                  ; v4
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesenclast zmm2, zmm2, zmm9                    ; v4 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenc     zmm7, zmm7, KEY_4                   ; v1 round 4
+    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm2, [TABLE + LAST_ROW + 320]      ; v5
+    vpxorq      zmm8, zmm2, KEY_10                  ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 352]      ; v5 next tweak
+    vaesenclast zmm3, zmm3, zmm8                    ; v5 round 10
+    vpternlogq  zmm2, zmm9, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm2      ; v5 next tweak
+    prefetcht0  [TARGET + 2304]
+    vaesenc     zmm6, zmm6, KEY_5                   ; v0 round 5
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesenc     zmm7, zmm7, KEY_5                   ; v1 round 5
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesenc     zmm6, zmm6, KEY_6                   ; v0 round 6
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm7, zmm7, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm2, [SOURCE + 256]                ; v4
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm6, zmm6, KEY_7                   ; v0 round 7
+    vmovdqu64   zmm3, [SOURCE + 320]                ; v5
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    prefetcht0  [TARGET + 2368]
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6
+    vpxorq      zmm9, zmm8, KEY_10                  ; v6
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesenclast zmm4, zmm4, zmm9                    ; v6 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm7, zmm7, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 448]      ; v7
+    vpxorq      zmm8, zmm4, KEY_10                  ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesenclast zmm5, zmm5, zmm8                    ; v7 round 10
+    vpternlogq  zmm4, zmm9, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vpxorq      zmm4, zmm4, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm4      ; v7 next tweak
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    prefetcht0  [TARGET + 2432]
+    vaesenc     zmm6, zmm6, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm7, zmm7, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm6, zmm6, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vmovdqu64   zmm4, [SOURCE + 384]                ; v6
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesenc     zmm7, zmm7, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vmovdqu64   zmm5, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vmovdqu64   zmm8, [TABLE + ROW]                 ; v0
+    vpxorq      zmm9, zmm8, KEY_10                  ; v0
+    prefetcht0  [TARGET + 2496]
+    vmovdqu64   zmm10, [TABLE + ROW + 32]           ; v0 next tweak
+    vaesenclast zmm6, zmm6, zmm9                    ; v0 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   [TARGET], zmm6                      ; v0
+    vpxorq      zmm8, zmm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm8                 ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vmovdqu64   zmm6, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm8, zmm6, KEY_10                  ; v1
+    vmovdqu64   zmm9, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenclast zmm7, zmm7, zmm8                    ; v1 round 10
+    vpternlogq  zmm6, zmm9, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm7                 ; v1
+    vpxorq      zmm6, zmm6, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm6            ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -2818,6 +4099,80 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesenc     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2
+    vpxorq      zmm9, zmm8, KEY_10                  ; v2
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesenclast zmm0, zmm0, zmm9                    ; v2 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesenc     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vmovdqu64   zmm0, [TABLE + LAST_ROW + 192]      ; v3
+    vpxorq      zmm8, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesenclast zmm1, zmm1, zmm8                    ; v3 round 10
+    vpternlogq  zmm0, zmm9, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vpxorq      zmm0, zmm0, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm0      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesenc     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesenc     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesenc     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesenc     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesenc     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesenc     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 256]      ; v4
+    vpxorq      zmm9, zmm8, KEY_10                  ; v4
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesenclast zmm2, zmm2, zmm9                    ; v4 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm2, [TABLE + LAST_ROW + 320]      ; v5
+    vpxorq      zmm8, zmm2, KEY_10                  ; v5
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 352]      ; v5 next tweak
+    vaesenclast zmm3, zmm3, zmm8                    ; v5 round 10
+    vpternlogq  zmm2, zmm9, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm2      ; v5 next tweak
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6
+    vpxorq      zmm9, zmm8, KEY_10                  ; v6
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesenclast zmm4, zmm4, zmm9                    ; v6 round 10
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 448]      ; v7
+    vpxorq      zmm8, zmm4, KEY_10                  ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesenclast zmm5, zmm5, zmm8                    ; v7 round 10
+    vpternlogq  zmm4, zmm9, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vpxorq      zmm4, zmm4, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm4      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -2832,44 +4187,39 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
     vpxorq      zmm5, zmm4, KEY_10                  ; v0
     vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
@@ -2878,6 +4228,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
     vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
     vpxorq      zmm4, zmm0, KEY_10                  ; v1
     vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
@@ -2886,6 +4237,10 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
     vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
     vpxorq      zmm1, zmm0, KEY_10                  ; v2
     vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
@@ -3026,229 +4381,334 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_vaes512, evex
     vpxorq      zmm2, zmm1, KEY_10
     vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
     vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vmovdqu64   zmm5{k1}{z}, [TABLE + ROW + 16]     ; next tweak
     vaesenclast zmm0, zmm0, zmm2                    ; round 10
     vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
+    vpxorq      zmm1, zmm1, zmm5                    ; next tweak
     vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
+%define KEY_12 zmm31
+%define KEY_9 zmm30
+%define KEY_6 zmm29
 %define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
-    vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
+%define KEY_0 zmm27
+%define KEY_10 zmm26
+%define KEY_7 zmm25
+%define KEY_4 zmm24
+%define KEY_1 zmm23
+%define KEY_11 zmm22
+%define KEY_8 zmm21
+%define KEY_5 zmm20
+%define KEY_2 zmm19
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    ; Fill the pipeline.
+    vmovdqu64   zmm9, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm10, [TABLE + 64]                 ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm9                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm10               ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vmovdqu64   zmm4, [SOURCE + 256]                ; v4
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm5, [SOURCE + 320]                ; v5
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
     vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
     vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_12                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 12
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_12                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_12                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 12
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_12                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
-    vpxorq      zmm5, zmm4, KEY_12                  ; v4
-    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v4 round 12
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
-    vpxorq      zmm4, zmm0, KEY_12                  ; v5
-    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v5 round 12
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
-    vpxorq      zmm1, zmm0, KEY_12                  ; v6
-    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v6 round 12
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
-    vpxorq      zmm1, zmm0, KEY_12                  ; v7
-    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v7 round 12
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm8, [TABLE + ROW]                 ; v0
+    vpxorq      zmm9, zmm8, KEY_12                  ; v0
+    vmovdqu64   zmm10, [TABLE + ROW + 32]           ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm9                    ; v0 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 1024]
+    vmovdqu64   zmm9, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm10, [TABLE + 64]                 ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm9                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm10               ; v0 repeat the ring
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1
+    vpxorq      zmm10, zmm9, KEY_12                 ; v1
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 96]      ; v1 next tweak
+    vmovdqu64   [TARGET - 512], zmm0                ; v0
+    vmovdqu64   [TABLE + LAST_ROW], zmm8            ; v0 next tweak
+    vaesenclast zmm1, zmm1, zmm10                   ; v1 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vmovdqu64   [TARGET - 448], zmm1                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm9       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    prefetcht0  [TARGET + 1088]
+    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2
+    vpxorq      zmm9, zmm8, KEY_12                  ; v2
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm9                    ; v2 round 12
+    prefetcht0  [TARGET + 1152]
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3
+    vpxorq      zmm10, zmm9, KEY_12                 ; v3
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 224]     ; v3 next tweak
+    vmovdqu64   [TARGET - 384], zmm2                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenclast zmm3, zmm3, zmm10                   ; v3 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vmovdqu64   [TARGET - 320], zmm3                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm9      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
+    prefetcht0  [TARGET + 1216]
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 256]      ; v4
+    vpxorq      zmm9, zmm8, KEY_12                  ; v4
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesenclast zmm4, zmm4, zmm9                    ; v4 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    prefetcht0  [TARGET + 1280]
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5
+    vpxorq      zmm10, zmm9, KEY_12                 ; v5
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 352]     ; v5 next tweak
+    vmovdqu64   [TARGET - 256], zmm4                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenclast zmm5, zmm5, zmm10                   ; v5 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vmovdqu64   zmm4, [SOURCE + 256]                ; v4
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vmovdqu64   [TARGET - 192], zmm5                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm9      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    prefetcht0  [TARGET + 1344]
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vmovdqu64   zmm5, [SOURCE + 320]                ; v5
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6
+    vpxorq      zmm9, zmm8, KEY_12                  ; v6
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesenclast zmm6, zmm6, zmm9                    ; v6 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    prefetcht0  [TARGET + 1408]
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7
+    vpxorq      zmm10, zmm9, KEY_12                 ; v7
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 480]     ; v7 next tweak
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenclast zmm7, zmm7, zmm10                   ; v7 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    prefetcht0  [TARGET + 1472]
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm8, [TABLE + ROW]                 ; v0
+    vpxorq      zmm9, zmm8, KEY_12                  ; v0
+    vmovdqu64   zmm10, [TABLE + ROW + 32]           ; v0 next tweak
+    vaesenclast zmm0, zmm0, zmm9                    ; v0 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -3257,6 +4717,98 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 64]       ; v1
+    vpxorq      zmm10, zmm9, KEY_12                 ; v1
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 96]      ; v1 next tweak
+    vmovdqu64   [TARGET - 512], zmm0                ; v0
+    vmovdqu64   [TABLE + LAST_ROW], zmm8            ; v0 next tweak
+    vaesenclast zmm1, zmm1, zmm10                   ; v1 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vmovdqu64   [TARGET - 448], zmm1                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm9       ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2
+    vpxorq      zmm9, zmm8, KEY_12                  ; v2
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesenclast zmm2, zmm2, zmm9                    ; v2 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vaesenc     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 192]      ; v3
+    vpxorq      zmm10, zmm9, KEY_12                 ; v3
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 224]     ; v3 next tweak
+    vmovdqu64   [TARGET - 384], zmm2                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm8      ; v2 next tweak
+    vaesenclast zmm3, zmm3, zmm10                   ; v3 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vaesenc     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vmovdqu64   [TARGET - 320], zmm3                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm9      ; v3 next tweak
+    vaesenc     zmm4, zmm4, KEY_10                  ; v4 round 10
+    vaesenc     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm5, zmm5, KEY_10                  ; v5 round 10
+    vaesenc     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vaesenc     zmm4, zmm4, KEY_11                  ; v4 round 11
+    vaesenc     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesenc     zmm5, zmm5, KEY_11                  ; v5 round 11
+    vaesenc     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 256]      ; v4
+    vpxorq      zmm9, zmm8, KEY_12                  ; v4
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesenclast zmm4, zmm4, zmm9                    ; v4 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 320]      ; v5
+    vpxorq      zmm10, zmm9, KEY_12                 ; v5
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 352]     ; v5 next tweak
+    vmovdqu64   [TARGET - 256], zmm4                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm8      ; v4 next tweak
+    vaesenclast zmm5, zmm5, zmm10                   ; v5 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vaesenc     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vmovdqu64   [TARGET - 192], zmm5                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm9      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_10                  ; v6 round 10
+    vaesenc     zmm7, zmm7, KEY_10                  ; v7 round 10
+    vaesenc     zmm6, zmm6, KEY_11                  ; v6 round 11
+    vaesenc     zmm7, zmm7, KEY_11                  ; v7 round 11
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6
+    vpxorq      zmm9, zmm8, KEY_12                  ; v6
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesenclast zmm6, zmm6, zmm9                    ; v6 round 12
+    vpternlogq  zmm8, zmm10, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 448]      ; v7
+    vpxorq      zmm10, zmm9, KEY_12                 ; v7
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 480]     ; v7 next tweak
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm8      ; v6 next tweak
+    vaesenclast zmm7, zmm7, zmm10                   ; v7 round 12
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -3271,84 +4823,84 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
     vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
     vpxorq      zmm5, zmm4, KEY_12                  ; v0
     vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
     vaesenclast zmm0, zmm0, zmm5                    ; v0 round 12
     vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vmovdqu64   zmm5, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm6, zmm5, KEY_12                  ; v1
+    vmovdqu64   zmm7, [TABLE + ROW + 96]            ; v1 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_12                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm6                    ; v1 round 12
+    vpternlogq  zmm5, zmm7, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 80]      ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm5            ; v1 next tweak
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
     vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
     vpxorq      zmm1, zmm0, KEY_12                  ; v2
     vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
     vaesenclast zmm2, zmm2, zmm1                    ; v2 round 12
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm4, zmm1, KEY_12                  ; v3
+    vmovdqu64   zmm5, [TABLE + ROW + 224]           ; v3 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_12                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 12
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vaesenclast zmm3, zmm3, zmm4                    ; v3 round 12
+    vpternlogq  zmm1, zmm5, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 208]     ; v3 next tweak
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm1           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -3397,17 +4949,17 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
     vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
     vaesenclast zmm0, zmm0, zmm3                    ; v0 round 12
     vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   zmm3, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm4, zmm3, KEY_12                  ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm2, zmm0, KEY_12                  ; v1
-    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 12
-    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 12
+    vpternlogq  zmm3, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm3            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -3443,8 +4995,8 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
     vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
     vaesenclast zmm0, zmm0, zmm2                    ; round 12
     vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
-    vmovdqu64   [TARGET], zmm0
     vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TARGET], zmm0
     vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -3481,18 +5033,18 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_vaes512, evex
     vpxorq      zmm2, zmm1, KEY_12
     vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
     vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vmovdqu64   zmm5{k1}{z}, [TABLE + ROW + 16]     ; next tweak
     vaesenclast zmm0, zmm0, zmm2                    ; round 12
     vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vpxorq      zmm1, zmm1, zmm5                    ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
     vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 15 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -3501,229 +5053,338 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
     jb          .blocks
 %define KEY_0 zmm31
 %define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
-%define KEY_13 zmm18
+%define KEY_3 zmm29
+%define KEY_5 zmm28
+%define KEY_7 zmm27
+%define KEY_9 zmm26
+%define KEY_11 zmm25
+%define KEY_13 zmm24
+%define KEY_2 zmm23
+%define KEY_4 zmm22
+%define KEY_6 zmm21
+%define KEY_8 zmm20
+%define KEY_10 zmm19
+%define KEY_12 zmm18
 %define KEY_14 zmm17
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
     vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_14                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 14
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_14                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 14
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_14                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_14                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesenc     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesenc     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v4 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v5 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v4 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v5 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
-    vpxorq      zmm5, zmm4, KEY_14                  ; v4
-    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v4 round 14
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
-    vpxorq      zmm4, zmm0, KEY_14                  ; v5
-    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v5 round 14
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
-    vpxorq      zmm1, zmm0, KEY_14                  ; v6
-    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v6 round 14
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
-    vpxorq      zmm1, zmm0, KEY_14                  ; v7
-    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v7 round 14
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm9, [SOURCE]                      ; v0
+    vpternlogq  zmm9, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vmovdqu64   zmm12, [TABLE]                      ; v0 repeat the ring
+    vmovdqu64   zmm13, [TABLE + 64]                 ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm12               ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm13               ; v0 repeat the ring
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
+    vmovdqu64   zmm10, [TABLE + ROW]                ; v0
+    vmovdqu64   zmm11, [TABLE + ROW + 32]           ; v0 next tweak
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
+    vmovdqu64   zmm7, [TABLE + ROW + 64]            ; v1
+    vmovdqu64   zmm8, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesenclast zmm9, zmm9, KEY_14                  ; v0 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm9, zmm9, zmm10                   ; v0
+    vpxorq      zmm11, zmm11, [TABLE + ROW + 16]    ; v0 next tweak
+    vmovdqu64   [TARGET], zmm9                      ; v0
+    vmovdqu64   [TABLE + ROW], zmm11                ; v0 next tweak
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 1024]
+    vmovdqu64   zmm9, [SOURCE]                      ; v0
+    vpternlogq  zmm9, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 128]     ; v2
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vmovdqu64   zmm12, [TABLE]                      ; v0 repeat the ring
+    vmovdqu64   zmm13, [TABLE + 64]                 ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm12               ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm13               ; v0 repeat the ring
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenclast zmm0, zmm0, KEY_14                  ; v1 round 14
+    prefetcht0  [SOURCE + 1088]
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm0, zmm0, zmm7                    ; v1
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 192]      ; v3
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesenclast zmm1, zmm1, KEY_14                  ; v2 round 14
+    prefetcht0  [SOURCE + 1152]
+    vpternlogq  zmm11, zmm10, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm1, zmm1, zmm10                   ; v2
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm11     ; v2 next tweak
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 256]     ; v4
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesenclast zmm2, zmm2, KEY_14                  ; v3 round 14
+    prefetcht0  [SOURCE + 1216]
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm2, zmm2, zmm7                    ; v3
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vmovdqu64   zmm2, [SOURCE + 192]                ; v3
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 320]      ; v5
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 352]      ; v5 next tweak
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenclast zmm3, zmm3, KEY_14                  ; v4 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    prefetcht0  [SOURCE + 1280]
+    vpxorq      zmm3, zmm3, zmm10                   ; v4
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm11     ; v4 next tweak
+    vmovdqu64   zmm3, [SOURCE + 256]                ; v4
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 384]     ; v6
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vaesenc     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenclast zmm4, zmm4, KEY_14                  ; v5 round 14
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    prefetcht0  [SOURCE + 1344]
+    vpxorq      zmm4, zmm4, zmm7                    ; v5
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vmovdqu64   zmm4, [SOURCE + 320]                ; v5
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vaesenc     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 448]      ; v7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesenclast zmm5, zmm5, KEY_14                  ; v6 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm5, zmm5, zmm10                   ; v6
+    prefetcht0  [SOURCE + 1408]
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm11     ; v6 next tweak
+    vmovdqu64   zmm5, [SOURCE + 384]                ; v6
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
+    vaesenc     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vmovdqu64   zmm10, [TABLE + ROW]                ; v0
+    vmovdqu64   zmm11, [TABLE + ROW + 32]           ; v0 next tweak
+    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
+    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
+    vaesenclast zmm6, zmm6, KEY_14                  ; v7 round 14
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm6, zmm6, zmm7                    ; v7
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    prefetcht0  [SOURCE + 1472]
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
+    vmovdqu64   zmm6, [SOURCE + 448]                ; v7
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
+    vmovdqu64   zmm7, [TABLE + ROW + 64]            ; v1
+    vmovdqu64   zmm8, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
+    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
+    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesenclast zmm9, zmm9, KEY_14                  ; v0 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm9, zmm9, zmm10                   ; v0
+    vpxorq      zmm11, zmm11, [TABLE + ROW + 16]    ; v0 next tweak
+    vmovdqu64   [TARGET], zmm9                      ; v0
+    vmovdqu64   [TABLE + ROW], zmm11                ; v0 next tweak
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -3732,106 +5393,210 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 128]     ; v2
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
+    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
+    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
+    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenclast zmm0, zmm0, KEY_14                  ; v1 round 14
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm0, zmm0, zmm7                    ; v1
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm0                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm8       ; v1 next tweak
+    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 192]      ; v3
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
+    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesenclast zmm1, zmm1, KEY_14                  ; v2 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm1, zmm1, zmm10                   ; v2
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm11     ; v2 next tweak
+    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 256]     ; v4
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
+    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesenclast zmm2, zmm2, KEY_14                  ; v3 round 14
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm2, zmm2, zmm7                    ; v3
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm8      ; v3 next tweak
+    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 320]      ; v5
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 352]      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenclast zmm3, zmm3, KEY_14                  ; v4 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm3, zmm3, zmm10                   ; v4
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm11     ; v4 next tweak
+    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 384]     ; v6
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesenc     zmm6, zmm6, KEY_10                  ; v7 round 10
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenclast zmm4, zmm4, KEY_14                  ; v5 round 14
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm4, zmm4, zmm7                    ; v5
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm8      ; v5 next tweak
+    vaesenc     zmm6, zmm6, KEY_11                  ; v7 round 11
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 448]      ; v7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesenc     zmm6, zmm6, KEY_12                  ; v7 round 12
+    vaesenclast zmm5, zmm5, KEY_14                  ; v6 round 14
+    vpternlogq  zmm11, zmm10, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm5, zmm5, zmm10                   ; v6
+    vpxorq      zmm11, zmm11, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm11     ; v6 next tweak
+    vaesenc     zmm6, zmm6, KEY_13                  ; v7 round 13
+    vaesenclast zmm6, zmm6, KEY_14                  ; v7 round 14
+    vpternlogq  zmm8, zmm7, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm6, zmm6, zmm7                    ; v7
+    vpxorq      zmm8, zmm8, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm8      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; v0 repeat the ring
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
     vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_14                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 14
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   zmm5, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vmovdqu64   zmm6, [TABLE + ROW + 64]            ; v1
+    vmovdqu64   zmm7, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
+    vpternlogq  zmm5, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm0, zmm0, zmm4                    ; v0
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_14                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm4                    ; v1 round 14
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
     vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_14                  ; v2
     vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
+    vaesenclast zmm1, zmm1, KEY_14                  ; v1 round 14
+    vpternlogq  zmm7, zmm6, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm1, zmm1, zmm6                    ; v1
+    vpxorq      zmm7, zmm7, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vmovdqu64   [TABLE + ROW + 64], zmm7            ; v1 next tweak
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vmovdqu64   zmm1, [TABLE + ROW + 192]           ; v3
+    vmovdqu64   zmm5, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenclast zmm2, zmm2, KEY_14                  ; v2 round 14
+    vpternlogq  zmm4, zmm0, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm2, zmm2, zmm0                    ; v2
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 144]     ; v2 next tweak
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_14                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesenclast zmm3, zmm3, zmm1                    ; v3 round 14
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm4           ; v2 next tweak
+    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vaesenclast zmm3, zmm3, KEY_14                  ; v3 round 14
+    vpternlogq  zmm5, zmm1, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm3, zmm3, zmm1                    ; v3
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 208]     ; v3 next tweak
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm5           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -3845,56 +5610,56 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm1, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; v0 repeat the ring
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
     vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
-    vpxorq      zmm3, zmm2, KEY_14                  ; v0
-    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 14
-    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1
+    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
+    vpternlogq  zmm3, zmm2, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm0, zmm0, zmm2                    ; v0
+    vpxorq      zmm3, zmm3, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm2, zmm0, KEY_14                  ; v1
-    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 14
-    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   [TABLE + ROW], zmm3                 ; v0 next tweak
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesenclast zmm1, zmm1, KEY_14                  ; v1 round 14
+    vpternlogq  zmm5, zmm4, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm1, zmm1, zmm4                    ; v1
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm5            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -3908,12 +5673,12 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
     vmovdqu64   zmm0, [SOURCE]
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vmovdqu64   zmm1, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; repeat the ring
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -3925,16 +5690,16 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1, [TABLE + ROW]
+    vmovdqu64   zmm2, [TABLE + ROW + 32]            ; next tweak
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
-    vmovdqu64   zmm1, [TABLE + ROW]
-    vpxorq      zmm2, zmm1, KEY_14
-    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
-    vaesenclast zmm0, zmm0, zmm2                    ; round 14
-    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
+    vpternlogq  zmm2, zmm1, [TABLE + ROW + 112], 0x96 ; next tweak
+    vpxorq      zmm0, zmm0, zmm1
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; next tweak
     vmovdqu64   [TARGET], zmm0
-    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
-    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -3948,13 +5713,13 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
     vmovdqu64   zmm0{k1}{z}, [SOURCE]
     vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
     vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vmovdqu64   zmm1, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; repeat the ring
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -3966,24 +5731,24 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 16]     ; next tweak
     vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vaesenc     zmm0, zmm0, KEY_13                  ; round 13
-    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
-    vpxorq      zmm2, zmm1, KEY_14
-    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
-    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
-    vaesenclast zmm0, zmm0, zmm2                    ; round 14
-    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
+    vpternlogq  zmm2, zmm1, zmm3, 0x96              ; next tweak
+    vpxorq      zmm0, zmm0, zmm1
+    vpxorq      zmm2, zmm2, zmm4                    ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
-    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm2             ; next tweak
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -3991,190 +5756,302 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
+%define KEY_5 zmm30
+%define KEY_10 zmm29
+%define KEY_7 zmm28
+%define KEY_2 zmm27
+%define KEY_9 zmm26
+%define KEY_4 zmm25
+%define KEY_6 zmm24
+%define KEY_1 zmm23
+%define KEY_8 zmm22
+%define KEY_3 zmm21
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
+    ; Fill the pipeline.
+    vmovdqu64   zmm9, [SOURCE]                      ; v0
+    vpternlogq  zmm9, KEY_0, [TABLE + ROW], 0x96    ; v0
     vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   zmm6, [TABLE + 64]                  ; v0 repeat the ring
     vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_10                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 10
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_10                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 10
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_10                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 10
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_10                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 10
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
-    vpxorq      zmm5, zmm4, KEY_10                  ; v4
-    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v4 round 10
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
-    vpxorq      zmm4, zmm0, KEY_10                  ; v5
-    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 10
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
-    vpxorq      zmm1, zmm0, KEY_10                  ; v6
-    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v6 round 10
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
-    vpxorq      zmm1, zmm0, KEY_10                  ; v7
-    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v7 round 10
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    vmovdqu64   [TABLE + 2112], zmm6                ; v0 repeat the ring
+    vaesdec     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vmovdqu64   zmm8, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm8, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm9, zmm9, KEY_2                   ; v0 round 2
+    vaesdec     zmm8, zmm8, KEY_1                   ; v1 round 1
+    vaesdec     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vmovdqu64   zmm0, [SOURCE + 128]                ; v2
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm8, zmm8, KEY_2                   ; v1 round 2
+    vaesdec     zmm9, zmm9, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesdec     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm1, [SOURCE + 192]                ; v3
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm8, zmm8, KEY_4                   ; v1 round 4
+    vaesdec     zmm9, zmm9, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm2, [SOURCE + 256]                ; v4
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vaesdec     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vmovdqu64   zmm3, [SOURCE + 320]                ; v5
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0
+    vpxorq      zmm6, zmm5, KEY_10                  ; v0
+    vmovdqu64   zmm7, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdec     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vmovdqu64   zmm4, [SOURCE + 384]                ; v6
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdeclast zmm9, zmm9, zmm6                    ; v0 round 10
+    vpternlogq  zmm5, zmm7, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vmovdqu64   [TARGET], zmm9                      ; v0
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
+    vmovdqu64   zmm6, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm7, zmm6, KEY_10                  ; v1
+    vmovdqu64   zmm9, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vmovdqu64   zmm5, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdeclast zmm8, zmm8, zmm7                    ; v1 round 10
+    vpternlogq  zmm6, zmm9, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm6, zmm6, [TABLE + ROW + 80]      ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    vmovdqu64   [TABLE + ROW + 64], zmm6            ; v1 next tweak
+    vmovdqu64   zmm6, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm7, zmm6, KEY_10                  ; v2
+    vmovdqu64   zmm8, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [TARGET + 512]
+    vmovdqu64   zmm9, [SOURCE]                      ; v0
+    vpternlogq  zmm9, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdeclast zmm0, zmm0, zmm7                    ; v2 round 10
+    vpternlogq  zmm6, zmm8, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm6, zmm6, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm6      ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm6, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm6                ; v0 repeat the ring
+    vmovdqu64   zmm0, [TABLE + LAST_ROW + 192]      ; v3
+    vpxorq      zmm6, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    prefetcht0  [TARGET + 576]
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vaesdec     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vmovdqu64   zmm8, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm8, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdeclast zmm1, zmm1, zmm6                    ; v3 round 10
+    vpternlogq  zmm0, zmm7, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm0      ; v3 next tweak
+    vmovdqu64   zmm1, [TABLE + LAST_ROW + 256]      ; v4
+    vpxorq      zmm6, zmm1, KEY_10                  ; v4
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 288]      ; v4 next tweak
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_2                   ; v0 round 2
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm8, zmm8, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesdec     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vmovdqu64   zmm0, [SOURCE + 128]                ; v2
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdeclast zmm2, zmm2, zmm6                    ; v4 round 10
+    vpternlogq  zmm1, zmm7, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm1      ; v4 next tweak
+    vmovdqu64   zmm2, [TABLE + LAST_ROW + 320]      ; v5
+    vpxorq      zmm6, zmm2, KEY_10                  ; v5
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 352]      ; v5 next tweak
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdec     zmm8, zmm8, KEY_2                   ; v1 round 2
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    prefetcht0  [TARGET + 704]
+    vaesdec     zmm9, zmm9, KEY_4                   ; v0 round 4
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesdec     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesdec     zmm8, zmm8, KEY_3                   ; v1 round 3
+    vmovdqu64   zmm1, [SOURCE + 192]                ; v3
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdeclast zmm3, zmm3, zmm6                    ; v5 round 10
+    vpternlogq  zmm2, zmm7, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vaesdec     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm2      ; v5 next tweak
+    vmovdqu64   zmm3, [TABLE + LAST_ROW + 384]      ; v6
+    vpxorq      zmm6, zmm3, KEY_10                  ; v6
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 416]      ; v6 next tweak
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm8, zmm8, KEY_4                   ; v1 round 4
+    prefetcht0  [TARGET + 768]
+    vaesdec     zmm9, zmm9, KEY_6                   ; v0 round 6
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm2, [SOURCE + 256]                ; v4
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdeclast zmm4, zmm4, zmm6                    ; v6 round 10
+    vpternlogq  zmm3, zmm7, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vaesdec     zmm8, zmm8, KEY_5                   ; v1 round 5
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm3      ; v6 next tweak
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 448]      ; v7
+    vpxorq      zmm6, zmm4, KEY_10                  ; v7
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesdec     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm8, zmm8, KEY_6                   ; v1 round 6
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm9, zmm9, KEY_8                   ; v0 round 8
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vmovdqu64   zmm3, [SOURCE + 320]                ; v5
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdeclast zmm5, zmm5, zmm6                    ; v7 round 10
+    vpternlogq  zmm4, zmm7, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm4, zmm4, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm4      ; v7 next tweak
+    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0
+    vpxorq      zmm6, zmm5, KEY_10                  ; v0
+    vmovdqu64   zmm7, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdec     zmm8, zmm8, KEY_7                   ; v1 round 7
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    prefetcht0  [TARGET + 896]
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm8, zmm8, KEY_8                   ; v1 round 8
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vmovdqu64   zmm4, [SOURCE + 384]                ; v6
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdeclast zmm9, zmm9, zmm6                    ; v0 round 10
+    vpternlogq  zmm5, zmm7, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vmovdqu64   [TARGET], zmm9                      ; v0
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
+    vmovdqu64   zmm6, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm7, zmm6, KEY_10                  ; v1
+    vmovdqu64   zmm9, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesdec     zmm8, zmm8, KEY_9                   ; v1 round 9
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    prefetcht0  [TARGET + 960]
+    vaesdec     zmm0, zmm0, KEY_8                   ; v2 round 8
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vmovdqu64   zmm5, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdeclast zmm8, zmm8, zmm7                    ; v1 round 10
+    vpternlogq  zmm6, zmm9, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm6, zmm6, [TABLE + ROW + 80]      ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vmovdqu64   [TARGET + 64], zmm8                 ; v1
+    vmovdqu64   [TABLE + ROW + 64], zmm6            ; v1 next tweak
+    vmovdqu64   zmm6, [TABLE + ROW + 128]           ; v2
+    vpxorq      zmm7, zmm6, KEY_10                  ; v2
+    vmovdqu64   zmm8, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm1, zmm1, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -4183,89 +6060,158 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdeclast zmm0, zmm0, zmm7                    ; v2 round 10
+    vpternlogq  zmm6, zmm8, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm6, zmm6, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vmovdqu64   [TARGET - 384], zmm0                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm6      ; v2 next tweak
+    vmovdqu64   zmm0, [TABLE + LAST_ROW + 192]      ; v3
+    vpxorq      zmm6, zmm0, KEY_10                  ; v3
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm2, zmm2, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdeclast zmm1, zmm1, zmm6                    ; v3 round 10
+    vpternlogq  zmm0, zmm7, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm0, zmm0, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vmovdqu64   [TARGET - 320], zmm1                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm0      ; v3 next tweak
+    vmovdqu64   zmm1, [TABLE + LAST_ROW + 256]      ; v4
+    vpxorq      zmm6, zmm1, KEY_10                  ; v4
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 288]      ; v4 next tweak
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm3, zmm3, KEY_8                   ; v5 round 8
+    vaesdeclast zmm2, zmm2, zmm6                    ; v4 round 10
+    vpternlogq  zmm1, zmm7, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm1, zmm1, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vmovdqu64   [TARGET - 256], zmm2                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm1      ; v4 next tweak
+    vmovdqu64   zmm2, [TABLE + LAST_ROW + 320]      ; v5
+    vpxorq      zmm6, zmm2, KEY_10                  ; v5
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 352]      ; v5 next tweak
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesdeclast zmm3, zmm3, zmm6                    ; v5 round 10
+    vpternlogq  zmm2, zmm7, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm2, zmm2, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm3                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm2      ; v5 next tweak
+    vmovdqu64   zmm3, [TABLE + LAST_ROW + 384]      ; v6
+    vpxorq      zmm6, zmm3, KEY_10                  ; v6
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 416]      ; v6 next tweak
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesdeclast zmm4, zmm4, zmm6                    ; v6 round 10
+    vpternlogq  zmm3, zmm7, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm3, zmm3, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm3      ; v6 next tweak
+    vmovdqu64   zmm4, [TABLE + LAST_ROW + 448]      ; v7
+    vpxorq      zmm6, zmm4, KEY_10                  ; v7
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdeclast zmm5, zmm5, zmm6                    ; v7 round 10
+    vpternlogq  zmm4, zmm7, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm4, zmm4, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm4      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vmovdqu64   zmm1, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; v0 repeat the ring
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
     vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
     vpxorq      zmm5, zmm4, KEY_10                  ; v0
     vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 10
     vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
     vpxorq      zmm4, zmm0, KEY_10                  ; v1
     vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 10
     vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
     vpxorq      zmm1, zmm0, KEY_10                  ; v2
     vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
     vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 10
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
     vpxorq      zmm1, zmm0, KEY_10                  ; v3
     vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
     vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 10
     vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
     vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
     vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
@@ -4280,47 +6226,47 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vmovdqu64   zmm1, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; v0 repeat the ring
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
     vpxorq      zmm3, zmm2, KEY_10                  ; v0
     vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdeclast zmm0, zmm0, zmm3                    ; v0 round 10
     vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
     vpxorq      zmm2, zmm0, KEY_10                  ; v1
     vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 10
     vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
@@ -4335,12 +6281,12 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
     vmovdqu64   zmm0, [SOURCE]
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vmovdqu64   zmm1, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; repeat the ring
     vaesdec     zmm0, zmm0, KEY_1                   ; round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; round 3
@@ -4349,14 +6295,14 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
     vmovdqu64   zmm1, [TABLE + ROW]
     vpxorq      zmm2, zmm1, KEY_10
     vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
     vaesdeclast zmm0, zmm0, zmm2                    ; round 10
     vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
-    vmovdqu64   [TARGET], zmm0
     vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TARGET], zmm0
     vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -4371,13 +6317,13 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
     vmovdqu64   zmm0{k1}{z}, [SOURCE]
     vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
     vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vmovdqu64   zmm1, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; repeat the ring
     vaesdec     zmm0, zmm0, KEY_1                   ; round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; round 3
@@ -4386,63 +6332,62 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
     vaesdec     zmm0, zmm0, KEY_8                   ; round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
     vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
     vpxorq      zmm2, zmm1, KEY_10
     vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
     vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vmovdqu64   zmm5{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vaesdec     zmm0, zmm0, KEY_9                   ; round 9
     vaesdeclast zmm0, zmm0, zmm2                    ; round 10
     vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vpxorq      zmm1, zmm1, zmm5                    ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
     vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 13 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
     xor         PAGE, PAGE
     cmp         COUNT, 1
     jb          .blocks
-%define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
-%define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
+%define KEY_9 zmm31
+%define KEY_5 zmm30
+%define KEY_10 zmm29
+%define KEY_0 zmm28
+%define KEY_1 zmm27
+%define KEY_6 zmm26
+%define KEY_11 zmm25
+%define KEY_2 zmm24
+%define KEY_7 zmm23
+%define KEY_12 zmm22
+%define KEY_3 zmm21
+%define KEY_8 zmm20
+%define KEY_4 zmm19
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
+    ; Fill the pipeline.
+    vmovdqu64   zmm8, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm9, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm8                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm9                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
@@ -4471,149 +6416,237 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vmovdqu64   zmm4, [SOURCE + 256]                ; v4
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm5, [SOURCE + 320]                ; v5
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
     vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
     vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
     vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
     vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
     vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
     vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
     vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
     vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
     vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
     vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
     vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_12                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 12
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_12                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 12
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_12                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 12
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_12                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 12
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
-    vpxorq      zmm5, zmm4, KEY_12                  ; v4
-    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v4 round 12
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
-    vpxorq      zmm4, zmm0, KEY_12                  ; v5
-    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 12
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
-    vpxorq      zmm1, zmm0, KEY_12                  ; v6
-    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v6 round 12
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
-    vpxorq      zmm1, zmm0, KEY_12                  ; v7
-    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v7 round 12
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    vmovdqu64   zmm8, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm9, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm8                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm9                ; v0 repeat the ring
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm8, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesdec     zmm10, zmm2, KEY_10                 ; v2 round 10
+    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vmovdqu64   zmm0, [SOURCE]                      ; v0
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesdec     zmm11, zmm3, KEY_10                 ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm8, zmm8, KEY_11                  ; v0 round 11
+    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm9, zmm9, KEY_11                  ; v1 round 11
+    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm10, zmm10, KEY_11                ; v2 round 11
+    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesdec     zmm11, zmm11, KEY_11                ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm12, [TABLE + LAST_ROW]           ; v0
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    vaesdeclast zmm8, zmm8, KEY_12                  ; v0 round 12
+    vpternlogq  zmm13, zmm12, [TABLE + LAST_ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm8, zmm8, zmm12                   ; v0
+    vpxorq      zmm13, zmm13, [TABLE + LAST_ROW + 16] ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vmovdqu64   [TABLE + LAST_ROW], zmm13           ; v0 next tweak
+    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 64]       ; v1
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 96]      ; v1 next tweak
+    vaesdeclast zmm9, zmm9, KEY_12                  ; v1 round 12
+    vpternlogq  zmm12, zmm8, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm9, zmm9, zmm8                    ; v1
+    vpxorq      zmm12, zmm12, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm12      ; v1 next tweak
+    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 160]      ; v2 next tweak
+    vaesdeclast zmm10, zmm10, KEY_12                ; v2 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm10, zmm10, zmm8                  ; v2
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm10               ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm9      ; v2 next tweak
+    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 192]      ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesdeclast zmm11, zmm11, KEY_12                ; v3 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm11, zmm11, zmm8                  ; v3
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm11               ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm9      ; v3 next tweak
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm8, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesdec     zmm9, zmm5, KEY_10                  ; v5 round 10
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm10, zmm6, KEY_10                 ; v6 round 10
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vmovdqu64   zmm4, [SOURCE + 256]                ; v4
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm4, zmm4, KEY_1                   ; v4 round 1
+    vaesdec     zmm11, zmm7, KEY_10                 ; v7 round 10
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vmovdqu64   zmm5, [SOURCE + 320]                ; v5
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vaesdec     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm6, [SOURCE + 384]                ; v6
+    vpternlogq  zmm6, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesdec     zmm9, zmm9, KEY_11                  ; v5 round 11
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vmovdqu64   zmm7, [SOURCE + 448]                ; v7
+    vpternlogq  zmm7, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vaesdec     zmm10, zmm10, KEY_11                ; v6 round 11
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm4, zmm4, KEY_2                   ; v4 round 2
+    vaesdec     zmm11, zmm11, KEY_11                ; v7 round 11
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 256]     ; v4
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesdeclast zmm8, zmm8, KEY_12                  ; v4 round 12
+    vpternlogq  zmm13, zmm12, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm8, zmm8, zmm12                   ; v4
+    vpxorq      zmm13, zmm13, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm13     ; v4 next tweak
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesdec     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 320]      ; v5
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 352]     ; v5 next tweak
+    vaesdeclast zmm9, zmm9, KEY_12                  ; v5 round 12
+    vpternlogq  zmm12, zmm8, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm9, zmm9, zmm8                    ; v5
+    vpxorq      zmm12, zmm12, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm12     ; v5 next tweak
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesdec     zmm7, zmm7, KEY_2                   ; v7 round 2
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 416]      ; v6 next tweak
+    vaesdeclast zmm10, zmm10, KEY_12                ; v6 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm10, zmm10, zmm8                  ; v6
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm10               ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm9      ; v6 next tweak
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm4, zmm4, KEY_3                   ; v4 round 3
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 448]      ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesdeclast zmm11, zmm11, KEY_12                ; v7 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm11, zmm11, zmm8                  ; v7
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm11                ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesdec     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesdec     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm4, zmm4, KEY_4                   ; v4 round 4
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesdec     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm7, zmm7, KEY_4                   ; v7 round 4
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -4622,6 +6655,108 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm4, zmm4, KEY_5                   ; v4 round 5
+    vaesdec     zmm8, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesdec     zmm9, zmm1, KEY_10                  ; v1 round 10
+    vaesdec     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesdec     zmm10, zmm2, KEY_10                 ; v2 round 10
+    vaesdec     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesdec     zmm11, zmm3, KEY_10                 ; v3 round 10
+    vaesdec     zmm4, zmm4, KEY_6                   ; v4 round 6
+    vaesdec     zmm8, zmm8, KEY_11                  ; v0 round 11
+    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesdec     zmm9, zmm9, KEY_11                  ; v1 round 11
+    vaesdec     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesdec     zmm10, zmm10, KEY_11                ; v2 round 11
+    vaesdec     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesdec     zmm11, zmm11, KEY_11                ; v3 round 11
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vmovdqu64   zmm12, [TABLE + LAST_ROW]           ; v0
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    vaesdeclast zmm8, zmm8, KEY_12                  ; v0 round 12
+    vpternlogq  zmm13, zmm12, [TABLE + LAST_ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm8, zmm8, zmm12                   ; v0
+    vpxorq      zmm13, zmm13, [TABLE + LAST_ROW + 16] ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vmovdqu64   [TABLE + LAST_ROW], zmm13           ; v0 next tweak
+    vaesdec     zmm5, zmm5, KEY_7                   ; v5 round 7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 64]       ; v1
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 96]      ; v1 next tweak
+    vaesdeclast zmm9, zmm9, KEY_12                  ; v1 round 12
+    vpternlogq  zmm12, zmm8, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm9, zmm9, zmm8                    ; v1
+    vpxorq      zmm12, zmm12, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm12      ; v1 next tweak
+    vaesdec     zmm6, zmm6, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 128]      ; v2
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 160]      ; v2 next tweak
+    vaesdeclast zmm10, zmm10, KEY_12                ; v2 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm10, zmm10, zmm8                  ; v2
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm10               ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm9      ; v2 next tweak
+    vaesdec     zmm7, zmm7, KEY_7                   ; v7 round 7
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 192]      ; v3
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 224]      ; v3 next tweak
+    vaesdeclast zmm11, zmm11, KEY_12                ; v3 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm11, zmm11, zmm8                  ; v3
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm11               ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm9      ; v3 next tweak
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_8                   ; v5 round 8
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm7, zmm7, KEY_8                   ; v7 round 8
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_9                   ; v5 round 9
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesdec     zmm7, zmm7, KEY_9                   ; v7 round 9
+    vaesdec     zmm8, zmm4, KEY_10                  ; v4 round 10
+    vaesdec     zmm9, zmm5, KEY_10                  ; v5 round 10
+    vaesdec     zmm10, zmm6, KEY_10                 ; v6 round 10
+    vaesdec     zmm11, zmm7, KEY_10                 ; v7 round 10
+    vaesdec     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesdec     zmm9, zmm9, KEY_11                  ; v5 round 11
+    vaesdec     zmm10, zmm10, KEY_11                ; v6 round 11
+    vaesdec     zmm11, zmm11, KEY_11                ; v7 round 11
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 256]     ; v4
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesdeclast zmm8, zmm8, KEY_12                  ; v4 round 12
+    vpternlogq  zmm13, zmm12, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm8, zmm8, zmm12                   ; v4
+    vpxorq      zmm13, zmm13, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm13     ; v4 next tweak
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 320]      ; v5
+    vmovdqu64   zmm12, [TABLE + LAST_ROW + 352]     ; v5 next tweak
+    vaesdeclast zmm9, zmm9, KEY_12                  ; v5 round 12
+    vpternlogq  zmm12, zmm8, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm9, zmm9, zmm8                    ; v5
+    vpxorq      zmm12, zmm12, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm12     ; v5 next tweak
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 384]      ; v6
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 416]      ; v6 next tweak
+    vaesdeclast zmm10, zmm10, KEY_12                ; v6 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm10, zmm10, zmm8                  ; v6
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm10               ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm9      ; v6 next tweak
+    vmovdqu64   zmm8, [TABLE + LAST_ROW + 448]      ; v7
+    vmovdqu64   zmm9, [TABLE + LAST_ROW + 480]      ; v7 next tweak
+    vaesdeclast zmm11, zmm11, KEY_12                ; v7 round 12
+    vpternlogq  zmm9, zmm8, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm11, zmm11, zmm8                  ; v7
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm11                ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm9      ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -4683,37 +6818,37 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
     vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
     vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_12                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 12
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   zmm5, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vpternlogq  zmm5, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm0, zmm0, zmm4                    ; v0
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm5                 ; v0 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_12                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 12
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   zmm4, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vpternlogq  zmm4, zmm0, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm1, zmm1, zmm0                    ; v1
+    vpxorq      zmm4, zmm4, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm4            ; v1 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_12                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 12
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vmovdqu64   zmm1, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdeclast zmm2, zmm2, KEY_12                  ; v2 round 12
+    vpternlogq  zmm1, zmm0, [TABLE + ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm2, zmm2, zmm0                    ; v2
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 144]     ; v2 next tweak
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
+    vmovdqu64   [TABLE + ROW + 128], zmm1           ; v2 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_12                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 12
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vmovdqu64   zmm1, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdeclast zmm3, zmm3, KEY_12                  ; v3 round 12
+    vpternlogq  zmm1, zmm0, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm3, zmm3, zmm0                    ; v3
+    vpxorq      zmm1, zmm1, [TABLE + ROW + 208]     ; v3 next tweak
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm1           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -4758,21 +6893,21 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
-    vpxorq      zmm3, zmm2, KEY_12                  ; v0
-    vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm3                    ; v0 round 12
-    vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdeclast zmm0, zmm0, KEY_12                  ; v0 round 12
+    vpternlogq  zmm3, zmm2, [TABLE + ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm0, zmm0, zmm2                    ; v0
+    vpxorq      zmm3, zmm3, [TABLE + ROW + 16]      ; v0 next tweak
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
+    vmovdqu64   [TABLE + ROW], zmm3                 ; v0 next tweak
     vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm2, zmm0, KEY_12                  ; v1
-    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 12
-    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vmovdqu64   zmm2, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdeclast zmm1, zmm1, KEY_12                  ; v1 round 12
+    vpternlogq  zmm2, zmm0, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm1, zmm1, zmm0                    ; v1
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm2            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -4804,13 +6939,13 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_10                  ; round 10
     vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vmovdqu64   zmm1, [TABLE + ROW]
-    vpxorq      zmm2, zmm1, KEY_12
-    vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
-    vaesdeclast zmm0, zmm0, zmm2                    ; round 12
-    vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
+    vmovdqu64   zmm2, [TABLE + ROW + 32]            ; next tweak
+    vaesdeclast zmm0, zmm0, KEY_12                  ; round 12
+    vpternlogq  zmm2, zmm1, [TABLE + ROW + 112], 0x96 ; next tweak
+    vpxorq      zmm0, zmm0, zmm1
+    vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; next tweak
     vmovdqu64   [TARGET], zmm0
-    vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
-    vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
+    vmovdqu64   [TABLE + ROW], zmm2                 ; next tweak
     add         SOURCE, 64
     add         TARGET, 64
     add         POSITION, 64
@@ -4843,21 +6978,21 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_10                  ; round 10
     vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
-    vpxorq      zmm2, zmm1, KEY_12
-    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
-    vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
-    vaesdeclast zmm0, zmm0, zmm2                    ; round 12
-    vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 32]     ; next tweak
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vaesdeclast zmm0, zmm0, KEY_12                  ; round 12
+    vpternlogq  zmm2, zmm1, zmm3, 0x96              ; next tweak
+    vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vpxorq      zmm0, zmm0, zmm1
+    vpxorq      zmm2, zmm2, zmm3                    ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
-    vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
+    vmovdqu64   [TABLE + ROW]{k1}, zmm2             ; next tweak
 .leave:
 .blocks:
 KERNEL_END evex
 
 ; XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used.
-; 8 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 14 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -4865,230 +7000,332 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_2 zmm29
-%define KEY_3 zmm28
-%define KEY_4 zmm27
-%define KEY_5 zmm26
+%define KEY_5 zmm30
+%define KEY_12 zmm29
+%define KEY_14 zmm28
+%define KEY_2 zmm27
+%define KEY_9 zmm26
 %define KEY_6 zmm25
-%define KEY_7 zmm24
-%define KEY_8 zmm23
-%define KEY_9 zmm22
-%define KEY_10 zmm21
-%define KEY_11 zmm20
-%define KEY_12 zmm19
-%define KEY_13 zmm18
-%define KEY_14 zmm17
+%define KEY_3 zmm24
+%define KEY_13 zmm23
+%define KEY_10 zmm22
+%define KEY_7 zmm21
+%define KEY_4 zmm20
+%define KEY_1 zmm19
+%define KEY_11 zmm18
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
     vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
     cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
-    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vmovdqu64   zmm2, [SOURCE + 128]                ; v2
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vmovdqu64   zmm3, [SOURCE + 192]                ; v3
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
-    vpxorq      zmm5, zmm4, KEY_14                  ; v0
-    vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 14
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
-    vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_14                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 14
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
-    vpxorq      zmm1, zmm0, KEY_14                  ; v2
-    vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 14
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
-    vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_14                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 14
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
-    vmovdqu64   zmm0, [SOURCE + 256]                ; v4
-    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vmovdqu64   zmm1, [SOURCE + 320]                ; v5
-    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vmovdqu64   zmm2, [SOURCE + 384]                ; v6
-    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vmovdqu64   zmm3, [SOURCE + 448]                ; v7
-    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdec     zmm0, zmm0, KEY_10                  ; v4 round 10
-    vaesdec     zmm1, zmm1, KEY_10                  ; v5 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesdec     zmm0, zmm0, KEY_11                  ; v4 round 11
-    vaesdec     zmm1, zmm1, KEY_11                  ; v5 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesdec     zmm0, zmm0, KEY_12                  ; v4 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v5 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v4 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v5 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vmovdqu64   zmm4, [TABLE + ROW + 256]           ; v4
-    vpxorq      zmm5, zmm4, KEY_14                  ; v4
-    vmovdqu64   zmm6, [TABLE + ROW + 288]           ; v4 next tweak
-    vaesdeclast zmm0, zmm0, zmm5                    ; v4 round 14
-    vpternlogq  zmm4, zmm6, [TABLE + ROW + 368], 0x96 ; v4 next tweak
-    vmovdqu64   [TARGET + 256], zmm0                ; v4
-    vpxorq      zmm4, zmm4, [TABLE + ROW + 272]     ; v4 next tweak
-    vmovdqu64   [TABLE + ROW + 256], zmm4           ; v4 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 320]           ; v5
-    vpxorq      zmm4, zmm0, KEY_14                  ; v5
-    vmovdqu64   zmm5, [TABLE + ROW + 352]           ; v5 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 14
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 432], 0x96 ; v5 next tweak
-    vmovdqu64   [TARGET + 320], zmm1                ; v5
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 336]     ; v5 next tweak
-    vmovdqu64   [TABLE + ROW + 320], zmm0           ; v5 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 384]           ; v6
-    vpxorq      zmm1, zmm0, KEY_14                  ; v6
-    vmovdqu64   zmm4, [TABLE + ROW + 416]           ; v6 next tweak
-    vaesdeclast zmm2, zmm2, zmm1                    ; v6 round 14
-    vpternlogq  zmm0, zmm4, [TABLE + ROW + 496], 0x96 ; v6 next tweak
-    vmovdqu64   [TARGET + 384], zmm2                ; v6
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 400]     ; v6 next tweak
-    vmovdqu64   [TABLE + ROW + 384], zmm0           ; v6 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 448]           ; v7
-    vpxorq      zmm1, zmm0, KEY_14                  ; v7
-    vmovdqu64   zmm2, [TABLE + ROW + 480]           ; v7 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v7 round 14
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 560], 0x96 ; v7 next tweak
-    vmovdqu64   [TARGET + 448], zmm3                ; v7
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 464]     ; v7 next tweak
-    vmovdqu64   [TABLE + ROW + 448], zmm0           ; v7 next tweak
+    ; Fill the pipeline.
+    vmovdqu64   zmm8, [SOURCE]                      ; v0
+    vpternlogq  zmm8, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vmovdqu64   zmm12, [SOURCE + 64]                ; v1
+    vpternlogq  zmm12, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vmovdqu64   zmm16, [TABLE]                      ; v0 repeat the ring
+    vmovdqu64   zmm17, [TABLE + 64]                 ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm16               ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm17               ; v0 repeat the ring
+    vaesdec     zmm8, zmm8, KEY_1                   ; v0 round 1
+    vaesdec     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesdec     zmm8, zmm8, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm0, [SOURCE + 128]                ; v2
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vmovdqu64   zmm1, [SOURCE + 192]                ; v3
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm8, zmm8, KEY_3                   ; v0 round 3
+    vaesdec     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vaesdec     zmm8, zmm8, KEY_4                   ; v0 round 4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesdec     zmm12, zmm12, KEY_4                 ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm8, zmm8, KEY_5                   ; v0 round 5
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm2, [SOURCE + 256]                ; v4
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm12, zmm12, KEY_5                 ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vmovdqu64   zmm3, [SOURCE + 320]                ; v5
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm8, zmm8, KEY_6                   ; v0 round 6
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vaesdec     zmm12, zmm12, KEY_6                 ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesdec     zmm8, zmm8, KEY_7                   ; v0 round 7
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm8, zmm8, zmm9                    ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm12, zmm12, zmm9                  ; v1 round 8
+    vmovdqu64   zmm4, [SOURCE + 384]                ; v6
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vaesdec     zmm8, zmm8, KEY_9                   ; v0 round 9
+    vmovdqu64   zmm5, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesdec     zmm12, zmm12, KEY_9                 ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesdec     zmm8, zmm8, KEY_10                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm6, zmm8, KEY_11                  ; v0 round 11
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm0, zmm0, zmm9                    ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesdec     zmm7, zmm12, KEY_11                 ; v1 round 11
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm1, zmm1, zmm9                    ; v3 round 8
     add         SOURCE, 512
     add         TARGET, 512
     add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 2047
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 7
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vmovdqu64   zmm8, [SOURCE]                      ; v0
+    vpternlogq  zmm8, KEY_0, [TABLE + ROW], 0x96    ; v0
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v0 round 12
+    vmovdqu64   zmm9, [TABLE + LAST_ROW]            ; v0
+    vpxorq      zmm10, zmm9, KEY_14                 ; v0
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vmovdqu64   zmm12, [SOURCE + 64]                ; v1
+    prefetcht0  [SOURCE + 2112]
+    vpternlogq  zmm12, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm7, zmm7, KEY_12                  ; v1 round 12
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 64]      ; v1
+    vpxorq      zmm14, zmm13, KEY_14                ; v1
+    vmovdqu64   zmm15, [TABLE + LAST_ROW + 96]      ; v1 next tweak
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vmovdqu64   zmm16, [TABLE]                      ; v0 repeat the ring
+    vmovdqu64   zmm17, [TABLE + 64]                 ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm16               ; v0 repeat the ring
+    prefetcht0  [SOURCE + 2176]
+    vmovdqu64   [TABLE + 2112], zmm17               ; v0 repeat the ring
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v0 round 13
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdec     zmm7, zmm7, KEY_13                  ; v1 round 13
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesdec     zmm8, zmm8, KEY_1                   ; v0 round 1
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdeclast zmm6, zmm6, zmm10                   ; v0 round 14
+    prefetcht0  [SOURCE + 2240]
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 16] ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm6                ; v0
+    vmovdqu64   [TABLE + LAST_ROW], zmm9            ; v0 next tweak
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm6, zmm0, KEY_11                  ; v2 round 11
+    vaesdec     zmm12, zmm12, KEY_1                 ; v1 round 1
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesdec     zmm2, zmm2, zmm9                    ; v4 round 8
+    vaesdeclast zmm7, zmm7, zmm14                   ; v1 round 14
+    vpternlogq  zmm13, zmm15, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    prefetcht0  [SOURCE + 2304]
+    vpxorq      zmm13, zmm13, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm13      ; v1 next tweak
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesdec     zmm7, zmm1, KEY_11                  ; v3 round 11
+    vaesdec     zmm8, zmm8, KEY_2                   ; v0 round 2
+    vaesdec     zmm3, zmm3, zmm9                    ; v5 round 8
+    vmovdqu64   zmm0, [SOURCE + 128]                ; v2
+    vpternlogq  zmm0, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v2 round 12
+    prefetcht0  [SOURCE + 2368]
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 128]     ; v2
+    vpxorq      zmm11, zmm10, KEY_14                ; v2
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesdec     zmm12, zmm12, KEY_2                 ; v1 round 2
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vmovdqu64   zmm1, [SOURCE + 192]                ; v3
+    vpternlogq  zmm1, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm7, zmm7, KEY_12                  ; v3 round 12
+    vmovdqu64   zmm14, [TABLE + LAST_ROW + 192]     ; v3
+    vpxorq      zmm15, zmm14, KEY_14                ; v3
+    vmovdqu64   zmm16, [TABLE + LAST_ROW + 224]     ; v3 next tweak
+    prefetcht0  [SOURCE + 2432]
+    vaesdec     zmm8, zmm8, KEY_3                   ; v0 round 3
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v2 round 13
+    vaesdec     zmm12, zmm12, KEY_3                 ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdec     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesdec     zmm8, zmm8, KEY_4                   ; v0 round 4
+    vaesdec     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesdec     zmm0, zmm0, KEY_1                   ; v2 round 1
+    prefetcht0  [SOURCE + 2496]
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdeclast zmm6, zmm6, zmm11                   ; v2 round 14
+    vpternlogq  zmm10, zmm13, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm10, zmm10, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm10     ; v2 next tweak
+    vaesdec     zmm12, zmm12, KEY_4                 ; v1 round 4
+    vaesdec     zmm6, zmm2, KEY_11                  ; v4 round 11
+    vaesdec     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesdec     zmm4, zmm4, zmm9                    ; v6 round 8
+    vaesdeclast zmm7, zmm7, zmm15                   ; v3 round 14
+    vpternlogq  zmm14, zmm16, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    prefetcht0  [TARGET + 512]
+    vpxorq      zmm14, zmm14, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm14     ; v3 next tweak
+    vaesdec     zmm8, zmm8, KEY_5                   ; v0 round 5
+    vaesdec     zmm7, zmm3, KEY_11                  ; v5 round 11
+    vaesdec     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesdec     zmm5, zmm5, zmm9                    ; v7 round 8
+    vmovdqu64   zmm2, [SOURCE + 256]                ; v4
+    vpternlogq  zmm2, KEY_0, [TABLE + ROW + 256], 0x96 ; v4
+    vaesdec     zmm12, zmm12, KEY_5                 ; v1 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v4 round 12
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 256]     ; v4
+    prefetcht0  [TARGET + 576]
+    vpxorq      zmm11, zmm10, KEY_14                ; v4
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesdec     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vmovdqu64   zmm3, [SOURCE + 320]                ; v5
+    vpternlogq  zmm3, KEY_0, [TABLE + ROW + 320], 0x96 ; v5
+    vaesdec     zmm8, zmm8, KEY_6                   ; v0 round 6
+    vaesdec     zmm7, zmm7, KEY_12                  ; v5 round 12
+    vmovdqu64   zmm14, [TABLE + LAST_ROW + 320]     ; v5
+    vpxorq      zmm15, zmm14, KEY_14                ; v5
+    vmovdqu64   zmm16, [TABLE + LAST_ROW + 352]     ; v5 next tweak
+    vaesdec     zmm0, zmm0, KEY_3                   ; v2 round 3
+    prefetcht0  [TARGET + 640]
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm12, zmm12, KEY_6                 ; v1 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v4 round 13
+    vaesdec     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesdec     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesdec     zmm8, zmm8, KEY_7                   ; v0 round 7
+    vaesdec     zmm7, zmm7, KEY_13                  ; v5 round 13
+    vaesdec     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesdec     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesdec     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesdec     zmm12, zmm12, KEY_7                 ; v1 round 7
+    vaesdeclast zmm6, zmm6, zmm11                   ; v4 round 14
+    prefetcht0  [TARGET + 704]
+    vpternlogq  zmm10, zmm13, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm10, zmm10, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm6                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm10     ; v4 next tweak
+    vaesdec     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesdec     zmm6, zmm4, KEY_11                  ; v6 round 11
+    vaesdec     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesdec     zmm8, zmm8, zmm9                    ; v0 round 8
+    vaesdeclast zmm7, zmm7, zmm15                   ; v5 round 14
+    vpternlogq  zmm14, zmm16, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm14, zmm14, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    prefetcht0  [TARGET + 768]
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm14     ; v5 next tweak
+    vaesdec     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesdec     zmm7, zmm5, KEY_11                  ; v7 round 11
+    vaesdec     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesdec     zmm12, zmm12, zmm9                  ; v1 round 8
+    vmovdqu64   zmm4, [SOURCE + 384]                ; v6
+    vpternlogq  zmm4, KEY_0, [TABLE + ROW + 384], 0x96 ; v6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 384]     ; v6
+    vpxorq      zmm11, zmm10, KEY_14                ; v6
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesdec     zmm3, zmm3, KEY_2                   ; v5 round 2
+    prefetcht0  [TARGET + 832]
+    vaesdec     zmm8, zmm8, KEY_9                   ; v0 round 9
+    vmovdqu64   zmm5, [SOURCE + 448]                ; v7
+    vpternlogq  zmm5, KEY_0, [TABLE + ROW + 448], 0x96 ; v7
+    vaesdec     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesdec     zmm7, zmm7, KEY_12                  ; v7 round 12
+    vmovdqu64   zmm14, [TABLE + LAST_ROW + 448]     ; v7
+    vpxorq      zmm15, zmm14, KEY_14                ; v7
+    vmovdqu64   zmm16, [TABLE + LAST_ROW + 480]     ; v7 next tweak
+    vaesdec     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vaesdec     zmm12, zmm12, KEY_9                 ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v6 round 13
+    prefetcht0  [TARGET + 896]
+    vaesdec     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesdec     zmm8, zmm8, KEY_10                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_7                   ; v2 round 7
+    vaesdec     zmm7, zmm7, KEY_13                  ; v7 round 13
+    vaesdec     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesdec     zmm12, zmm12, KEY_10                ; v1 round 10
+    vaesdec     zmm4, zmm4, KEY_1                   ; v6 round 1
+    vaesdec     zmm1, zmm1, KEY_7                   ; v3 round 7
+    vaesdeclast zmm6, zmm6, zmm11                   ; v6 round 14
+    vpternlogq  zmm10, zmm13, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm10, zmm10, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm10     ; v6 next tweak
+    prefetcht0  [TARGET + 960]
+    vaesdec     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesdec     zmm6, zmm8, KEY_11                  ; v0 round 11
+    vaesdec     zmm5, zmm5, KEY_1                   ; v7 round 1
+    vaesdec     zmm0, zmm0, zmm9                    ; v2 round 8
+    vaesdeclast zmm7, zmm7, zmm15                   ; v7 round 14
+    vpternlogq  zmm14, zmm16, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm14, zmm14, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm14     ; v7 next tweak
+    vaesdec     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesdec     zmm7, zmm12, KEY_11                 ; v1 round 11
+    vaesdec     zmm4, zmm4, KEY_2                   ; v6 round 2
+    vaesdec     zmm1, zmm1, zmm9                    ; v3 round 8
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
     mov         ROW, POSITION
     and         ROW, 2047
     mov         PAGE, POSITION
@@ -5097,106 +7334,227 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
+.loop_drain:
+    vaesdec     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v0 round 12
+    vmovdqu64   zmm9, [TABLE + LAST_ROW]            ; v0
+    vpxorq      zmm10, zmm9, KEY_14                 ; v0
+    vmovdqu64   zmm11, [TABLE + LAST_ROW + 32]      ; v0 next tweak
+    vaesdec     zmm5, zmm5, KEY_2                   ; v7 round 2
+    vaesdec     zmm0, zmm0, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesdec     zmm7, zmm7, KEY_12                  ; v1 round 12
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 64]      ; v1
+    vpxorq      zmm14, zmm13, KEY_14                ; v1
+    vmovdqu64   zmm15, [TABLE + LAST_ROW + 96]      ; v1 next tweak
+    vaesdec     zmm4, zmm4, KEY_3                   ; v6 round 3
+    vaesdec     zmm1, zmm1, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v0 round 13
+    vaesdec     zmm5, zmm5, KEY_3                   ; v7 round 3
+    vaesdec     zmm0, zmm0, KEY_10                  ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v4 round 7
+    vaesdec     zmm7, zmm7, KEY_13                  ; v1 round 13
+    vaesdec     zmm4, zmm4, KEY_4                   ; v6 round 4
+    vaesdec     zmm1, zmm1, KEY_10                  ; v3 round 10
+    vaesdec     zmm3, zmm3, KEY_7                   ; v5 round 7
+    vaesdeclast zmm6, zmm6, zmm10                   ; v0 round 14
+    vpternlogq  zmm9, zmm11, [TABLE + LAST_ROW + 112], 0x96 ; v0 next tweak
+    vpxorq      zmm9, zmm9, [TABLE + LAST_ROW + 16] ; v0 next tweak
+    vmovdqu64   [TARGET - 512], zmm6                ; v0
+    vmovdqu64   [TABLE + LAST_ROW], zmm9            ; v0 next tweak
+    vaesdec     zmm5, zmm5, KEY_4                   ; v7 round 4
+    vaesdec     zmm6, zmm0, KEY_11                  ; v2 round 11
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesdec     zmm2, zmm2, zmm9                    ; v4 round 8
+    vaesdeclast zmm7, zmm7, zmm14                   ; v1 round 14
+    vpternlogq  zmm13, zmm15, [TABLE + LAST_ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm13, zmm13, [TABLE + LAST_ROW + 80] ; v1 next tweak
+    vmovdqu64   [TARGET - 448], zmm7                ; v1
+    vmovdqu64   [TABLE + LAST_ROW + 64], zmm13      ; v1 next tweak
+    vaesdec     zmm4, zmm4, KEY_5                   ; v6 round 5
+    vaesdec     zmm7, zmm1, KEY_11                  ; v3 round 11
+    vaesdec     zmm3, zmm3, zmm9                    ; v5 round 8
+    vaesdec     zmm5, zmm5, KEY_5                   ; v7 round 5
+    vaesdec     zmm6, zmm6, KEY_12                  ; v2 round 12
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 128]     ; v2
+    vpxorq      zmm11, zmm10, KEY_14                ; v2
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 160]     ; v2 next tweak
+    vaesdec     zmm2, zmm2, KEY_9                   ; v4 round 9
+    vaesdec     zmm4, zmm4, KEY_6                   ; v6 round 6
+    vaesdec     zmm7, zmm7, KEY_12                  ; v3 round 12
+    vmovdqu64   zmm14, [TABLE + LAST_ROW + 192]     ; v3
+    vpxorq      zmm15, zmm14, KEY_14                ; v3
+    vmovdqu64   zmm16, [TABLE + LAST_ROW + 224]     ; v3 next tweak
+    vaesdec     zmm3, zmm3, KEY_9                   ; v5 round 9
+    vaesdec     zmm5, zmm5, KEY_6                   ; v7 round 6
+    vaesdec     zmm6, zmm6, KEY_13                  ; v2 round 13
+    vaesdec     zmm2, zmm2, KEY_10                  ; v4 round 10
+    vaesdec     zmm4, zmm4, KEY_7                   ; v6 round 7
+    vaesdec     zmm7, zmm7, KEY_13                  ; v3 round 13
+    vaesdec     zmm3, zmm3, KEY_10                  ; v5 round 10
+    vaesdec     zmm5, zmm5, KEY_7                   ; v7 round 7
+    vaesdeclast zmm6, zmm6, zmm11                   ; v2 round 14
+    vpternlogq  zmm10, zmm13, [TABLE + LAST_ROW + 240], 0x96 ; v2 next tweak
+    vpxorq      zmm10, zmm10, [TABLE + LAST_ROW + 144] ; v2 next tweak
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vmovdqu64   [TABLE + LAST_ROW + 128], zmm10     ; v2 next tweak
+    vaesdec     zmm6, zmm2, KEY_11                  ; v4 round 11
+    vaesdec     zmm4, zmm4, zmm9                    ; v6 round 8
+    vaesdeclast zmm7, zmm7, zmm15                   ; v3 round 14
+    vpternlogq  zmm14, zmm16, [TABLE + LAST_ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm14, zmm14, [TABLE + LAST_ROW + 208] ; v3 next tweak
+    vmovdqu64   [TARGET - 320], zmm7                ; v3
+    vmovdqu64   [TABLE + LAST_ROW + 192], zmm14     ; v3 next tweak
+    vaesdec     zmm7, zmm3, KEY_11                  ; v5 round 11
+    vaesdec     zmm5, zmm5, zmm9                    ; v7 round 8
+    vaesdec     zmm6, zmm6, KEY_12                  ; v4 round 12
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 256]     ; v4
+    vpxorq      zmm11, zmm10, KEY_14                ; v4
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 288]     ; v4 next tweak
+    vaesdec     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesdec     zmm7, zmm7, KEY_12                  ; v5 round 12
+    vmovdqu64   zmm14, [TABLE + LAST_ROW + 320]     ; v5
+    vpxorq      zmm15, zmm14, KEY_14                ; v5
+    vmovdqu64   zmm16, [TABLE + LAST_ROW + 352]     ; v5 next tweak
+    vaesdec     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesdec     zmm6, zmm6, KEY_13                  ; v4 round 13
+    vaesdec     zmm4, zmm4, KEY_10                  ; v6 round 10
+    vaesdec     zmm7, zmm7, KEY_13                  ; v5 round 13
+    vaesdec     zmm5, zmm5, KEY_10                  ; v7 round 10
+    vaesdeclast zmm6, zmm6, zmm11                   ; v4 round 14
+    vpternlogq  zmm10, zmm13, [TABLE + LAST_ROW + 368], 0x96 ; v4 next tweak
+    vpxorq      zmm10, zmm10, [TABLE + LAST_ROW + 272] ; v4 next tweak
+    vmovdqu64   [TARGET - 256], zmm6                ; v4
+    vmovdqu64   [TABLE + LAST_ROW + 256], zmm10     ; v4 next tweak
+    vaesdec     zmm6, zmm4, KEY_11                  ; v6 round 11
+    vaesdeclast zmm7, zmm7, zmm15                   ; v5 round 14
+    vpternlogq  zmm14, zmm16, [TABLE + LAST_ROW + 432], 0x96 ; v5 next tweak
+    vpxorq      zmm14, zmm14, [TABLE + LAST_ROW + 336] ; v5 next tweak
+    vmovdqu64   [TARGET - 192], zmm7                ; v5
+    vmovdqu64   [TABLE + LAST_ROW + 320], zmm14     ; v5 next tweak
+    vaesdec     zmm7, zmm5, KEY_11                  ; v7 round 11
+    vaesdec     zmm6, zmm6, KEY_12                  ; v6 round 12
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 384]     ; v6
+    vpxorq      zmm11, zmm10, KEY_14                ; v6
+    vmovdqu64   zmm13, [TABLE + LAST_ROW + 416]     ; v6 next tweak
+    vaesdec     zmm7, zmm7, KEY_12                  ; v7 round 12
+    vmovdqu64   zmm14, [TABLE + LAST_ROW + 448]     ; v7
+    vpxorq      zmm15, zmm14, KEY_14                ; v7
+    vmovdqu64   zmm16, [TABLE + LAST_ROW + 480]     ; v7 next tweak
+    vaesdec     zmm6, zmm6, KEY_13                  ; v6 round 13
+    vaesdec     zmm7, zmm7, KEY_13                  ; v7 round 13
+    vaesdeclast zmm6, zmm6, zmm11                   ; v6 round 14
+    vpternlogq  zmm10, zmm13, [TABLE + LAST_ROW + 496], 0x96 ; v6 next tweak
+    vpxorq      zmm10, zmm10, [TABLE + LAST_ROW + 400] ; v6 next tweak
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vmovdqu64   [TABLE + LAST_ROW + 384], zmm10     ; v6 next tweak
+    vaesdeclast zmm7, zmm7, zmm15                   ; v7 round 14
+    vpternlogq  zmm14, zmm16, [TABLE + LAST_ROW + 560], 0x96 ; v7 next tweak
+    vpxorq      zmm14, zmm14, [TABLE + LAST_ROW + 464] ; v7 next tweak
+    vmovdqu64   [TARGET - 64], zmm7                 ; v7
+    vmovdqu64   [TABLE + LAST_ROW + 448], zmm14     ; v7 next tweak
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vmovdqu64   zmm2, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm3, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm2                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm3                ; v0 repeat the ring
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vmovdqu64   zmm2, [SOURCE + 128]                ; v2
     vpternlogq  zmm2, KEY_0, [TABLE + ROW + 128], 0x96 ; v2
-    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vmovdqu64   zmm3, [SOURCE + 192]                ; v3
     vpternlogq  zmm3, KEY_0, [TABLE + ROW + 192], 0x96 ; v3
-    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
     vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vbroadcasti32x4 zmm4, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm4                    ; v0 round 8
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesdec     zmm1, zmm1, zmm4                    ; v1 round 8
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesdec     zmm1, zmm1, KEY_10                  ; v1 round 10
-    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesdec     zmm2, zmm2, zmm4                    ; v2 round 8
     vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
-    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm3, zmm3, zmm4                    ; v3 round 8
     vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
-    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
     vmovdqu64   zmm4, [TABLE + ROW]                 ; v0
     vpxorq      zmm5, zmm4, KEY_14                  ; v0
     vmovdqu64   zmm6, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vmovdqu64   zmm7, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm8, zmm7, KEY_14                  ; v1
+    vmovdqu64   zmm9, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesdec     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesdec     zmm3, zmm3, KEY_10                  ; v3 round 10
     vaesdeclast zmm0, zmm0, zmm5                    ; v0 round 14
     vpternlogq  zmm4, zmm6, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm4, zmm4, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TABLE + ROW], zmm4                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm4, zmm0, KEY_14                  ; v1
-    vmovdqu64   zmm5, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm4                    ; v1 round 14
-    vpternlogq  zmm0, zmm5, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vaesdec     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesdeclast zmm1, zmm1, zmm8                    ; v1 round 14
+    vpternlogq  zmm7, zmm9, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm7, zmm7, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm7            ; v1 next tweak
+    vaesdec     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesdec     zmm2, zmm2, KEY_12                  ; v2 round 12
     vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2
     vpxorq      zmm1, zmm0, KEY_14                  ; v2
     vmovdqu64   zmm4, [TABLE + ROW + 160]           ; v2 next tweak
+    vaesdec     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vmovdqu64   zmm5, [TABLE + ROW + 192]           ; v3
+    vpxorq      zmm6, zmm5, KEY_14                  ; v3
+    vmovdqu64   zmm7, [TABLE + ROW + 224]           ; v3 next tweak
+    vaesdec     zmm2, zmm2, KEY_13                  ; v2 round 13
+    vaesdec     zmm3, zmm3, KEY_13                  ; v3 round 13
     vaesdeclast zmm2, zmm2, zmm1                    ; v2 round 14
     vpternlogq  zmm0, zmm4, [TABLE + ROW + 240], 0x96 ; v2 next tweak
-    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vpxorq      zmm0, zmm0, [TABLE + ROW + 144]     ; v2 next tweak
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
     vmovdqu64   [TABLE + ROW + 128], zmm0           ; v2 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3
-    vpxorq      zmm1, zmm0, KEY_14                  ; v3
-    vmovdqu64   zmm2, [TABLE + ROW + 224]           ; v3 next tweak
-    vaesdeclast zmm3, zmm3, zmm1                    ; v3 round 14
-    vpternlogq  zmm0, zmm2, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vaesdeclast zmm3, zmm3, zmm6                    ; v3 round 14
+    vpternlogq  zmm5, zmm7, [TABLE + ROW + 304], 0x96 ; v3 next tweak
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 208]     ; v3 next tweak
     vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 208]     ; v3 next tweak
-    vmovdqu64   [TABLE + ROW + 192], zmm0           ; v3 next tweak
+    vmovdqu64   [TABLE + ROW + 192], zmm5           ; v3 next tweak
     add         SOURCE, 256
     add         TARGET, 256
     add         POSITION, 256
@@ -5210,15 +7568,15 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
-    vmovdqu64   zmm0, [TABLE]                       ; v0 repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; v0 repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; v0 repeat the ring
     vmovdqu64   zmm0, [SOURCE]                      ; v0
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96    ; v0
-    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vmovdqu64   zmm1, [SOURCE + 64]                 ; v1
     vpternlogq  zmm1, KEY_0, [TABLE + ROW + 64], 0x96 ; v1
+    vmovdqu64   zmm2, [TABLE]                       ; v0 repeat the ring
+    vmovdqu64   zmm3, [TABLE + 64]                  ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm2                ; v0 repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm3                ; v0 repeat the ring
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
@@ -5232,8 +7590,9 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm2                    ; v0 round 8
+    vaesdec     zmm1, zmm1, zmm2                    ; v1 round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesdec     zmm0, zmm0, KEY_10                  ; v0 round 10
@@ -5241,25 +7600,25 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesdec     zmm1, zmm1, KEY_11                  ; v1 round 11
     vaesdec     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
     vmovdqu64   zmm2, [TABLE + ROW]                 ; v0
     vpxorq      zmm3, zmm2, KEY_14                  ; v0
     vmovdqu64   zmm4, [TABLE + ROW + 32]            ; v0 next tweak
+    vaesdec     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vmovdqu64   zmm5, [TABLE + ROW + 64]            ; v1
+    vpxorq      zmm6, zmm5, KEY_14                  ; v1
+    vmovdqu64   zmm7, [TABLE + ROW + 96]            ; v1 next tweak
+    vaesdec     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesdec     zmm1, zmm1, KEY_13                  ; v1 round 13
     vaesdeclast zmm0, zmm0, zmm3                    ; v0 round 14
     vpternlogq  zmm2, zmm4, [TABLE + ROW + 112], 0x96 ; v0 next tweak
-    vmovdqu64   [TARGET], zmm0                      ; v0
     vpxorq      zmm2, zmm2, [TABLE + ROW + 16]      ; v0 next tweak
+    vmovdqu64   [TARGET], zmm0                      ; v0
     vmovdqu64   [TABLE + ROW], zmm2                 ; v0 next tweak
-    vmovdqu64   zmm0, [TABLE + ROW + 64]            ; v1
-    vpxorq      zmm2, zmm0, KEY_14                  ; v1
-    vmovdqu64   zmm3, [TABLE + ROW + 96]            ; v1 next tweak
-    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 14
-    vpternlogq  zmm0, zmm3, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vaesdeclast zmm1, zmm1, zmm6                    ; v1 round 14
+    vpternlogq  zmm5, zmm7, [TABLE + ROW + 176], 0x96 ; v1 next tweak
+    vpxorq      zmm5, zmm5, [TABLE + ROW + 80]      ; v1 next tweak
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpxorq      zmm0, zmm0, [TABLE + ROW + 80]      ; v1 next tweak
-    vmovdqu64   [TABLE + ROW + 64], zmm0            ; v1 next tweak
+    vmovdqu64   [TABLE + ROW + 64], zmm5            ; v1 next tweak
     add         SOURCE, 128
     add         TARGET, 128
     add         POSITION, 128
@@ -5273,12 +7632,12 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
 .tail_1:
     cmp         COUNT, 4
     jb          .tail_1_end
-    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
     vmovdqu64   zmm0, [SOURCE]
     vpternlogq  zmm0, KEY_0, [TABLE + ROW], 0x96
+    vmovdqu64   zmm1, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; repeat the ring
     vaesdec     zmm0, zmm0, KEY_1                   ; round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; round 3
@@ -5286,19 +7645,20 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_5                   ; round 5
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm1                    ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
     vaesdec     zmm0, zmm0, KEY_10                  ; round 10
     vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vaesdec     zmm0, zmm0, KEY_12                  ; round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; round 13
     vmovdqu64   zmm1, [TABLE + ROW]
     vpxorq      zmm2, zmm1, KEY_14
     vmovdqu64   zmm3, [TABLE + ROW + 32]            ; next tweak
+    vaesdec     zmm0, zmm0, KEY_13                  ; round 13
     vaesdeclast zmm0, zmm0, zmm2                    ; round 14
     vpternlogq  zmm1, zmm3, [TABLE + ROW + 112], 0x96 ; next tweak
-    vmovdqu64   [TARGET], zmm0
     vpxorq      zmm1, zmm1, [TABLE + ROW + 16]      ; next tweak
+    vmovdqu64   [TARGET], zmm0
     vmovdqu64   [TABLE + ROW], zmm1                 ; next tweak
     add         SOURCE, 64
     add         TARGET, 64
@@ -5313,13 +7673,13 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .leave
     MASK_BLOCKS
-    vmovdqu64   zmm0, [TABLE]                       ; repeat the ring
-    vmovdqu64   zmm1, [TABLE + 64]                  ; repeat the ring
-    vmovdqu64   [TABLE + 2048], zmm0                ; repeat the ring
-    vmovdqu64   [TABLE + 2112], zmm1                ; repeat the ring
     vmovdqu64   zmm0{k1}{z}, [SOURCE]
     vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
     vpternlogq  zmm0, zmm1, KEY_0, 0x96
+    vmovdqu64   zmm1, [TABLE]                       ; repeat the ring
+    vmovdqu64   zmm2, [TABLE + 64]                  ; repeat the ring
+    vmovdqu64   [TABLE + 2048], zmm1                ; repeat the ring
+    vmovdqu64   [TABLE + 2112], zmm2                ; repeat the ring
     vaesdec     zmm0, zmm0, KEY_1                   ; round 1
     vaesdec     zmm0, zmm0, KEY_2                   ; round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; round 3
@@ -5327,21 +7687,22 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_5                   ; round 5
     vaesdec     zmm0, zmm0, KEY_6                   ; round 6
     vaesdec     zmm0, zmm0, KEY_7                   ; round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesdec     zmm0, zmm0, zmm1                    ; round 8
     vaesdec     zmm0, zmm0, KEY_9                   ; round 9
     vaesdec     zmm0, zmm0, KEY_10                  ; round 10
     vaesdec     zmm0, zmm0, KEY_11                  ; round 11
     vaesdec     zmm0, zmm0, KEY_12                  ; round 12
-    vaesdec     zmm0, zmm0, KEY_13                  ; round 13
     vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]
     vpxorq      zmm2, zmm1, KEY_14
     vmovdqu64   zmm3{k1}{z}, [TABLE + ROW + 32]     ; next tweak
     vmovdqu64   zmm4{k1}{z}, [TABLE + ROW + 112]    ; next tweak
+    vmovdqu64   zmm5{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vaesdec     zmm0, zmm0, KEY_13                  ; round 13
     vaesdeclast zmm0, zmm0, zmm2                    ; round 14
     vpternlogq  zmm1, zmm3, zmm4, 0x96              ; next tweak
-    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW + 16]     ; next tweak
+    vpxorq      zmm1, zmm1, zmm5                    ; next tweak
     vmovdqu64   [TARGET]{k1}, zmm0
-    vpxorq      zmm1, zmm1, zmm2                    ; next tweak
     vmovdqu64   [TABLE + ROW]{k1}, zmm1             ; next tweak
 .leave:
 .blocks:
