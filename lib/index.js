@@ -1,3 +1,14 @@
 'use strict';
+const { getCipherInfo, getCiphers } = require('./dropin/catalog.js');
+const { Cipheriv, Decipheriv, createCipheriv, createDecipheriv } = require('./dropin/cipheriv.js');
+const { info } = require('./info.js');
+const { cmac } = require('./keys/cmac.js');
+const { createKey } = require('./keys/key.js');
+const { decryptMany, encryptMany } = require('./keys/many.js');
+const { createDecryptStream, createEncryptStream } = require('./segmented/stream.js');
+const { configure } = require('./threads.js');
 
-module.exports = require('./generated/bundle.js').api;
+module.exports = {
+  Cipheriv, Decipheriv, cmac, configure, createCipheriv, createDecipheriv, createDecryptStream, createEncryptStream,
+  createKey, decryptMany, encryptMany, getCipherInfo, getCiphers, info,
+};

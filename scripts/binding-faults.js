@@ -60,10 +60,8 @@ function check(copy) {
   /** @param {string} pattern @param {NodeJS.ProcessEnv} [env] */
   const runTests = (pattern, env) =>
     node(copy, [require.resolve('mocha/bin/mocha.js'), '--fail-zero', '--grep', pattern, 'test/wiping', 'test/hostile'], env);
-  for (const script of ['scripts/compile.js', 'scripts/bundle.js']) {
-    const build = node(copy, [script]);
-    assert.ok(build.passed, build.output);
-  }
+  const build = node(copy, ['scripts/compile.js']);
+  assert.ok(build.passed, build.output);
   const control = runTests(FAULTS.map(({ test }) => test).join('|'));
   assert.ok(control.passed, control.output);
   FAULTS.forEach(({ name, test, symptom }, index) => {

@@ -1,7 +1,8 @@
 'use strict';
 // The subcommands. Each loads only what it needs.
 const { allowOnly, parse, usage } = require('./arguments.js');
-const { KEY_BYTES, info } = require('./library.js');
+const { info } = require('../info.js');
+const { KEY_BYTES } = require('../segmented/format.js');
 
 /** @param {string | undefined} file */
 async function keygen(file) {

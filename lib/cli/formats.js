@@ -3,7 +3,8 @@
 const { pbkdf2, randomBytes } = require('node:crypto');
 const { promisify } = require('node:util');
 const { Failure } = require('./failure.js');
-const { HEADER_BYTES, Segments, createCipheriv, createDecipheriv } = require('./library.js');
+const { createCipheriv, createDecipheriv } = require('../dropin/cipheriv.js');
+const { HEADER_BYTES, Segments } = require('../segmented/format.js');
 
 /**
  * @typedef {object} Coder

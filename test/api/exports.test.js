@@ -15,7 +15,7 @@ const EXPORTED_NAMES = [
 describe('exports', () => {
   it('are exactly the public functions, in CommonJS', () => {
     assert.deepEqual(Object.keys(aesni).sort(), EXPORTED_NAMES.toSorted());
-    for (const name of EXPORTED_NAMES) assert.equal(typeof aesni[name], 'function', name);
+    for (const name of EXPORTED_NAMES) assert.deepEqual([typeof aesni[name], aesni[name].name], ['function', name]);
   });
 
   it('are the same objects in an ES module, by name and as the default', async () => {
