@@ -11,7 +11,7 @@ async function main(args) {
   const options = parseOptions(args);
   if (options.help) return helpText();
   const report = await run(options);
-  return options.json ? JSON.stringify(report, null, 2) : formatReport(report);
+  return options.json ? JSON.stringify(report, null, 2) : formatReport(report, options);
 }
 
 main(process.argv.slice(2)).then(console.log, (error) => {

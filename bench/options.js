@@ -27,10 +27,11 @@ const { UsageError } = require('./usage-error.js');
 
 const DEFAULT_TIME_MS = 200;
 const MAX_SIZE = GiB;
+const ROW_FLAGS = ['mode', 'size', 'bits', 'direction', 'peers', 'all'];
 
 /** @type {{ name: string, value?: string, short?: string, help: string }[]} */
 const FLAGS = [
-  { name: 'suite', value: 'LIST', help: `suites to run (default: ${SUITES[0].name})` },
+  { name: 'suite', value: 'LIST', help: 'suites to run (default: server,ciphers; with a filter or --all, ciphers)' },
   { name: 'only', value: 'LIST', help: `parts of --kernels: ${Object.keys(PARTS).join(', ')} (default: all)` },
   { name: 'mode', value: 'LIST', help: 'modes (default: gcm,ctr,cbc,ecb)' },
   { name: 'size', value: 'LIST', help: 'message sizes (default: 16,64,1KiB,16KiB,1MiB,64MiB); lifts the size caps' },
@@ -39,7 +40,7 @@ const FLAGS = [
   { name: 'peers', value: 'LIST', help: 'for --ciphers: node, webcrypto, noble, or none (default: all three)' },
   { name: 'time', value: 'MS', help: `milliseconds for each contender in each row (default: ${DEFAULT_TIME_MS})` },
   { name: 'all', help: 'every mode that the package offers, against node:crypto only' },
-  { name: 'targets', help: 'only the rows that have a target, in every suite unless some are named' },
+  { name: 'targets', help: 'print the targets, and run only their rows: in every suite unless some are named' },
   { name: 'json', help: 'print the results as JSON' },
   { name: 'help', short: 'h', help: 'print this text' },
 ];
@@ -53,7 +54,7 @@ function helpText() {
     'Suites:',
     ...SUITES.map(({ name, summary }) => line(name, summary)),
     '',
-    `Options (a LIST is separated by commas; the defaults are those of --${SUITES[0].name}):`,
+    `Options (a LIST is separated by commas; the defaults are those of --ciphers):`,
     ...FLAGS.map(({ name, value = '', help }) => line(`${name} ${value}`, help)),
     '',
     `Modes: ${MODES.map(({ name }) => name).join(' ')}`,
@@ -119,7 +120,8 @@ function parseOptions(args) {
   const suiteNames = SUITES.map(({ name }) => name);
   const listedSuites = choices('suite', suiteNames);
   const suites = suiteNames.filter((name) => flags[name] || listedSuites?.includes(name));
-  const defaultSuites = flags.targets ? suiteNames.filter(hasTargets) : [suiteNames[0]];
+  const usualSuites = ROW_FLAGS.some((flag) => flags[flag]) ? ['ciphers'] : ['server', 'ciphers'];
+  const defaultSuites = flags.targets ? suiteNames.filter(hasTargets) : usualSuites;
   const parts = choices('only', Object.keys(PARTS));
   if (parts && !suites.includes('kernels')) throw new UsageError('--only chooses parts of --kernels, and needs that flag');
   return {

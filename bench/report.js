@@ -72,9 +72,17 @@ function formatLosses(suites) {
   ].join('\n');
 }
 
-/** @param {import('./run.js').Report} report */
-function formatReport({ machine, suites, targets }) {
-  const sections = [formatMachine(machine), ...suites.map(formatSuite), formatTargets(targets), formatLosses(suites)];
+/**
+ * @param {import('./run.js').Report} report
+ * @param {{ targets: boolean }} options
+ */
+function formatReport({ machine, suites, targets }, options) {
+  const sections = [
+    formatMachine(machine),
+    ...suites.map(formatSuite),
+    options.targets && formatTargets(targets),
+    formatLosses(suites),
+  ];
   return sections.filter(Boolean).join('\n\n');
 }
 

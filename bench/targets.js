@@ -18,6 +18,32 @@ const { KiB, MiB, formatSize } = require('./units.js');
 
 const AGAINST_NODE = { suite: 'ciphers', peer: 'node:crypto' };
 
+const SERVER_SIZES = [64, 200, 1000, 4000];
+const SERVER_LOOP_TARGETS = [
+  { call: 'buffer', title: 'Buffers', bySize: [5, 2.6, 2.2, 1.9] },
+  { call: 'to-base64', title: 'utf8 to base64', bySize: [4, 3.5, 3, 3] },
+  { call: 'from-base64', title: 'base64 to utf8', bySize: [3.5, 3.5, 3, 3] },
+  { call: 'to-hex', title: 'CBC, utf8 to hex', bySize: [3.5, 3, 2, 1.4] },
+  { call: 'kept-key', title: 'a kept KeyObject', bySize: [4, 2.5, 2.2, 1.9] },
+  { call: 'new-key', title: 'a new KeyObject', bySize: [1.1, 1.1, 1.1, 1.1] },
+];
+
+/** @type {Target[]} */
+const SERVER_TARGETS = /** @type {Pick<Target, 'title' | 'where' | 'atLeast'>[]} */ ([
+  ...SERVER_LOOP_TARGETS.flatMap(({ call, title, bySize }) => SERVER_SIZES.map((size, i) => ({
+    title: `${title}, ${formatSize(size)}`,
+    where: { backend: ['native'], call: [call], size: [size] },
+    atLeast: bySize[i],
+  }))),
+  { title: 'a message every 3 ms', where: { backend: ['native'], call: ['sparse'] }, atLeast: 2 },
+  { title: '@hapi/iron', where: { backend: ['native'], call: ['iron'] }, atLeast: 1 },
+  {
+    title: 'each loop on the node backend',
+    where: { backend: ['node'], clock: ['loop'], size: SERVER_SIZES },
+    atLeast: 0.93,
+  },
+]).map((target) => ({ ...target, suite: 'server', peer: 'node:crypto' }));
+
 const MESSAGE_TARGETS = [
   { mode: 'gcm', size: 64, atLeast: 6 },
   { mode: 'gcm', size: KiB, atLeast: 3 },
@@ -58,6 +84,7 @@ const KERNEL_TARGETS = [
 
 /** @type {Target[]} */
 const TARGETS = [
+  ...SERVER_TARGETS,
   ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => BOTH.map((direction) => ({
     ...AGAINST_NODE,
     title: `aes-256-${mode} ${direction}, ${formatSize(size)}`,
@@ -97,9 +124,16 @@ const TARGETS = [
     suite: 'batch',
     peer: 'one by one',
     title: 'encryptMany, 16 × aes-128-cbc, 16 KiB',
-    where: { mode: ['cbc'], bits: [128], size: [16 * KiB] },
+    where: { mode: ['cbc'], bits: [128], size: [16 * KiB], keys: ['each'] },
     atLeast: 6,
   },
+  ...['cbc', 'gcm'].map((mode) => ({
+    suite: 'batch',
+    peer: 'one by one',
+    title: `encryptMany, 16 × aes-128-${mode}, 64 B`,
+    where: { mode: [mode], bits: [128], direction: ['encrypt'], size: [64] },
+    atLeast: 1,
+  })),
   ...[
     { title: 'command, aes-256-ctr', mode: 'ctr', direction: BOTH, peer: 'openssl enc', atLeast: 1.3 },
     { title: 'command, aes-256-cbc decrypt', mode: 'cbc', direction: ['decrypt'], peer: 'openssl enc', atLeast: 1.3 },

@@ -3,6 +3,8 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const crypto = require('node:crypto');
+const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
 const { renderChart } = require('../bench/chart/render.js');
 const { createCipherSpec } = require('../bench/ciphers/cipher-spec.js');
@@ -15,6 +17,8 @@ const { withResidents } = require('../bench/kernels/resident.js');
 const { ROUTES } = require('../bench/kernels/routes.js');
 const { WrongOutputError, measure, speedup } = require('../bench/measure.js');
 const { parseOptions } = require('../bench/options.js');
+const { CALLS, callContenders } = require('../bench/server/calls.js');
+const { measureSparse } = require('../bench/server/sparse.js');
 const { plan } = require('../bench/suites/ciphers.js');
 const { judgeTargets } = require('../bench/targets.js');
 const { info } = require('../lib/index.js');
@@ -82,11 +86,15 @@ describe('the benchmark', function () {
     it('runs only rows that have a target under --targets', () => {
       const { suites } = benchJson('--targets --size 64 --direction encrypt');
       const rows = suites.flatMap(({ name, results }) => results.map(({ params }) => `${name} ${params.mode}`));
-      assert.deepEqual(rows, ['ciphers gcm', 'ciphers ctr', 'ciphers cbc', 'keys gcm']);
+      assert.deepEqual(rows, [
+        'server gcm', 'server gcm', 'server cbc', 'server gcm', 'server gcm',
+        'ciphers gcm', 'ciphers ctr', 'ciphers cbc', 'keys gcm',
+        'batch cbc', 'batch gcm', 'batch cbc', 'batch gcm',
+      ]);
     });
 
     it('takes every suite that has a target under --targets, unless one is named', () => {
-      assert.deepEqual(parseOptions(['--targets']).suites, ['ciphers', 'keys', 'threads', 'stall', 'batch', 'files', 'load', 'kernels']);
+      assert.deepEqual(parseOptions(['--targets']).suites, ['server', 'ciphers', 'keys', 'threads', 'stall', 'batch', 'files', 'load', 'kernels']);
       assert.deepEqual(parseOptions(['--targets', '--keys']).suites, ['keys']);
     });
   });
@@ -142,6 +150,64 @@ describe('the benchmark', function () {
       const { suites: [{ results: [{ timings }] }], targets: [{ ratio }] } = benchJson('--load');
       assert.ok(timings.aesni.medianNs > 0);
       assert.equal(ratio, 10e6 / timings.aesni.medianNs);
+    });
+  });
+
+  describe('--server', () => {
+    it('opens the default run, unless a filter asks for rows of --ciphers', () => {
+      assert.deepEqual(parseOptions([]).suites, ['server', 'ciphers']);
+      assert.deepEqual(parseOptions(['--mode', 'ctr']).suites, ['ciphers']);
+    });
+
+    it('prints a ratio for each call and size, CPU times, and no targets', () => {
+      const { status, stdout, stderr } = bench('--server');
+      assert.equal(status, 0, stderr);
+      assert.match(stdout, /^Whole messages in a loop +64 B +200 B +1000 B +4000 B$/m);
+      for (const { title } of CALLS) assert.match(stdout, RegExp(`^${title}( +[\\d.]+×){4}$`, 'm'));
+      assert.match(stdout, /^A Buffer every 3 ms/m);
+      for (const row of ['node:http', '@hapi/iron']) {
+        assert.match(stdout, RegExp(`^${row}.*( +[\\d.]+ .?s){2} +[\\d.]+×$`, 'm'));
+      }
+      assert.doesNotMatch(stdout, /NaN|undefined|target/i);
+    });
+
+    it("prints the backend's own targets under --targets", () => {
+      const args = '--server --targets --size 64';
+      const fallback = /^each loop on the node backend +node:crypto +0\.93×/m;
+      const native = /^Buffers, 64 B +node:crypto +5×/m;
+      assert.match(bench(args).stdout, info().backend === 'node' ? fallback : native);
+      assert.match(bench(args, { AESNI_BACKEND: 'node' }).stdout, fallback);
+    });
+
+    it('says so where @hapi/iron is not installed', () => {
+      const root = path.join(__dirname, '..');
+      const copy = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-bench-'));
+      try {
+        for (const part of ['bench', 'lib', 'package.json', 'node_modules/tinybench']) {
+          const options = { recursive: true, dereference: true };
+          fs.cpSync(path.join(root, part), path.join(copy, part), options);
+        }
+        const args = ['bench/index.js', ...'--server --mode cbc --size 200 --time 1'.split(' ')];
+        const env = { ...process.env, AESNI_BACKEND: 'node' };
+        const result = spawnSync(process.execPath, args, { cwd: copy, env, encoding: 'utf8' });
+        assert.equal(result.status, 0, result.stderr);
+        assert.match(result.stdout, /@hapi\/iron is not installed +- +- +-$/m);
+      } finally {
+        fs.rmSync(copy, { recursive: true });
+      }
+    });
+
+    it("accepts a call's own output, and no other", () => {
+      for (const call of CALLS) {
+        const [[ours], [other]] = [callContenders(call, 64), callContenders(call, 64)];
+        assert.deepEqual([ours.call(), other.call()].map(ours.isCorrect), [true, false], call.name);
+      }
+    });
+
+    it('refuses a paced contender that goes wrong after its first call', async () => {
+      let calls = 0;
+      const faulty = { name: 'faulty', call: () => calls++, isCorrect: (output) => output === 0 };
+      await assert.rejects(measureSparse([faulty], 1), WrongOutputError);
     });
   });
 

@@ -14,8 +14,9 @@ const KEY_CALLS = {
 };
 
 /**
- * @param {(items: Item[]) => unknown[]} many `encryptMany` or `decryptMany`
- * @param {Item[]} items
+ * @template T
+ * @param {(items: T[]) => unknown[]} many `encryptMany` or `decryptMany`
+ * @param {T[]} items
  */
 function manyCall(many, items) {
   return () => many(items);
@@ -29,4 +30,12 @@ function oneByOneCall(direction, items) {
   return () => items.map(({ key, iv, data, output }) => key[direction](iv, data, { output }));
 }
 
-module.exports = { KEY_CALLS, manyCall, oneByOneCall };
+/**
+ * @param {import('../ciphers/implementations.js').Direction} direction
+ * @param {Omit<Item, 'output'>[]} items
+ */
+function allocatingLoopCall(direction, items) {
+  return () => items.map(({ key, iv, data }) => key[direction](iv, data));
+}
+
+module.exports = { KEY_CALLS, allocatingLoopCall, manyCall, oneByOneCall };

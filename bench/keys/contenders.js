@@ -6,7 +6,7 @@ const { createCipherSpec } = require('../ciphers/cipher-spec.js');
 const { hasBytes } = require('../ciphers/contenders.js');
 const { referenceEncrypt } = require('../ciphers/reference.js');
 const { unshared } = require('../unshared.js');
-const { KEY_CALLS, manyCall, oneByOneCall } = require('./calls.js');
+const { KEY_CALLS, allocatingLoopCall, manyCall, oneByOneCall } = require('./calls.js');
 
 /**
  * @typedef {import('../measure.js').Contender} Contender
@@ -98,4 +98,32 @@ function oneByOneContender(name, messages) {
   return { name, call, isCorrect: fillsOutputs(messages), prepare: useThreads(1) };
 }
 
-module.exports = { createMessage, createMessages, fillsOutputs, keyContender, manyContender, oneByOneContender, useThreads };
+/**
+ * A batch and a loop as they are most often written: under one key, and without `output`.
+ * @param {[string, string]} names of the batch and of the loop
+ * @param {Omit<Point, 'row'>} point
+ * @param {number} count
+ * @returns {Promise<Contender[]>}
+ */
+async function oneKeyContenders([batchName, loopName], point, count) {
+  const messages = await Promise.all(Array.from({ length: count }, () => createMessage(point)));
+  const { key } = messages[0].item;
+  const items = messages.map(({ item: { iv, data } }) => ({ key, iv, data }));
+  const many = point.direction === 'encrypt' ? aesni.encryptMany : aesni.decryptMany;
+  const isCorrect = hasBytes(Buffer.concat(messages.map(({ expected }) => expected)));
+  return [
+    { name: batchName, call: unshared(manyCall)(many, items) },
+    { name: loopName, call: unshared(allocatingLoopCall)(point.direction, items) },
+  ].map((contender) => ({ ...contender, isCorrect, prepare: useThreads(1) }));
+}
+
+module.exports = {
+  createMessage,
+  createMessages,
+  fillsOutputs,
+  keyContender,
+  manyContender,
+  oneByOneContender,
+  oneKeyContenders,
+  useThreads,
+};

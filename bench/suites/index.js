@@ -25,10 +25,15 @@
  */
 
 /**
- * Each name is also a flag. The first suite is the default.
+ * Each name is also a flag. Suites run in this order.
  * @type {{ name: string, summary: string, load: () => Suite }[]}
  */
 const SUITES = [
+  {
+    name: 'server',
+    summary: 'what a server sees: unchanged createCipheriv code, with aesni and without',
+    load: () => require('./server.js'),
+  },
   {
     name: 'ciphers',
     summary: 'createCipheriv and createDecipheriv: create + update + final, with the tag',
@@ -51,7 +56,7 @@ const SUITES = [
   },
   {
     name: 'batch',
-    summary: 'encryptMany against one message after another: a key each, one thread, `output` on both sides',
+    summary: 'encryptMany against one message after another with key.encrypt, on one thread',
     load: () => require('./batch.js'),
   },
   {
