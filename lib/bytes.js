@@ -71,16 +71,23 @@ function wholeBuffer(value) {
 const binaryBytes = (value) => viewBytes(value) ?? wholeBuffer(value);
 
 /**
- * A Buffer that owns its ArrayBuffer. It is not zeroed: whoever asks must fill it or drop it.
- * @type {(size: number) => Buffer}
- */
-const allocate = Buffer.allocUnsafeSlow;
-
-/**
  * Buffer.from would ask the ArrayBuffer for its `byteLength`, which a caller can fake.
- * @type {new (buffer: ArrayBufferLike, offset: number, length: number) => Buffer}
+ * @type {new (source: ArrayBufferLike | Uint8Array | number, offset?: number, length?: number) => Buffer}
  */
 const BufferView = Reflect.get(Buffer, Symbol.species);
+const { allocUnsafeSlow } = Buffer;
+/** V8 keeps a Buffer of this size or less on its heap. Showing it to native code would move it, at great cost. */
+const MAX_HEAP_BUFFER = 64;
+
+/**
+ * A Buffer that owns its ArrayBuffer. It is not zeroed: whoever asks must fill it or drop it.
+ * @param {number} size
+ */
+function allocate(size) {
+  // V8 copies an empty array in an eighth of the time that it takes to make one.
+  if (size === 0) return new BufferView(EMPTY);
+  return size <= MAX_HEAP_BUFFER ? new BufferView(size) : allocUnsafeSlow(size);
+}
 
 /** A Buffer on the same memory. @param {Uint8Array} bytes @param {number} start @param {number} length */
 const slice = (bytes, start, length) => new BufferView(bufferOf(bytes), offsetOf(bytes) + start, length);
@@ -90,7 +97,9 @@ const fill = Function.prototype.call.bind(TYPED_ARRAY.fill);
 
 /** @param {Uint8Array} bytes */
 function wipe(bytes) {
-  if (lengthOf(bytes) > 0) fill(bytes, 0);
+  const length = lengthOf(bytes);
+  if (length > 16) fill(bytes, 0);
+  else for (let i = 0; i < length; i++) bytes[i] = 0;
 }
 
 /** @param {Uint8Array} bytes */
@@ -123,5 +132,5 @@ function shrink(buffer, length) {
 }
 
 module.exports = {
-  EMPTY, allocate, binaryBytes, bufferOf, copyOf, isBytes, lengthOf, offsetOf, overlapsBadly, shrink, slice, viewBytes, wipe,
+  BufferView, EMPTY, MAX_HEAP_BUFFER, allocate, binaryBytes, bufferOf, copyOf, isBytes, lengthOf, offsetOf, overlapsBadly, shrink, slice, viewBytes, wipe,
 };

@@ -14,4 +14,4 @@ let fallback;
 const fallbackEngine = () => (fallback ??= require('./fallback/index.js'));
 const engine = () => (native !== undefined && !inFipsMode() ? native : fallbackEngine());
 
-module.exports = { engine, fallbackEngine };
+module.exports = { engine, fallbackEngine, native };

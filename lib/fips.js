@@ -1,28 +1,8 @@
 'use strict';
-// Whether Node is in FIPS mode, in which all work belongs to its validated module. Asking costs a quarter of a short
-// message, so the answer is kept until a timer fires.
+// Whether Node is in FIPS mode, in which all work belongs to its validated module. Any thread can switch it at any
+// time, so it is asked for each new cipher and key.
 const crypto = require('node:crypto');
-const { setTimeout } = require('node:timers');
 
-let known = false;
-let enabled = false;
+const inFipsMode = () => Boolean(crypto.getFips?.());
 
-function forgetFips() {
-  known = false;
-}
-
-function ask() {
-  enabled = Boolean(crypto.getFips?.());
-  known = true;
-  try {
-    setTimeout(forgetFips, 1).unref();
-  } catch (error) {
-    known = false;
-    throw error;
-  }
-  return enabled;
-}
-
-const inFipsMode = () => (known ? enabled : ask());
-
-module.exports = { forgetFips, inFipsMode };
+module.exports = { inFipsMode };

@@ -1,11 +1,10 @@
 'use strict';
 const backend = require('./backend.js');
-const { forgetFips, inFipsMode } = require('./fips.js');
+const { inFipsMode } = require('./fips.js');
 const { threadCount } = require('./threads.js');
 
 /** @returns {import('./index.js').Info} */
 function info() {
-  forgetFips();
   if (inFipsMode()) return { backend: 'node', threads: 1, reason: 'Node is in FIPS mode' };
   return { backend: backend.name, threads: backend.addon ? threadCount() : 1, reason: backend.reason };
 }

@@ -21,7 +21,7 @@
  * @property {boolean} recent node:crypto has it from Node 24 on, if at all, so the rules of that version hold
  * @property {number} [oid] the last arc of its OID for 128-bit keys
  */
-/** @typedef {{ name: string, mode: Mode, bits: number, keyBytes: number }} Algorithm */
+/** @typedef {{ name: string, mode: Mode, bits: number, keyBytes: number, index: number }} Algorithm */
 
 /** @param {number} first @param {number} last */
 const range = (first, last) => Array.from({ length: last - first + 1 }, (_, index) => first + index);
@@ -92,7 +92,8 @@ function aliases({ name, family, oid }, bits) {
 
 /** @type {Algorithm[]} */
 const ALGORITHMS = MODES.flatMap((mode) =>
-  mode.keyBits.map((bits) => ({ name: `aes-${bits}-${mode.name}`, mode, bits, keyBytes: mode.keys * bits / 8 })));
+  mode.keyBits.map((bits) => ({ name: `aes-${bits}-${mode.name}`, mode, bits, keyBytes: mode.keys * bits / 8, index: 0 })));
+ALGORITHMS.forEach((algorithm, index) => (algorithm.index = index));
 const BY_NAME = new Map(ALGORITHMS.map((algorithm) => [algorithm.name, algorithm]));
 /** Made on first use, which most programs never reach. @type {Map<string, Algorithm> | undefined} */
 let byAlias;

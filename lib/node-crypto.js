@@ -7,8 +7,12 @@ const ORIGINALS = Symbol.for('aesni.originals');
 /** @type {{ createCipheriv: Function, createDecipheriv: Function }} */
 const { createCipheriv, createDecipheriv } = /** @type {any} */ (crypto)[ORIGINALS] ?? crypto;
 
-/** @param {boolean} decrypt @param {unknown[]} args @returns {any} */
-const createNodeCipher = (decrypt, ...args) => (decrypt ? createDecipheriv : createCipheriv)(...args);
+/**
+ * @param {boolean} decrypt @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options]
+ * @returns {any}
+ */
+const createNodeCipher = (decrypt, name, key, iv, options) =>
+  (decrypt ? createDecipheriv(name, key, iv, options) : createCipheriv(name, key, iv, options));
 
 module.exports = {
   ORIGINALS,

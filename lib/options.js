@@ -1,9 +1,8 @@
 'use strict';
 // Checks the arguments that several parts of the API share.
-const { KeyObject } = require('node:crypto');
-const { isCryptoKey, isKeyObject } = require('node:util').types;
 const { binaryBytes, isBytes, wipe } = require('./bytes.js');
 const { invalidArgument } = require('./errors.js');
+const { exportSecret } = require('./key-objects.js');
 
 /** @type {Record<string, unknown>} */
 const NO_OPTIONS = Object.freeze({});
@@ -40,12 +39,6 @@ function readSignal(signal) {
   return signal;
 }
 
-/** A copy, for the caller to wipe, of the secret in a KeyObject or CryptoKey. @param {unknown} key */
-function exportSecret(key) {
-  const object = isCryptoKey(key) ? KeyObject.from(key) : key;
-  return isKeyObject(object) && object.type === 'secret' ? binaryBytes(object.export()) : undefined;
-}
-
 /**
  * Lends a secret's bytes to `use`. A string is refused: it is more likely a password than a key.
  * @template T @param {unknown} secret @param {(bytes: Uint8Array) => T} use
@@ -62,4 +55,4 @@ function withSecret(secret, use) {
   }
 }
 
-module.exports = { exportSecret, readOptions, readOutput, readPosition, readSignal, withSecret };
+module.exports = { readOptions, readOutput, readPosition, readSignal, withSecret };

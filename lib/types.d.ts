@@ -1,6 +1,7 @@
 // The interfaces between the package's layers. Not part of its API.
 import type { Algorithm } from './modes.js';
 
+export type Scratch = InstanceType<typeof import('./scratch.js').Scratch>;
 export type Flow = InstanceType<typeof import('./dropin/flow.js').Flow>;
 
 /** What a cipher is created with, checked. */
@@ -18,16 +19,20 @@ export interface Setup {
 
 /** One message in a backend. A number that stands in for a result is one of status.js. */
 export interface Session {
+  readonly scratch: Scratch;
   padding: boolean;
   addAad(aad: Uint8Array, plaintextLength?: number): number;
   setTag(tag: Uint8Array): void;
-  /** `outputBytes` is exact, but for unwrapping with padding, where it is the most. */
-  update(input: Uint8Array, outputBytes: number): Buffer | number;
+  /**
+   * `outputBytes` is exact, but for unwrapping with padding, where it is the most. A `transient` result may be a view
+   * of reused memory, which the caller reads and wipes before anything else runs.
+   */
+  update(input: Uint8Array, outputBytes: number, transient?: boolean): Buffer | number;
   /** These two give the bytes written. `output` has room for them. */
   updateInto(input: Uint8Array, output: Uint8Array): number;
   updateAsync(input: Uint8Array, output: Uint8Array, signal?: AbortSignal): Promise<number>;
   /** Ends the session, whatever it returns. */
-  final(): Buffer | number;
+  final(transient?: boolean): Buffer | number;
   /** After `final`. */
   tag(length: number): Buffer;
   /** Ends the session if it has not ended. */
@@ -75,8 +80,11 @@ export interface BackendKey {
 
 /** What does the work. */
 export interface Engine {
+  readonly scratch: Scratch;
   provides(algorithm: Algorithm): boolean;
-  openSession(setup: Setup, secret: Uint8Array, iv: Uint8Array): Session | number;
+  /** What `openSession` takes in place of the secret of a KeyObject or CryptoKey, if that suits the algorithm. */
+  keptKey(holder: unknown, algorithm: Algorithm): object | undefined;
+  openSession(setup: Setup, secret: Uint8Array | object, iv: Uint8Array): Session | number;
   openKey(setup: KeySetup, secret: Uint8Array): BackendKey | number;
   /** A number in place of the outcomes means that nothing was written. */
   runBatch(requests: Request[], decrypt: boolean): Outcome[] | number;

@@ -24,6 +24,8 @@ constexpr size_t kTargetsOffset = 640;
 #define AESNI_FOR_EACH_KERNEL(X) \
   X(ecb_encrypt, false, 16, 0) /* ECB: out[i] = E(in[i]). */ \
   X(ecb_decrypt, false, 16, 0) /* ECB: out[i] = D(in[i]). */ \
+  X(block_encrypt, false, 16, 0) /* ECB: out[i] = E(in[i]). */ \
+  X(block_decrypt, false, 16, 0) /* ECB: out[i] = D(in[i]). */ \
   X(cbc_encrypt, false, 16, 0) /* CBC: out[i] = chain = E(chain ^ in[i]). */ \
   X(cbc_encrypt_few, true, 16, 0) /* Each lane: CBC: out[i] = chain = E(chain ^ in[i]). */ \
   X(cbc_encrypt_many, true, 16, 0) /* Each lane: CBC: out[i] = chain = E(chain ^ in[i]). */ \

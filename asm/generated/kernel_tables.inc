@@ -6,6 +6,12 @@ KernelCode aesni_ecb_encrypt_256_aesni;
 KernelCode aesni_ecb_decrypt_128_aesni;
 KernelCode aesni_ecb_decrypt_192_aesni;
 KernelCode aesni_ecb_decrypt_256_aesni;
+KernelCode aesni_block_encrypt_128_aesni;
+KernelCode aesni_block_encrypt_192_aesni;
+KernelCode aesni_block_encrypt_256_aesni;
+KernelCode aesni_block_decrypt_128_aesni;
+KernelCode aesni_block_decrypt_192_aesni;
+KernelCode aesni_block_decrypt_256_aesni;
 KernelCode aesni_cbc_encrypt_128_aesni;
 KernelCode aesni_cbc_encrypt_192_aesni;
 KernelCode aesni_cbc_encrypt_256_aesni;
@@ -143,6 +149,12 @@ KernelCode aesni_ecb_encrypt_256_avx;
 KernelCode aesni_ecb_decrypt_128_avx;
 KernelCode aesni_ecb_decrypt_192_avx;
 KernelCode aesni_ecb_decrypt_256_avx;
+KernelCode aesni_block_encrypt_128_avx;
+KernelCode aesni_block_encrypt_192_avx;
+KernelCode aesni_block_encrypt_256_avx;
+KernelCode aesni_block_decrypt_128_avx;
+KernelCode aesni_block_decrypt_192_avx;
+KernelCode aesni_block_decrypt_256_avx;
 KernelCode aesni_cbc_encrypt_128_avx;
 KernelCode aesni_cbc_encrypt_192_avx;
 KernelCode aesni_cbc_encrypt_256_avx;
@@ -441,6 +453,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // aesni, 128-bit keys
       {aesni_ecb_encrypt_128_aesni, 0},
       {aesni_ecb_decrypt_128_aesni, 0},
+      {aesni_block_encrypt_128_aesni, 0},
+      {aesni_block_decrypt_128_aesni, 0},
       {aesni_cbc_encrypt_128_aesni, 0},
       {aesni_cbc_encrypt_few_128_aesni, 4},
       {aesni_cbc_encrypt_many_128_aesni, 6},
@@ -492,6 +506,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // aesni, 192-bit keys
       {aesni_ecb_encrypt_192_aesni, 0},
       {aesni_ecb_decrypt_192_aesni, 0},
+      {aesni_block_encrypt_192_aesni, 0},
+      {aesni_block_decrypt_192_aesni, 0},
       {aesni_cbc_encrypt_192_aesni, 0},
       {aesni_cbc_encrypt_few_192_aesni, 4},
       {aesni_cbc_encrypt_many_192_aesni, 6},
@@ -543,6 +559,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // aesni, 256-bit keys
       {aesni_ecb_encrypt_256_aesni, 0},
       {aesni_ecb_decrypt_256_aesni, 0},
+      {aesni_block_encrypt_256_aesni, 0},
+      {aesni_block_decrypt_256_aesni, 0},
       {aesni_cbc_encrypt_256_aesni, 0},
       {aesni_cbc_encrypt_few_256_aesni, 4},
       {aesni_cbc_encrypt_many_256_aesni, 6},
@@ -596,6 +614,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // avx, 128-bit keys
       {aesni_ecb_encrypt_128_avx, 0},
       {aesni_ecb_decrypt_128_avx, 0},
+      {aesni_block_encrypt_128_avx, 0},
+      {aesni_block_decrypt_128_avx, 0},
       {aesni_cbc_encrypt_128_avx, 0},
       {aesni_cbc_encrypt_few_128_avx, 4},
       {aesni_cbc_encrypt_many_128_avx, 8},
@@ -647,6 +667,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // avx, 192-bit keys
       {aesni_ecb_encrypt_192_avx, 0},
       {aesni_ecb_decrypt_192_avx, 0},
+      {aesni_block_encrypt_192_avx, 0},
+      {aesni_block_decrypt_192_avx, 0},
       {aesni_cbc_encrypt_192_avx, 0},
       {aesni_cbc_encrypt_few_192_avx, 4},
       {aesni_cbc_encrypt_many_192_avx, 8},
@@ -698,6 +720,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // avx, 256-bit keys
       {aesni_ecb_encrypt_256_avx, 0},
       {aesni_ecb_decrypt_256_avx, 0},
+      {aesni_block_encrypt_256_avx, 0},
+      {aesni_block_decrypt_256_avx, 0},
       {aesni_cbc_encrypt_256_avx, 0},
       {aesni_cbc_encrypt_few_256_avx, 4},
       {aesni_cbc_encrypt_many_256_avx, 8},
@@ -751,6 +775,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // vaes256, 128-bit keys
       {aesni_ecb_encrypt_128_vaes256, 0},
       {aesni_ecb_decrypt_128_vaes256, 0},
+      {aesni_block_encrypt_128_avx, 0},
+      {aesni_block_decrypt_128_avx, 0},
       {aesni_cbc_encrypt_128_avx, 0},
       {aesni_cbc_encrypt_few_128_avx, 4},
       {aesni_cbc_encrypt_many_128_vaes256, 16},
@@ -802,6 +828,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // vaes256, 192-bit keys
       {aesni_ecb_encrypt_192_vaes256, 0},
       {aesni_ecb_decrypt_192_vaes256, 0},
+      {aesni_block_encrypt_192_avx, 0},
+      {aesni_block_decrypt_192_avx, 0},
       {aesni_cbc_encrypt_192_avx, 0},
       {aesni_cbc_encrypt_few_192_avx, 4},
       {aesni_cbc_encrypt_many_192_vaes256, 16},
@@ -853,6 +881,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // vaes256, 256-bit keys
       {aesni_ecb_encrypt_256_vaes256, 0},
       {aesni_ecb_decrypt_256_vaes256, 0},
+      {aesni_block_encrypt_256_avx, 0},
+      {aesni_block_decrypt_256_avx, 0},
       {aesni_cbc_encrypt_256_avx, 0},
       {aesni_cbc_encrypt_few_256_avx, 4},
       {aesni_cbc_encrypt_many_256_vaes256, 16},
@@ -906,6 +936,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // vaes512, 128-bit keys
       {aesni_ecb_encrypt_128_vaes512, 0},
       {aesni_ecb_decrypt_128_vaes512, 0},
+      {aesni_block_encrypt_128_avx, 0},
+      {aesni_block_decrypt_128_avx, 0},
       {aesni_cbc_encrypt_128_avx, 0},
       {aesni_cbc_encrypt_few_128_avx, 4},
       {aesni_cbc_encrypt_many_128_vaes512, 16},
@@ -957,6 +989,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // vaes512, 192-bit keys
       {aesni_ecb_encrypt_192_vaes512, 0},
       {aesni_ecb_decrypt_192_vaes512, 0},
+      {aesni_block_encrypt_192_avx, 0},
+      {aesni_block_decrypt_192_avx, 0},
       {aesni_cbc_encrypt_192_avx, 0},
       {aesni_cbc_encrypt_few_192_avx, 4},
       {aesni_cbc_encrypt_many_192_vaes512, 16},
@@ -1008,6 +1042,8 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
     {  // vaes512, 256-bit keys
       {aesni_ecb_encrypt_256_vaes512, 0},
       {aesni_ecb_decrypt_256_vaes512, 0},
+      {aesni_block_encrypt_256_avx, 0},
+      {aesni_block_decrypt_256_avx, 0},
       {aesni_cbc_encrypt_256_avx, 0},
       {aesni_cbc_encrypt_few_256_avx, 4},
       {aesni_cbc_encrypt_many_256_vaes512, 16},

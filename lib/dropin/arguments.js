@@ -1,7 +1,7 @@
 'use strict';
 // node:crypto's rules for turning arguments into bytes and numbers.
 const { Buffer } = require('node:buffer');
-const { binaryBytes } = require('../bytes.js');
+const { UTF8, findEncoding } = require('../encodings.js');
 
 const ABSENT = -1;
 const INVALID = -2;
@@ -15,13 +15,16 @@ function readUint32(value) {
 /** @param {unknown} value */
 const isOptionalString = (value) => value === undefined || value === null || typeof value === 'string';
 
-/** A string or anything binary. An unknown encoding throws. @param {unknown} value @param {any} [encoding] */
-function textOrBytes(value, encoding) {
-  if (typeof value !== 'string') return binaryBytes(value);
-  return Buffer.from(value, encoding === 'buffer' ? 'utf8' : encoding);
+/**
+ * Decodes a key, IV, AAD or tag. An unknown encoding throws.
+ * @param {import('../types.js').Scratch} scratch @param {string} text @param {any} [encoding]
+ */
+function decodeArgument(scratch, text, encoding) {
+  const known = encoding === undefined || encoding === 'buffer' ? UTF8 : findEncoding(encoding);
+  return known === undefined ? Buffer.from(text, encoding) : scratch.decode(text, known);
 }
 
-/** Decodes as `update` does, for which an unknown encoding means UTF-8. @param {string} text @param {any} encoding */
-const decodeData = (text, encoding) => Buffer.from(text, Buffer.isEncoding(encoding) ? encoding : 'utf8');
+/** For `update`, an unknown encoding means UTF-8. @param {unknown} name */
+const dataEncoding = (name) => findEncoding(name) ?? UTF8;
 
-module.exports = { ABSENT, INVALID, decodeData, isOptionalString, readUint32, textOrBytes };
+module.exports = { ABSENT, INVALID, dataEncoding, decodeArgument, isOptionalString, readUint32 };

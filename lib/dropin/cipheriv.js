@@ -2,36 +2,36 @@
 // Cipheriv and Decipheriv. They descend from node:crypto's, so `instanceof` holds and the stream is built only when it
 // is used. They are functions, not classes, because node:crypto's can be called without `new`.
 const { StringDecoder } = require('node:string_decoder');
-const { lengthOf, viewBytes, wipe } = require('../bytes.js');
+const { binaryBytes, lengthOf, viewBytes, wipe } = require('../bytes.js');
+const { findEncoding } = require('../encodings.js');
+const { fallbackEngine, native } = require('../engine.js');
 const { inFipsMode } = require('../fips.js');
 const { findAlgorithm } = require('../modes.js');
 const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../node-crypto.js');
-const { INVALID, decodeData, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
+const { INVALID, dataEncoding, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
 const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
 const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
 const { ensureLazyStream } = require('./lazy-stream.js');
 const errors = require('./node-errors.js');
 const { openFlow } = require('./open.js');
 const { rejectLikeNode } = require('./running-node.js');
+const { TextOutput } = require('./text-output.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
 /** @import { Flow } from '../types.js' */
-/** @typedef {StringDecoder & { encoding?: string }} Decoder */
+/** @typedef {InstanceType<typeof TextOutput>} Decoder */
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
 
 /**
- * In FIPS mode a cipher is node:crypto's own object, unless that would ignore an option.
- * @param {unknown} name @param {any} options
+ * Nothing if the cipher is node:crypto's own: it is not AES, or FIPS mode shuts the addon out and no option needs us.
+ * @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv @param {any} options
  */
-const ourAlgorithm = (name, options) =>
-  (!inFipsMode() || options?.position !== undefined || options?.async === true ? findAlgorithm(name) : undefined);
-
-/** @param {any} cipher @param {Flow} flow @param {unknown} options */
-function attach(cipher, flow, options) {
-  cipher._decoder = null;
-  cipher._options = options;
-  cipher[FLOW] = flow;
-  return cipher;
+function flowFor(decrypt, name, key, iv, options) {
+  const algorithm = findAlgorithm(name);
+  if (algorithm === undefined) return undefined;
+  if (native !== undefined && !inFipsMode()) return openFlow(native, algorithm, decrypt, name, key, iv, options);
+  if (native !== undefined && options?.position === undefined && options?.async !== true) return undefined;
+  return openFlow(fallbackEngine(), algorithm, decrypt, name, key, iv, options);
 }
 
 /**
@@ -39,9 +39,9 @@ function attach(cipher, flow, options) {
  * @param {unknown} options
  */
 function construct(cipher, decrypt, name, key, iv, options) {
-  const algorithm = ourAlgorithm(name, options);
-  if (algorithm === undefined) (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
-  else attach(cipher, openFlow(algorithm, decrypt, name, key, iv, options), options);
+  const flow = flowFor(decrypt, name, key, iv, options);
+  if (flow === undefined) (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
+  else Object.assign(cipher, { _decoder: null, _options: options, [FLOW]: flow });
 }
 
 /**
@@ -60,55 +60,93 @@ function Decipheriv(name, key, iv, options) {
   construct(this, true, name, key, iv, options);
 }
 
-/**
- * Makes bare instances of a class, without its constructor's checks.
- * @param {Function} Class @returns {new () => object}
- */
-function bare(Class) {
-  return Object.assign(/** @type {any} */ (function () {}), { prototype: Class.prototype });
+// These make instances without the constructors' checks. V8 adds a symbol quickly only as a class field of one shape.
+
+class BareCipheriv {
+  _decoder = null;
+  /** @type {unknown} */
+  _options;
+  /** @type {Flow | undefined} */
+  [FLOW];
 }
-const BareCipheriv = bare(Cipheriv);
-const BareDecipheriv = bare(Decipheriv);
+
+class BareDecipheriv {
+  _decoder = null;
+  /** @type {unknown} */
+  _options;
+  /** @type {Flow | undefined} */
+  [FLOW];
+}
+
+/** @param {BareCipheriv | BareDecipheriv} cipher @param {Flow} flow @param {unknown} options */
+function attach(cipher, flow, options) {
+  cipher._options = options;
+  cipher[FLOW] = flow;
+  return cipher;
+}
 
 /** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createCipheriv(name, key, iv, options) {
-  const algorithm = ourAlgorithm(name, options);
-  if (algorithm === undefined) return createNodeCipher(false, name, key, iv, options);
-  return attach(new BareCipheriv(), openFlow(algorithm, false, name, key, iv, options), options);
+  const flow = flowFor(false, name, key, iv, options);
+  return flow === undefined ? createNodeCipher(false, name, key, iv, options) : attach(new BareCipheriv(), flow, options);
 }
 
 /** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createDecipheriv(name, key, iv, options) {
-  const algorithm = ourAlgorithm(name, options);
-  if (algorithm === undefined) return createNodeCipher(true, name, key, iv, options);
-  return attach(new BareDecipheriv(), openFlow(algorithm, true, name, key, iv, options), options);
+  const flow = flowFor(true, name, key, iv, options);
+  return flow === undefined ? createNodeCipher(true, name, key, iv, options) : attach(new BareDecipheriv(), flow, options);
 }
 
-/** @param {Flow} flow @param {unknown} data @param {unknown} encoding */
-function updateWith(flow, data, encoding) {
+/**
+ * @param {Flow} flow @param {unknown} data @param {unknown} encoding
+ * @param {Decoder} [decoder] makes a string of the result
+ */
+function updateWith(flow, data, encoding, decoder) {
   if (typeof data !== 'string') {
-    return flow.update(viewBytes(data) ?? rejectLikeNode((cipher) => cipher.update(data), 'data'));
+    const bytes = viewBytes(data) ?? rejectLikeNode((cipher) => cipher.update(data), 'data');
+    return decoder === undefined ? flow.update(bytes) : consume(flow.update(bytes, true), decoder, false);
   }
-  // A short string is decoded into the pool that all Buffers share.
-  const bytes = decodeData(data, encoding);
+  const { scratch } = flow.session;
+  const bytes = scratch.decode(data, dataEncoding(encoding));
   try {
-    return flow.update(bytes);
+    return decoder === undefined ? flow.update(bytes) : consume(flow.update(bytes, true), decoder, false);
   } finally {
-    wipe(bytes);
+    scratch.release(bytes);
   }
 }
 
-/** The one decoder that carries split characters from call to call. @param {Cipher} cipher @param {any} encoding */
-function decoderFor(cipher, encoding) {
-  /** @type {Decoder} */
-  const decoder = (cipher._decoder ??= new StringDecoder(encoding));
-  /** @type {Decoder} */
-  const wanted = encoding === decoder.encoding ? decoder : new StringDecoder(encoding);
-  if (wanted.encoding === decoder.encoding) return decoder;
-  return rejectLikeNode((other) => {
-    other.update('', undefined, decoder.encoding);
-    other.update('', undefined, encoding);
+/** @param {Buffer} output @param {Decoder} decoder @param {boolean} isLast */
+function consume(output, decoder, isLast) {
+  try {
+    return isLast ? decoder.end(output) : decoder.write(output);
+  } finally {
+    wipe(output);
+  }
+}
+
+/**
+ * The one decoder that carries split characters from call to call, if `name` is plainly its encoding. A new one is not
+ * the cipher's until a call has succeeded.
+ * @param {Cipher} cipher @param {unknown} name
+ */
+function decoderFor({ _decoder: decoder }, name) {
+  if (decoder !== null && decoder.encoding === name) return decoder;
+  const encoding = findEncoding(name)?.name;
+  if (encoding === undefined) return undefined;
+  if (decoder === null) return new TextOutput(encoding);
+  return decoder.encoding === encoding ? decoder : undefined;
+}
+
+/**
+ * node:crypto finds fault with an output encoding only once it has taken the data.
+ * @param {Cipher} cipher @param {Buffer} output @param {any} name @param {boolean} isLast
+ */
+function consumeOrReject(cipher, output, name, isLast) {
+  const decoder = decoderFor(cipher, Reflect.get(new StringDecoder(name), 'encoding')) ?? rejectLikeNode((other) => {
+    other.update('', undefined, cipher._decoder?.encoding);
+    other.update('', undefined, name);
   }, 'outputEncoding');
+  return consume(output, (cipher._decoder = decoder), isLast);
 }
 
 // A cipher that is not AES has no flow, and its calls go to node:crypto's methods.
@@ -121,16 +159,22 @@ const SHARED_METHODS = {
     if (typeof data === 'string' && data.length % 2 === 1 && inputEncoding && String(inputEncoding).toLowerCase() === 'hex') {
       rejectLikeNode((cipher) => cipher.update(data, inputEncoding), 'data');
     }
-    const output = updateWith(flow, data, inputEncoding);
-    return outputEncoding && outputEncoding !== 'buffer' ? decoderFor(this, outputEncoding).write(output) : output;
+    if (!outputEncoding || outputEncoding === 'buffer') return updateWith(flow, data, inputEncoding);
+    const decoder = decoderFor(this, outputEncoding);
+    const output = updateWith(flow, data, inputEncoding, decoder);
+    if (decoder === undefined) return consumeOrReject(this, /** @type {Buffer} */ (output), outputEncoding, false);
+    this._decoder = decoder;
+    return output;
   },
 
   /** @this {Cipher} @param {unknown} [outputEncoding] */
   final(outputEncoding) {
     const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS.final.call(this, outputEncoding);
-    const output = flow.final();
-    return outputEncoding && outputEncoding !== 'buffer' ? decoderFor(this, outputEncoding).end(output) : output;
+    if (!outputEncoding || outputEncoding === 'buffer') return flow.final();
+    const decoder = decoderFor(this, outputEncoding);
+    if (decoder === undefined) return consumeOrReject(this, flow.final(), outputEncoding, true);
+    return consume(flow.final(true), decoder, true);
   },
 
   /** @this {Cipher} @param {unknown} [padding] */
@@ -148,10 +192,17 @@ const SHARED_METHODS = {
     const encoding = options?.encoding;
     const plaintextLength = options?.plaintextLength;
     const length = readUint32(plaintextLength);
-    const bytes = (isOptionalString(encoding) && length !== INVALID ? textOrBytes(aad, encoding) : undefined) ??
-      rejectLikeNode((cipher) => cipher.setAAD(aad, { encoding, plaintextLength }), 'aadbuf');
-    if (lengthOf(bytes) > MAX_INT32) throw errors.tooLarge('buffer is too big');
-    flow.addAad(bytes, length);
+    const { scratch } = flow.session;
+    const isSound = isOptionalString(encoding) && length !== INVALID;
+    const copy = isSound && typeof aad === 'string' ? decodeArgument(scratch, aad, encoding) : undefined;
+    try {
+      const bytes = copy ?? (isSound ? binaryBytes(aad) : undefined) ??
+        rejectLikeNode((cipher) => cipher.setAAD(aad, { encoding, plaintextLength }), 'aadbuf');
+      if (lengthOf(bytes) > MAX_INT32) throw errors.tooLarge('buffer is too big');
+      flow.addAad(bytes, length);
+    } finally {
+      if (copy !== undefined) scratch.release(copy);
+    }
     return this;
   },
 
@@ -186,12 +237,19 @@ function getAuthTag() {
 function setAuthTag(tag, encoding) {
   const flow = flowOf(this);
   if (flow === undefined) return NodeDecipheriv.prototype.setAuthTag.call(this, tag, encoding);
-  flow.setTag(textOrBytes(tag, encoding) ?? rejectLikeNode((cipher) => cipher.setAuthTag(tag), 'buffer', true));
+  const { scratch } = flow.session;
+  const copy = typeof tag === 'string' ? decodeArgument(scratch, tag, encoding) : undefined;
+  try {
+    flow.setTag(copy ?? binaryBytes(tag) ?? rejectLikeNode((cipher) => cipher.setAuthTag(tag), 'buffer', true));
+  } finally {
+    if (copy !== undefined) scratch.release(copy);
+  }
   return this;
 }
 
-/** @param {Function} Ours @param {Function} Nodes @param {object} methods */
-function descend(Ours, Nodes, methods) {
+/** @param {Function} Ours @param {Function} Bare @param {Function} Nodes @param {object} methods */
+function descend(Ours, Bare, Nodes, methods) {
+  Object.assign(Ours, { prototype: Object.assign(Bare.prototype, { constructor: Ours }) });
   Object.setPrototypeOf(Ours, Nodes);
   Object.setPrototypeOf(Ours.prototype, Nodes.prototype);
   Object.assign(Ours.prototype, SHARED_METHODS, EXTRA_METHODS, methods);
@@ -204,7 +262,7 @@ function descend(Ours, Nodes, methods) {
     },
   });
 }
-descend(Cipheriv, NodeCipheriv, { getAuthTag });
-descend(Decipheriv, NodeDecipheriv, { setAuthTag });
+descend(Cipheriv, BareCipheriv, NodeCipheriv, { getAuthTag });
+descend(Decipheriv, BareDecipheriv, NodeDecipheriv, { setAuthTag });
 
 module.exports = { Cipheriv, Decipheriv, createCipheriv, createDecipheriv };

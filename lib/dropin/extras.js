@@ -1,9 +1,10 @@
 'use strict';
 // What the drop-in's ciphers can do beyond node:crypto's.
+const { Buffer } = require('node:buffer');
 const { viewBytes, wipe } = require('../bytes.js');
 const { invalidArgument, unsupported } = require('../errors.js');
 const { readOptions, readOutput, readSignal } = require('../options.js');
-const { decodeData } = require('./arguments.js');
+const { dataEncoding } = require('./arguments.js');
 const { FLOW, flowOf } = require('./flow.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
@@ -29,7 +30,7 @@ function readBytes(data) {
 /** @param {Flow} flow @param {unknown} data @param {unknown} encoding @param {AbortSignal} [signal] */
 async function updateInBackground(flow, data, encoding, signal) {
   if (typeof data !== 'string') return flow.updateAsync(readBytes(data), signal);
-  const bytes = decodeData(data, encoding);
+  const bytes = Buffer.from(data, dataEncoding(encoding).name);
   try {
     return await flow.updateAsync(bytes, signal);
   } finally {

@@ -67,12 +67,12 @@ class Flow {
     return false;
   }
 
-  /** @param {Uint8Array} input */
-  update(input) {
+  /** @param {Uint8Array} input @param {boolean} [transient] as in Session */
+  update(input, transient) {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
     this.inCall = true;
-    const output = this.ignores(length) ? allocate(0) : this.session.update(input, outputBytes);
+    const output = this.ignores(length) ? allocate(0) : this.session.update(input, outputBytes, transient);
     if (typeof output !== 'number') this.record(length, outputBytes);
     this.inCall = false;
     return typeof output === 'number' ? this.updateFailed(output) : output;
@@ -140,7 +140,8 @@ class Flow {
     return failure === status.AUTH_FAILED ? errors.cannotAuthenticate() : errorForStatus(failure);
   }
 
-  final() {
+  /** @param {boolean} [transient] as in Session */
+  final(transient) {
     if (this.ended) throw errors.invalidState();
     this.ended = true;
     try {
@@ -150,7 +151,7 @@ class Flow {
       this.end();
       throw error;
     }
-    const last = this.session.final();
+    const last = this.session.final(transient);
     if (typeof last === 'number') throw this.finalError(last);
     this.hasTag = true;
     return last;

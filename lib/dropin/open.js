@@ -1,13 +1,13 @@
 'use strict';
 // Checks the arguments of createCipheriv in node:crypto's order, and starts a flow.
-const { EMPTY, binaryBytes, lengthOf, wipe } = require('../bytes.js');
-const { engine } = require('../engine.js');
+const { EMPTY, binaryBytes, isBytes, lengthOf } = require('../bytes.js');
 const { errorForStatus, invalidArgument } = require('../errors.js');
+const { exportSecret } = require('../key-objects.js');
 const { CTS_MODES, MODES } = require('../modes.js');
 const { createNodeCipher } = require('../node-crypto.js');
-const { exportSecret, readPosition } = require('../options.js');
+const { readPosition } = require('../options.js');
 const status = require('../status.js');
-const { ABSENT, INVALID, isOptionalString, readUint32, textOrBytes } = require('./arguments.js');
+const { ABSENT, INVALID, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
 const { CcmFlow, GcmFlow, OcbFlow, SivFlow } = require('./authenticated-flows.js');
 const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
@@ -15,10 +15,19 @@ const { PaddedFlow, UnitFlow, WrapFlow } = require('./plain-flows.js');
 const node = require('./running-node.js');
 
 /** @import { Algorithm, Mode } from '../modes.js' */
-/** @import { Setup } from '../types.js' */
+/** @import { Engine, Session, Setup } from '../types.js' */
+/** @typedef {(setup: Setup, session: Session) => InstanceType<typeof Flow>} MakeFlow */
 
+/** Functions, not the classes themselves, so that V8 can inline each constructor. @type {Record<Mode['family'], MakeFlow>} */
 const FLOW_BY_FAMILY = {
-  stream: Flow, padded: PaddedFlow, unit: UnitFlow, wrap: WrapFlow, gcm: GcmFlow, ocb: OcbFlow, ccm: CcmFlow, siv: SivFlow,
+  stream: (setup, session) => new Flow(setup, session),
+  padded: (setup, session) => new PaddedFlow(setup, session),
+  unit: (setup, session) => new UnitFlow(setup, session),
+  wrap: (setup, session) => new WrapFlow(setup, session),
+  gcm: (setup, session) => new GcmFlow(setup, session),
+  ocb: (setup, session) => new OcbFlow(setup, session),
+  ccm: (setup, session) => new CcmFlow(setup, session),
+  siv: (setup, session) => new SivFlow(setup, session),
 };
 const FLOW_BY_MODE = MODES.map(({ family }) => FLOW_BY_FAMILY[family]);
 const NO_OPTIONS = Object.freeze({});
@@ -49,13 +58,12 @@ function readTagBytes(name, { family, tagBytes }, requested) {
 }
 
 /**
- * @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
- * @param {Uint8Array | undefined} secret @param {unknown} givenIv @param {Record<string, unknown>} options
+ * @param {Engine} engine @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
+ * @param {Uint8Array | object | undefined} secret @param {Uint8Array | undefined} iv @param {Record<string, unknown>} options
  * @returns {InstanceType<typeof Flow> | undefined} nothing if an argument has the wrong type
  */
-function start(algorithm, decrypt, name, secret, givenIv, options) {
+function start(engine, algorithm, decrypt, name, secret, iv, options) {
   const { mode } = algorithm;
-  const iv = givenIv === null ? EMPTY : textOrBytes(givenIv);
   const authTagLength = readUint32(options.authTagLength);
   if (secret === undefined || iv === undefined || authTagLength === INVALID) return undefined;
   const ctsMode = options.ctsMode ?? undefined;
@@ -68,35 +76,41 @@ function start(algorithm, decrypt, name, secret, givenIv, options) {
   if (ivBytes < mode.minIv || ivBytes > mode.maxIv) throw errors.invalidIv();
   const explicitTag = authTagLength !== ABSENT && authTagLength !== NO_TAG_LENGTH;
   const tagBytes = readTagBytes(name, mode, explicitTag ? authTagLength : ABSENT);
-  if (lengthOf(secret) !== algorithm.keyBytes) throw errors.invalidKeyLength();
+  if (isBytes(secret) && lengthOf(secret) !== algorithm.keyBytes) throw errors.invalidKeyLength();
 
   /** @type {Setup} */
   const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position };
-  const session = engine().openSession(setup, secret, iv);
+  const session = engine.openSession(setup, secret, iv);
   if (typeof session === 'number') throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
-  return new FLOW_BY_MODE[mode.id](setup, session);
+  return FLOW_BY_MODE[mode.id](setup, session);
 }
 
 /**
- * @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
+ * @param {Engine} engine @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
  * @param {unknown} key @param {unknown} iv @param {any} options
  * @returns {InstanceType<typeof Flow>}
  */
-function openFlow(algorithm, decrypt, name, key, iv, options) {
+function openFlow(engine, algorithm, decrypt, name, key, iv, options) {
   const given = options ?? NO_OPTIONS;
   const { encoding } = given;
-  const callersSecret = binaryBytes(key);
-  const copiedSecret = callersSecret === undefined && isOptionalString(encoding) ?
-    textOrBytes(key, encoding) ?? exportSecret(key) : undefined;
+  const { scratch } = engine;
+  let copiedSecret;
+  let copiedIv;
   let flow;
   try {
-    if (isOptionalString(encoding)) flow = start(algorithm, decrypt, name, callersSecret ?? copiedSecret, iv, given);
+    if (isOptionalString(encoding)) {
+      const secret = isBytes(key) ? key : engine.keptKey(key, algorithm) ?? binaryBytes(key) ??
+        (copiedSecret = typeof key === 'string' ? decodeArgument(scratch, key, encoding) : exportSecret(key));
+      if (typeof iv === 'string') copiedIv = decodeArgument(scratch, iv);
+      flow = start(engine, algorithm, decrypt, name, secret, iv === null ? EMPTY : copiedIv ?? binaryBytes(iv), given);
+    }
   } catch (error) {
     // The versions that know these options check their values before anything else.
     if (given.ctsMode !== undefined || given.xtsStandard !== undefined) rethrowIfNodeDisagrees(decrypt, name, key, iv, options);
     throw error;
   } finally {
-    if (copiedSecret !== undefined) wipe(copiedSecret);
+    if (copiedSecret !== undefined) scratch.release(copiedSecret);
+    if (copiedIv !== undefined) scratch.release(copiedIv);
   }
   if (flow !== undefined) return flow;
   // Types are checked before the name, which node:crypto may not know.

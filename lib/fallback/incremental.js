@@ -4,6 +4,7 @@ const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../bytes.js'
 const status = require('../status.js');
 const { openNodeCipher, statusOf } = require('./node-cipher.js');
 const { Pcbc } = require('./pcbc.js');
+const { scratch } = require('./scratch.js');
 const { move, obstacleFor, runInTurns, runToEnd, sliceBytesFor, slicesOf } = require('./slices.js');
 
 /** @import { KeyObject } from 'node:crypto' */
@@ -24,6 +25,10 @@ class IncrementalSession {
   #padded = true;
   padding = true;
 
+  get scratch() {
+    return scratch;
+  }
+
   /** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
   constructor(setup, secret, iv) {
     const { algorithm: { mode }, position, decrypt, tagBytes } = setup;
@@ -42,7 +47,9 @@ class IncrementalSession {
 
   /** @param {Uint8Array} aad */
   addAad(aad) {
-    if (lengthOf(aad) > 0) for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
+    const length = lengthOf(aad);
+    if (length > MAX_AAD_PIECE) for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
+    else if (length > 0) this.#cipher.setAAD(aad);
     return 0;
   }
 

@@ -5,7 +5,8 @@ const status = require('../status.js');
 const { cmac } = require('./cmac.js');
 const { openKey } = require('./key.js');
 const { provides } = require('./node-cipher.js');
-const { openSession } = require('./session.js');
+const { scratch } = require('./scratch.js');
+const { keptKey, openSession } = require('./session.js');
 
 /** @import { Request } from '../types.js' */
 /** @typedef {{ start: number, end: number, item: number, written: boolean }} Span */
@@ -42,4 +43,4 @@ function runBatch(requests, decrypt) {
   return requests.map((request) => request.key.run(request));
 }
 
-module.exports = { cmac, openKey, openSession, provides, runBatch };
+module.exports = { cmac, keptKey, openKey, openSession, provides, runBatch, scratch };

@@ -5,7 +5,7 @@ const backend = require('../backend.js');
 const { lengthOf } = require('../bytes.js');
 const { unsupported } = require('../errors.js');
 const { inFipsMode } = require('../fips.js');
-const { CTS_MODES } = require('../modes.js');
+const { ALGORITHMS, CTS_MODES } = require('../modes.js');
 const { createNodeCipher } = require('../node-crypto.js');
 const status = require('../status.js');
 
@@ -15,23 +15,25 @@ const status = require('../status.js');
 /** Node 20's CCM mistakes an empty buffer that has no memory for the end of the message. */
 const NOTHING = Buffer.allocUnsafeSlow(128).subarray(0, 0);
 
-/** @type {Set<string> | undefined} */
-let nodeNames;
-
-/**
- * The name under which every version of Node that has it knows it. PCBC is built on CBC.
- * @param {Algorithm} algorithm
- */
-function nodeName({ name, mode, bits }) {
+/** The names under which every version of Node that has them knows them. PCBC is built on CBC. */
+const NODE_NAMES = ALGORITHMS.map(({ name, mode, bits }) => {
   if (mode.name === 'pcbc') return `aes-${bits}-cbc`;
   return mode.family === 'wrap' && !mode.recent ? `id-aes${bits}-${mode.name}` : name;
+});
+
+/** @param {Algorithm} algorithm */
+const nodeName = ({ index }) => NODE_NAMES[index];
+
+/** @type {boolean[] | undefined} */
+let known;
+
+function findKnown() {
+  const names = new Set(crypto.getCiphers());
+  return NODE_NAMES.map((name) => names.has(name));
 }
 
 /** @param {Algorithm} algorithm */
-function provides(algorithm) {
-  nodeNames ??= new Set(crypto.getCiphers());
-  return nodeNames.has(nodeName(algorithm)) && !(algorithm.mode.name === 'pcbc' && inFipsMode());
-}
+const provides = ({ index, mode }) => (known ??= findKnown())[index] && !(mode.name === 'pcbc' && inFipsMode());
 
 /** @param {Algorithm} algorithm */
 function requireProvided(algorithm) {

@@ -1,9 +1,11 @@
 'use strict';
+const { isKeyObjectOf } = require('../key-objects.js');
+const { MODES } = require('../modes.js');
 const { IncrementalSession } = require('./incremental.js');
 const { requireProvided, statusOf } = require('./node-cipher.js');
 const { WholeSession } = require('./whole.js');
 
-const INCREMENTAL = ['padded', 'stream', 'gcm', 'ocb'];
+const IS_INCREMENTAL = MODES.map(({ family }) => ['padded', 'stream', 'gcm', 'ocb'].includes(family));
 
 /**
  * @param {import('../types.js').Setup} setup @param {import('node:crypto').KeyObject | Uint8Array} secret
@@ -12,10 +14,13 @@ const INCREMENTAL = ['padded', 'stream', 'gcm', 'ocb'];
 function openSession(setup, secret, iv) {
   requireProvided(setup.algorithm);
   try {
-    return new (INCREMENTAL.includes(setup.algorithm.mode.family) ? IncrementalSession : WholeSession)(setup, secret, iv);
+    return IS_INCREMENTAL[setup.algorithm.mode.id] ? new IncrementalSession(setup, secret, iv) : new WholeSession(setup, secret, iv);
   } catch (error) {
     return statusOf(error);
   }
 }
 
-module.exports = { openSession };
+/** node:crypto reads a KeyObject itself. @param {unknown} holder @param {import('../modes.js').Algorithm} algorithm */
+const keptKey = (holder, { keyBytes }) => (isKeyObjectOf(holder, keyBytes) ? holder : undefined);
+
+module.exports = { keptKey, openSession };

@@ -7,6 +7,7 @@ const { allocate, copyOf, isBytes, lengthOf, overlapsBadly, wipe } = require('..
 const { unsupported } = require('../errors.js');
 const status = require('../status.js');
 const { nodeName, nodeOptions, openNodeCipher, statusOf, withMemory } = require('./node-cipher.js');
+const { scratch } = require('./scratch.js');
 const { move, obstacleFor, runInTurns, slicesOf } = require('./slices.js');
 const { cryptInWorker } = require('./worker.js');
 
@@ -42,6 +43,10 @@ class WholeSession {
   /** What a worker found at the end of the message. @type {{ tag?: Uint8Array, failure?: string } | undefined} */
   #ending;
   padding = true;
+
+  get scratch() {
+    return scratch;
+  }
 
   /** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
   constructor(setup, secret, iv) {

@@ -1,9 +1,9 @@
 'use strict';
 // Sees that an abandoned cipher's slot is wiped and reused (see src/binding/slots.h).
 //
-// Most ciphers are finished within microseconds and should not pay for a weak reference. So a new one waits in a small
-// nursery, and the addon starts to watch it only if it is still open when it is pushed out or a timer fires.
-const { setTimeout } = require('node:timers');
+// Most ciphers are finished within microseconds and should not pay for a weak reference. So one that is still open when
+// it leaves the mailbox waits in a small nursery, and the addon starts to watch it only when it is pushed out of that,
+// or after a garbage collection.
 const { addon, address, result, vacate } = require('./mailbox.js');
 
 /** @typedef {{ readonly handle: number, place: number }} Owner */
@@ -13,7 +13,6 @@ const NOT_IN_NURSERY = -1;
 /** @type {(Owner | undefined)[]} */
 const nursery = Array(NURSERY_SIZE).fill(undefined);
 let nextPlace = 0;
-let timerIsSet = false;
 
 /** Holds the latest ballast, so that the compiler cannot drop its allocation. */
 const ballast = [[0]];
@@ -22,6 +21,7 @@ const BALLAST_ELEMENTS = 256;
 let awaitingCollection = false;
 const collections = new FinalizationRegistry(() => {
   awaitingCollection = false;
+  emptyNursery();
   addon.collect();
   if (result() > 0) awaitCollection();
 });
@@ -48,7 +48,6 @@ function watch(owner) {
 }
 
 function emptyNursery() {
-  timerIsSet = false;
   vacate();
   for (const owner of nursery) if (owner) watch(owner);
   nursery.fill(undefined);
@@ -56,23 +55,12 @@ function emptyNursery() {
 
 /** @param {Owner} owner */
 function adopt(owner) {
+  if (owner.place !== NOT_IN_NURSERY) return;
   const eldest = nursery[nextPlace];
   if (eldest !== undefined) watch(eldest);
   nursery[nextPlace] = owner;
   owner.place = nextPlace;
   nextPlace = (nextPlace + 1) % NURSERY_SIZE;
-}
-
-/** Follows `adopt`, once the mailbox is in order: an async hook can run a caller's code here. */
-function startTimer() {
-  if (timerIsSet) return;
-  timerIsSet = true;
-  try {
-    setTimeout(emptyNursery, 1).unref();
-  } catch (error) {
-    timerIsSet = false;
-    throw error;
-  }
 }
 
 /** The owner has released its slot. @param {Owner} owner */
@@ -81,4 +69,4 @@ function disown(owner) {
   owner.place = NOT_IN_NURSERY;
 }
 
-module.exports = { adopt, disown, expectOwner, startTimer };
+module.exports = { NOT_IN_NURSERY, adopt, awaitCollection, disown, expectOwner };

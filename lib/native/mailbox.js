@@ -2,7 +2,8 @@
 // JavaScript's side of src/binding/mailbox.h. No caller's code may run between filling the mailbox and the call that
 // reads it, so arguments are checked and converted before they come here.
 const backend = require('../backend.js');
-const { allocate, lengthOf } = require('../bytes.js');
+const { BufferView, MAX_HEAP_BUFFER, allocate, lengthOf } = require('../bytes.js');
+const { Scratch } = require('../scratch.js');
 const { threadCount } = require('../threads.js');
 
 const addon = /** @type {import('./load.js').Addon} */ (backend.addon);
@@ -18,7 +19,10 @@ const JOB = 15;
 const MIN_SPLIT_BYTES = 1 << 17;
 const results = new Float64Array(memory, 48, 1);
 const AS_ARGUMENT = -1;
-const FLAG = { decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, opens: 128, tagBytes: 256 };
+const FLAG = {
+  decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, opens: 128, tagBytes: 256,
+  borrowsKey: 1 << 13, inputInScratch: 1 << 14, outputInScratch: 1 << 15,
+};
 
 const KEY = new Uint8Array(memory, 64, 64);
 const MAX_IV = 128;
@@ -27,12 +31,13 @@ const ivWords = new Int32Array(memory, 128, 4);
 const MAX_ENCLOSED = 256;
 const AAD = new Uint8Array(memory, 256, MAX_ENCLOSED);
 const INPUT = new Uint8Array(memory, 512, MAX_ENCLOSED);
-/** V8 keeps a Buffer of this size or less on its heap. Showing it to native code would move it, at great cost. */
-const MAX_SMALL_OUTPUT = 64;
+const MAX_SMALL_OUTPUT = MAX_HEAP_BUFFER;
 const outputWords = new Int32Array(memory, 768, MAX_SMALL_OUTPUT / 4);
 const TAG = new Uint8Array(memory, 832, 16);
 const tagWords = new Int32Array(memory, 832, 4);
-const OUTPUTS = Array.from({ length: MAX_SMALL_OUTPUT + 1 }, (_, length) => new Uint8Array(memory, 768, length));
+const OUTPUTS = Array.from({ length: MAX_SMALL_OUTPUT + 1 }, (_, length) => new BufferView(memory, 768, length));
+const keyHandle = new Int32Array(memory, 848, 1);
+const scratch = new Scratch(memory, 896, 65536);
 
 /** @type {(target: Uint8Array, source: Uint8Array) => void} */
 const copy = Function.prototype.call.bind(Uint8Array.prototype.set);
@@ -59,17 +64,17 @@ function address(handle, flags) {
   words[FLAGS] = flags;
 }
 
-/** The session whose key and IV may still wait here. @type {{ open(): void } | undefined} */
+/** The session whose key and IV may still wait here. @type {{ leaveMailbox(): void } | undefined} */
 let occupant;
 
-/** @param {{ open(): void }} session */
+/** @param {{ leaveMailbox(): void }} session */
 function occupy(session) {
   occupant = session;
 }
 
 /** Comes before any call that puts a key or an IV. */
 function vacate() {
-  if (occupant !== undefined) occupant.open();
+  if (occupant !== undefined) occupant.leaveMailbox();
   occupant = undefined;
 }
 
@@ -81,6 +86,12 @@ function putKey(modeId, secret, tagBytes) {
   words[MODE] = modeId;
   words[TAG_BYTES] = tagBytes;
   enclose(KEY, KEY_BYTES, secret);
+}
+
+/** In place of putKey. @param {number} handle of a prepared key @param {number} tagBytes */
+function putBorrowedKey(handle, tagBytes) {
+  keyHandle[0] = handle;
+  words[TAG_BYTES] = tagBytes;
 }
 
 /** @param {Uint8Array} iv @param {bigint | undefined} position */
@@ -125,8 +136,19 @@ function putDeclaredLength(length) {
  * @param {Uint8Array} input @param {number} outputBytes
  */
 function putText(input, outputBytes) {
-  encloseIfShort(INPUT, INPUT_BYTES, input);
+  if (scratch.holds(input)) {
+    words[FLAGS] |= FLAG.inputInScratch;
+    words[INPUT_BYTES] = lengthOf(input);
+  } else {
+    encloseIfShort(INPUT, INPUT_BYTES, input);
+  }
   words[OUTPUT_BYTES] = outputBytes > MAX_SMALL_OUTPUT ? AS_ARGUMENT : outputBytes;
+}
+
+/** Follows putText. @param {number} outputBytes */
+function sendOutputToScratch(outputBytes) {
+  words[FLAGS] |= FLAG.outputInScratch;
+  words[OUTPUT_BYTES] = outputBytes;
 }
 
 /** For the caller's own output, whose address the addon must compare with the input's, and for background jobs. */
@@ -165,6 +187,9 @@ function takeOutput(length) {
   return output;
 }
 
+/** A small result where it lies, for the caller to wipe. @param {number} length */
+const viewOutput = (length) => OUTPUTS[length];
+
 /** Where a call that opens a cipher leaves its handle, or -1. */
 const newHandle = new Int32Array(memory, 4 * HANDLE, 1);
 
@@ -174,4 +199,5 @@ const result = () => results[0];
 module.exports = {
   AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, newHandle, occupy, passText, putAad, putDeclaredLength, putIv,
   putJob, putKey, putRecordCount, putTag, putTagWords, putText, putThreads, result, results, tagWords, takeOutput, vacate,
+  putBorrowedKey, scratch, sendOutputToScratch, viewOutput,
 };

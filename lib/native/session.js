@@ -3,14 +3,15 @@
 //
 // Any function call can overflow the stack. So none stands between a call to the addon and the note of what it did to
 // the handle: a stale handle would be another cipher's.
-const { allocate, lengthOf, shrink } = require('../bytes.js');
+const { allocate, isBytes, lengthOf, shrink } = require('../bytes.js');
 const { runJob } = require('./jobs.js');
-const { adopt, disown, startTimer } = require('./lifetime.js');
+const { NOT_IN_NURSERY, adopt, awaitCollection, disown } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, newHandle, putText, putThreads, result, tagWords, takeOutput } = mailbox;
+const { FLAG, MAX_SMALL_OUTPUT, addon, address, newHandle, putText, putThreads, result, scratch, tagWords, takeOutput } = mailbox;
 
 /** @import { Session, Setup } from '../types.js' */
+/** @typedef {InstanceType<typeof import('./key.js').NativeKey>} NativeKey */
 
 const CLOSED = -1;
 const NOT_OPEN = -2;
@@ -27,7 +28,9 @@ function putWord(bytes, at, word) {
 class NativeSession {
   #handle = CLOSED;
   #openingFlags;
-  place = 0;
+  /** A borrowed key must not be collected before the addon has opened the session. @type {NativeKey | undefined} */
+  borrowed;
+  place = NOT_IN_NURSERY;
   padding = true;
   // As numbers, the tag costs no allocation until it is asked for.
   #tag0 = 0;
@@ -42,16 +45,30 @@ class NativeSession {
     this.#openingFlags = openingFlags;
   }
 
-  /** @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes */
+  /** @param {number} modeId @param {Uint8Array | NativeKey} secret @param {number} tagBytes */
   leaveKey(modeId, secret, tagBytes) {
     mailbox.occupy(this);
-    mailbox.putKey(modeId, secret, tagBytes);
+    if (isBytes(secret)) {
+      mailbox.putKey(modeId, secret, tagBytes);
+    } else {
+      this.borrowed = secret;
+      this.#openingFlags |= FLAG.borrowsKey;
+      mailbox.putBorrowedKey(secret.handle, tagBytes);
+    }
     this.#handle = NOT_OPEN;
+  }
+
+  get scratch() {
+    return scratch;
   }
 
   get handle() {
     this.open();
     return this.#handle;
+  }
+
+  leaveMailbox() {
+    if (this.handle !== CLOSED) adopt(this);
   }
 
   /** Has the addon take the key out of the mailbox now, unless an earlier call did. */
@@ -93,17 +110,22 @@ class NativeSession {
     this.#tag3 = tagWords[3];
   }
 
-  /** @param {Uint8Array} input @param {number} outputBytes */
-  update(input, outputBytes) {
-    const output = outputBytes > MAX_SMALL_OUTPUT ? allocate(outputBytes) : undefined;
+  /** @param {Uint8Array} input @param {number} outputBytes @param {boolean} [transient] */
+  update(input, outputBytes, transient) {
+    const isSmall = outputBytes <= MAX_SMALL_OUTPUT;
+    const inScratch = transient && !isSmall && scratch.takesResult(input, outputBytes);
+    const output = isSmall || inScratch ? undefined : allocate(outputBytes);
     putThreads(outputBytes);
     this.#address(FLAG.freshOutput);
     putText(input, outputBytes);
+    if (inScratch) mailbox.sendOutputToScratch(outputBytes);
     addon.update(input, output);
     if (this.#handle === NOT_OPEN) this.#handle = newHandle[0];
     const written = result();
     if (written < 0) return written;
-    return output === undefined ? takeOutput(written | 0) : shrink(output, written);
+    if (output !== undefined) return shrink(output, written);
+    if (inScratch) return scratch.view(written | 0);
+    return transient ? mailbox.viewOutput(written | 0) : takeOutput(written | 0);
   }
 
   /** @param {Uint8Array} input @param {Uint8Array} output */
@@ -122,15 +144,17 @@ class NativeSession {
     return runJob({ data: input, output, fresh: true, signal }, () => this.#address(FLAG.freshOutput));
   }
 
-  final() {
+  /** @param {boolean} [transient] */
+  final(transient) {
     this.#address(0);
     addon.final();
     this.#handle = CLOSED;
+    this.borrowed = undefined;
     const written = result();
     disown(this);
     if (written < 0) return written;
     this.#keepTag();
-    return takeOutput(written | 0);
+    return transient ? mailbox.viewOutput(written | 0) : takeOutput(written | 0);
   }
 
   /** @param {number} length */
@@ -148,29 +172,24 @@ class NativeSession {
     address(this.handle, 0);
     addon.close();
     this.#handle = CLOSED;
+    this.borrowed = undefined;
     disown(this);
   }
 }
 
 /**
  * The key waits in the mailbox for the session's first call, which saves a short message one of three.
- * @param {Setup} setup @param {Uint8Array} secret @param {Uint8Array} iv @returns {Session | number}
+ * @param {Setup} setup @param {Uint8Array | NativeKey} secret @param {Uint8Array} iv @returns {Session | number}
  */
 function openSession({ algorithm: { mode }, decrypt, tagBytes, stealing, position }, secret, iv) {
   mailbox.vacate();
   const session = new NativeSession(FLAG.opens | (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing));
-  adopt(session);
+  awaitCollection();
   mailbox.putIv(iv, position);
   session.leaveKey(mode.id, secret, tagBytes);
-  try {
-    // Only an XTS key can be refused, and that must be known now.
-    const outcome = mode.name === 'xts' ? session.open() : 0;
-    startTimer();
-    return outcome < 0 ? outcome : session;
-  } catch (error) {
-    session.close();
-    throw error;
-  }
+  // Only an XTS key can be refused, and that must be known now.
+  const outcome = mode.name === 'xts' ? session.open() : 0;
+  return outcome < 0 ? outcome : session;
 }
 
 module.exports = { openSession };

@@ -28,6 +28,7 @@ Room Call::Passed(Place place) {
 }
 
 Room Call::Output() {
+  if (mailbox().Has(Mailbox::kOutputInScratch)) return Scratch(mailbox().output_bytes);
   if (mailbox().output_bytes == Mailbox::kAsArgument) return Passed(kOutput);
   return {mailbox().output, std::min<size_t>(mailbox().output_bytes, sizeof mailbox().output)};
 }

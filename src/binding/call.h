@@ -37,7 +37,12 @@ class Call {
   }
   Bytes Iv() { return Enclosed(mailbox().iv, mailbox().iv_bytes); }
   Bytes Aad() { return EnclosedOrPassed(mailbox().aad, mailbox().aad_bytes, kAad); }
-  Bytes Input() { return EnclosedOrPassed(mailbox().input, mailbox().input_bytes, kInput); }
+  Bytes Input() {
+    if (!mailbox().Has(Mailbox::kInputInScratch))
+      return EnclosedOrPassed(mailbox().input, mailbox().input_bytes, kInput);
+    const Room room = Scratch(mailbox().input_bytes);
+    return {room.data, room.size};
+  }
   Room Output();
   bool sound() const { return sound_; }
 
@@ -65,6 +70,11 @@ class Call {
     if (bytes != Mailbox::kAsArgument) return Enclosed(field, bytes);
     const Room room = Passed(place);
     return {room.data, room.size};
+  }
+
+  Room Scratch(uint32_t bytes) {
+    sound_ = sound_ && bytes <= sizeof mailbox().scratch;
+    return {mailbox().scratch, sound_ ? bytes : 0};
   }
 
   Room Passed(Place place);

@@ -1,5 +1,6 @@
 #include "binding/ciphers.h"
 
+#include "binding/keys.h"
 #include "modes/modes.h"
 #include "parallel/splitter.h"
 #include "system/memory.h"
@@ -23,6 +24,22 @@ Result ReachCipher(Call& call, Slot*& slot) {
   return slot != nullptr ? kOk : kBadArgument;
 }
 
+// Acquires a slot for a cipher that runs on a prepared key.
+Result BorrowKey(Call& call, Slot*& slot) {
+  Addon& addon = call.addon();
+  Slot* lender = FindKey(addon, call.mailbox().key_handle);
+  if (lender == nullptr) return kBadArgument;
+  // First, since acquiring a slot releases the keys that were abandoned.
+  lender->users++;
+  slot = addon.slots.Acquire();
+  if (slot == nullptr) {
+    addon.slots.EndUse(*lender);
+    return kNoMemory;
+  }
+  slot->lender = lender;
+  return kOk;
+}
+
 }  // namespace
 
 Result OpenSlot(Call& call, Use use, Slot*& slot) {
@@ -40,7 +57,7 @@ Result OpenSlot(Call& call, Use use, Slot*& slot) {
 
 Slot* FindIdleCipher(Call& call) {
   Slot* slot = call.addon().slots.Find(call.mailbox().handle);
-  return slot != nullptr && slot->cipher != nullptr && slot->jobs == 0 ? slot : nullptr;
+  return slot != nullptr && slot->cipher != nullptr && slot->users == 0 ? slot : nullptr;
 }
 
 Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out) {
@@ -58,11 +75,12 @@ Result OpenCipher(Call& call) {
   const Options options = call.mailbox().options();
   const Bytes iv = call.Iv();
   Slot* slot = nullptr;
-  if (const Result result = OpenSlot(call, options.decrypt ? Use::kDecrypt : Use::kEncrypt, slot);
-      result != kOk) {
-    return result;
-  }
-  slot->cipher = StartCipher(slot->storage, slot->key, options, iv);
+  const Result result = call.mailbox().Has(Mailbox::kBorrowsKey)
+                            ? BorrowKey(call, slot)
+                            : OpenSlot(call, options.decrypt ? Use::kDecrypt : Use::kEncrypt, slot);
+  if (result != kOk) return result;
+  Key& key = slot->lender != nullptr ? slot->lender->key : slot->key;
+  slot->cipher = StartCipher(slot->storage, key, options, iv);
   const uint64_t position = call.mailbox().position;
   if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk)) {
     call.mailbox().handle = slot->handle;
@@ -77,7 +95,7 @@ Result AddAad(Call& call) {
   if (const Result result = ReachCipher(call, slot); result != kOk) return result;
   const Bytes aad = call.Aad();
   if (!call.sound()) return kBadArgument;
-  call.WillRun(slot->key.mode, 0);
+  call.WillRun(slot->cipher->key().mode, 0);
   if (call.mailbox().Has(Mailbox::kHasLength)) {
     const Result result = slot->cipher->DeclareLength(call.mailbox().declared_length);
     if (result != kOk) return result;

@@ -55,7 +55,7 @@ Job* JobQueue::NewJob() {
 
 Result JobQueue::Start(Job& job, const napi_value (&buffers)[3]) {
   job.queue = this;
-  job.slot->jobs++;
+  job.slot->users++;
   job.next = jobs_;
   if (jobs_ != nullptr) jobs_->previous = &job;
   jobs_ = &job;
@@ -138,7 +138,7 @@ void JobQueue::Dispose(Job& job) {
   for (napi_ref buffer : job.buffers) {
     if (buffer != nullptr) napi_delete_reference(env_, buffer);
   }
-  slots_.EndJob(*job.slot);
+  slots_.EndUse(*job.slot);
   Wipe(&job, sizeof job);
   std::free(&job);
 }

@@ -17,6 +17,9 @@ struct alignas(64) Mailbox {
     kHasLength = 64,
     kOpens = 128,           // The call first opens its cipher, and leaves the handle here.
     kExpectedTagShift = 8,  // Five bits: the length of the tag to expect, if there is one.
+    kBorrowsKey = 1 << 13,  // The cipher is opened on the prepared key that `key_handle` names.
+    kInputInScratch = 1 << 14,
+    kOutputInScratch = 1 << 15,
   };
   // In place of a length: the bytes are an argument of the call.
   static constexpr uint32_t kAsArgument = UINT32_MAX;
@@ -42,6 +45,9 @@ struct alignas(64) Mailbox {
   uint8_t input[256];
   uint8_t output[64];
   uint8_t tag[16];
+  uint32_t key_handle;
+  // For the bytes of strings. JavaScript wipes it.
+  alignas(64) uint8_t scratch[65536];
 
   bool Has(Flag flag) const { return (flags & flag) != 0; }
 
@@ -51,6 +57,6 @@ struct alignas(64) Mailbox {
   }
 };
 static_assert(offsetof(Mailbox, result) == 48 && offsetof(Mailbox, key) == 64 &&
-              offsetof(Mailbox, tag) == 832);
+              offsetof(Mailbox, tag) == 832 && offsetof(Mailbox, scratch) == 896);
 
 }  // namespace aesni

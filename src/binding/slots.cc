@@ -55,11 +55,11 @@ void SlotStore::Release(Slot& slot) {
     watched_--;
   }
   slot.open = false;
-  if (slot.jobs == 0) Recycle(slot);
+  if (slot.users == 0) Recycle(slot);
 }
 
-void SlotStore::EndJob(Slot& slot) {
-  if (--slot.jobs == 0 && !slot.open) Recycle(slot);
+void SlotStore::EndUse(Slot& slot) {
+  if (--slot.users == 0 && !slot.open) Recycle(slot);
 }
 
 bool SlotStore::Watch(Slot& slot, napi_value owner) {
@@ -72,7 +72,7 @@ bool SlotStore::Watch(Slot& slot, napi_value owner) {
 size_t SlotStore::Collect() {
   ReleaseAbandoned();
   if (slab_count_ <= 1) return watched_;
-  const auto is_idle = [](const Slot& slot) { return !slot.open && slot.jobs == 0; };
+  const auto is_idle = [](const Slot& slot) { return !slot.open && slot.users == 0; };
   for (size_t index = 1; index < slab_places_; index++) {
     Slot* slab = slabs_[index];
     if (slab != nullptr && std::all_of(slab, slab + kSlabSlots, is_idle)) RemoveSlab(index);
@@ -110,7 +110,12 @@ size_t SlotStore::ReleaseAbandoned() {
 }
 
 void SlotStore::Recycle(Slot& slot) {
-  slot.key.Wipe();
+  if (slot.lender == nullptr) {
+    slot.key.Wipe();
+  } else {
+    EndUse(*slot.lender);
+    slot.lender = nullptr;
+  }
   slot.storage.Wipe();
   slot.cipher = nullptr;
   slot.next_free = free_;

@@ -16,11 +16,12 @@ struct Slot {
   Key key;
   CipherStorage storage;
   Cipher* cipher;  // Null for a prepared key.
+  Slot* lender;    // The prepared key that the cipher uses in place of `key`, if any.
   Options options;
   napi_ref owner;  // Weak.
   Slot* next_free;
   uint32_t handle;
-  uint32_t jobs;  // Background jobs that still use it.
+  uint32_t users;  // Background jobs, and ciphers that borrow its key.
   bool open;
 };
 
@@ -34,9 +35,9 @@ class SlotStore {
   Slot* Acquire();
   // Null unless the handle is that of an open slot.
   Slot* Find(uint32_t handle) const;
-  // The slot is wiped now, or when its last job ends.
+  // The slot is wiped now, or when its last user is done.
   void Release(Slot& slot);
-  void EndJob(Slot& slot);
+  void EndUse(Slot& slot);
 
   bool Watch(Slot& slot, napi_value owner);
   // Releases what was abandoned, and returns idle slabs to the system. Gives the number of slots

@@ -108,7 +108,7 @@ class Gcm final : public StreamCipher {
   void MakeTagMask() {
     if (has_tag_mask_) return;
     has_tag_mask_ = true;
-    kernels().ecb_encrypt(&key_.encrypt, nullptr, tag_mask_.bytes(), tag_mask_.bytes(), 1);
+    kernels().block_encrypt(&key_.encrypt, nullptr, tag_mask_.bytes(), tag_mask_.bytes(), 1);
   }
 
   // Hashes the `used` bytes of a last partial block, then the two lengths.

@@ -71,11 +71,11 @@ struct alignas(64) Key {
 
   Block Encrypt(Block block) const { return Encrypt(block, encrypt); }
   Block Encrypt(Block block, const RoundKeys& keys) const {
-    kernels->ecb_encrypt(&keys, nullptr, block.bytes(), block.bytes(), 1);
+    kernels->block_encrypt(&keys, nullptr, block.bytes(), block.bytes(), 1);
     return block;
   }
   Block Decrypt(Block block) const {
-    kernels->ecb_decrypt(&extras.decrypt, nullptr, block.bytes(), block.bytes(), 1);
+    kernels->block_decrypt(&extras.decrypt, nullptr, block.bytes(), block.bytes(), 1);
     return block;
   }
 

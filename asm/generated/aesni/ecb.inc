@@ -2855,3 +2855,201 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_aesni, sse
 .blocks:
 KERNEL_END sse
 
+; ECB: out[i] = E(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_encrypt_128_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS]
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenclast  xmm0, [KEYS + 160]                  ; round 10
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END sse
+
+; ECB: out[i] = E(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_encrypt_192_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS]
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenclast  xmm0, [KEYS + 192]                  ; round 12
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END sse
+
+; ECB: out[i] = E(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_encrypt_256_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS]
+    aesenc      xmm0, [KEYS + 16]                   ; round 1
+    aesenc      xmm0, [KEYS + 32]                   ; round 2
+    aesenc      xmm0, [KEYS + 48]                   ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenc      xmm0, [KEYS + 192]                  ; round 12
+    aesenc      xmm0, [KEYS + 208]                  ; round 13
+    aesenclast  xmm0, [KEYS + 224]                  ; round 14
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END sse
+
+; ECB: out[i] = D(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_decrypt_128_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS]
+    aesdec      xmm0, [KEYS + 16]                   ; round 1
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
+    aesdec      xmm0, [KEYS + 112]                  ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    aesdeclast  xmm0, [KEYS + 160]                  ; round 10
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END sse
+
+; ECB: out[i] = D(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_decrypt_192_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS]
+    aesdec      xmm0, [KEYS + 16]                   ; round 1
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
+    aesdec      xmm0, [KEYS + 112]                  ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    aesdec      xmm0, [KEYS + 160]                  ; round 10
+    aesdec      xmm0, [KEYS + 176]                  ; round 11
+    aesdeclast  xmm0, [KEYS + 192]                  ; round 12
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END sse
+
+; ECB: out[i] = D(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_decrypt_256_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS]
+    aesdec      xmm0, [KEYS + 16]                   ; round 1
+    aesdec      xmm0, [KEYS + 32]                   ; round 2
+    aesdec      xmm0, [KEYS + 48]                   ; round 3
+    aesdec      xmm0, [KEYS + 64]                   ; round 4
+    aesdec      xmm0, [KEYS + 80]                   ; round 5
+    aesdec      xmm0, [KEYS + 96]                   ; round 6
+    aesdec      xmm0, [KEYS + 112]                  ; round 7
+    aesdec      xmm0, [KEYS + 128]                  ; round 8
+    aesdec      xmm0, [KEYS + 144]                  ; round 9
+    aesdec      xmm0, [KEYS + 160]                  ; round 10
+    aesdec      xmm0, [KEYS + 176]                  ; round 11
+    aesdec      xmm0, [KEYS + 192]                  ; round 12
+    aesdec      xmm0, [KEYS + 208]                  ; round 13
+    aesdeclast  xmm0, [KEYS + 224]                  ; round 14
+    movdqu      [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END sse
+

@@ -5222,3 +5222,201 @@ KERNEL_BEGIN aesni_ecb_decrypt_256_avx, vex
 .blocks:
 KERNEL_END vex
 
+; ECB: out[i] = E(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_encrypt_128_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END vex
+
+; ECB: out[i] = E(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_encrypt_192_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END vex
+
+; ECB: out[i] = E(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_encrypt_256_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END vex
+
+; ECB: out[i] = D(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_decrypt_128_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesdeclast xmm0, xmm0, [KEYS + 160]            ; round 10
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END vex
+
+; ECB: out[i] = D(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_decrypt_192_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesdeclast xmm0, xmm0, [KEYS + 192]            ; round 12
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END vex
+
+; ECB: out[i] = D(in[i]).
+; 1 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_block_decrypt_256_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+    cmp         COUNT, 1
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [KEYS]                        ; key 0
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesdec     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesdec     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesdec     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesdec     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesdec     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesdec     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesdec     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesdec     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesdec     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesdec     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesdec     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesdec     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesdec     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vaesdeclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vmovdqu     [TARGET], xmm0
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+    cmp         COUNT, 1
+    jae         .loop
+.rest:
+.blocks:
+KERNEL_END vex
+

@@ -12,4 +12,19 @@ const ecb = (name, direction) => ({
   },
 });
 
-module.exports = [ecb('ecb_encrypt', 'enc'), ecb('ecb_decrypt', 'dec')];
+/**
+ * For a lone block, whose result is read at once: a load cannot take its bytes from a masked store.
+ * @param {string} name @param {'enc' | 'dec'} direction @returns {import('../types.js').Description}
+ */
+const block = (name, direction) => ({
+  ...ecb(name, direction),
+  narrow: true,
+  schedule: () => ({ unroll: 1, batch: 1, pinned: 0 }),
+});
+
+module.exports = [
+  ecb('ecb_encrypt', 'enc'),
+  ecb('ecb_decrypt', 'dec'),
+  block('block_encrypt', 'enc'),
+  block('block_decrypt', 'dec'),
+];

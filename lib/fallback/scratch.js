@@ -1,0 +1,6 @@
+'use strict';
+const { Scratch } = require('../scratch.js');
+
+const CAPACITY = 65536;
+
+module.exports = { scratch: new Scratch(new ArrayBuffer(CAPACITY), 0, CAPACITY) };
