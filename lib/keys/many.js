@@ -1,50 +1,114 @@
 'use strict';
-// encryptMany and decryptMany.
+// encryptMany and decryptMany. A short message takes so little time that each closure, array and
+// pass over the items shows, hence the plain loops.
 const { engine, fallbackEngine } = require('../engine.js');
 const { errorForStatus, invalidArgument } = require('../errors.js');
 const { backendKeyOf } = require('./key.js');
 const { discard, makeRequest, settle } = require('./request.js');
 
-/** Reads every item before any is checked, so that no getter can change what was. @param {unknown} items */
-function readItems(items) {
-  if (!Array.isArray(items)) throw invalidArgument('items', 'an array');
-  return Array.from(items, (item) => {
-    const { key, iv, data, aad, output, position } = item ?? {};
-    return { key, iv, data, aad, output, position };
-  });
+/** @import { Outcome, Request } from '../types.js' */
+
+/** @param {any} item @returns {Record<string, unknown>} */
+function readItem(item) {
+  const { key, iv, data, aad, output, position } = item ?? {};
+  return { key, iv, data, aad, output, position };
 }
 
-/** @template T @param {() => T} attempt @param {number} index @returns {T | Error} */
-function resultOrError(attempt, index) {
+/** @param {unknown} thrown @param {number} index */
+function itemError(thrown, index) {
+  const error = /** @type {Error} */ (thrown);
+  error.message = `items[${index}]: ${error.message}`;
+  return error;
+}
+
+/** @param {Record<string, unknown>} fields @param {boolean} decrypt @param {number} [cheapToTrim] */
+const requestFor = ({ key, iv, data, aad, output, position }, decrypt, cheapToTrim) =>
+  makeRequest(backendKeyOf(key), decrypt, iv, data, aad, output, position, cheapToTrim);
+
+/** @param {Request} request @param {Outcome} outcome @param {number} index */
+function resultOf(request, outcome, index) {
   try {
-    return attempt();
+    return settle(request, outcome);
   } catch (thrown) {
-    const error = /** @type {Error} */ (thrown);
-    error.message = `items[${index}]: ${error.message}`;
-    return error;
+    if (!request.decrypt) throw thrown;
+    return itemError(thrown, index);
+  }
+}
+
+/** A lone item has no other to overlap. @param {unknown} item @param {boolean} decrypt */
+function runAlone(item, decrypt) {
+  const fields = readItem(item);
+  let request;
+  try {
+    request = requestFor(fields, decrypt);
+  } catch (thrown) {
+    if (!decrypt) throw itemError(thrown, 0);
+    return itemError(thrown, 0);
+  }
+  try {
+    return resultOf(request, request.key.run(request), 0);
+  } catch (error) {
+    discard(request);
+    throw error;
+  }
+}
+
+/**
+ * Keys made on either side of a change to FIPS mode belong to different engines, and the fallback
+ * runs any key.
+ * @param {Request[]} requests
+ */
+function engineFor(requests) {
+  for (let i = 0; i < requests.length; i++) {
+    if (!requests[i].key.runUnchecked) return fallbackEngine();
+  }
+  return engine();
+}
+
+/** @param {unknown[]} items @param {number} count @param {boolean} decrypt */
+function runTogether(items, count, decrypt) {
+  // Every item is read before any is checked, so that no getter can change what was.
+  const fields = new Array(count);
+  for (let i = 0; i < count; i++) fields[i] = readItem(items[i]);
+
+  /** @type {(Uint8Array | Error)[]} */
+  const results = new Array(count);
+  /** @type {Request[]} */
+  const requests = new Array(count);
+  // The short results of a large batch are copied out anyway, and lose their padding on the way.
+  const cheapToTrim = count >= 6 ? 288 : undefined;
+  let accepted = 0;
+  try {
+    for (let i = 0; i < count; i++) {
+      try {
+        requests[accepted] = requestFor(fields[i], decrypt, cheapToTrim);
+        accepted++;
+      } catch (thrown) {
+        if (!decrypt) throw itemError(thrown, i);
+        results[i] = itemError(thrown, i);
+        fields[i] = undefined;
+      }
+    }
+    if (accepted < count) requests.length = accepted;
+    const outcomes = engineFor(requests).runBatch(requests, decrypt);
+    if (typeof outcomes === 'number') throw errorForStatus(outcomes);
+    for (let i = 0, next = 0; i < count; i++) {
+      if (fields[i] === undefined) continue;
+      results[i] = resultOf(requests[next], outcomes[next], i);
+      next++;
+    }
+    return results;
+  } catch (error) {
+    for (let i = 0; i < accepted; i++) discard(requests[i]);
+    throw error;
   }
 }
 
 /** @param {unknown} items @param {boolean} decrypt */
 function runMany(items, decrypt) {
-  const fields = readItems(items);
-  const checked = fields.map(({ key, iv, data, aad, output, position }, index) =>
-    resultOrError(() => makeRequest(backendKeyOf(key), decrypt, iv, data, aad, output, position), index));
-  const requests = checked.filter((each) => 'key' in each);
-  try {
-    if (!decrypt && requests.length < checked.length) throw checked.find((each) => !('key' in each));
-    // Keys made on either side of a change to FIPS mode belong to different engines, and the fallback runs any key.
-    const chosen = requests.every(({ key }) => key.runUnchecked) ? engine() : fallbackEngine();
-    const outcomes = chosen.runBatch(requests, decrypt);
-    if (typeof outcomes === 'number') throw errorForStatus(outcomes);
-    let next = 0;
-    return checked.map((each, index) => {
-      if (!('key' in each)) return each;
-      return decrypt ? resultOrError(() => settle(each, outcomes[next++]), index) : settle(each, outcomes[next++]);
-    });
-  } finally {
-    requests.forEach(discard);
-  }
+  if (!Array.isArray(items)) throw invalidArgument('items', 'an array');
+  const count = Number(items.length);
+  return count === 1 ? [runAlone(items[0], decrypt)] : runTogether(items, count, decrypt);
 }
 
 /** @param {unknown} items */

@@ -90,9 +90,12 @@ function fitPadded(request) {
  * Runs none of the caller's code, so lengths hold until the request is run.
  * @param {BackendKey} key @param {boolean} decrypt @param {unknown} givenIv @param {unknown} givenData
  * @param {unknown} givenAad @param {unknown} givenOutput @param {unknown} givenPosition
+ * @param {number} [cheapToTrim] a new result of up to this size need not be measured beforehand
  * @returns {Request}
  */
-function makeRequest(key, decrypt, givenIv, givenData, givenAad, givenOutput, givenPosition) {
+function makeRequest(
+  key, decrypt, givenIv, givenData, givenAad, givenOutput, givenPosition, cheapToTrim = 64,
+) {
   if (key.destroyed) throw codedError(Error, 'ERR_AESNI_KEY_DESTROYED', 'the key has been destroyed');
   const { setup } = key;
   const { name, mode } = setup.algorithm;
@@ -106,7 +109,7 @@ function makeRequest(key, decrypt, givenIv, givenData, givenAad, givenOutput, gi
   const request = { key, decrypt, iv, aad, data, position, size: 0, output, target: output, copied };
   try {
     request.size = resultSize(setup, decrypt, lengthOf(iv), lengthOf(data));
-    const room = output === undefined ? 64 : lengthOf(output);
+    const room = output === undefined ? cheapToTrim : lengthOf(output);
     if (request.size <= room) return request;
     if (decrypt && (mode.family === 'padded' ? setup.padding : mode.family === 'wrap' && mode.step === 1)) fitPadded(request);
     if (request.output !== undefined && request.size > room) throw outputTooSmall(request.size, room);

@@ -1,61 +1,62 @@
 'use strict';
 // Packs many messages into one call. src/binding/batches.cc reads the table.
+const { Buffer } = require('node:buffer');
 const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
-const { AS_ARGUMENT, FLAG, MAX_SMALL_OUTPUT, addon, address, putRecordCount, putThreads, result } = require('./mailbox.js');
+const { AS_ARGUMENT, FLAG, addon, address, putRecordCount, putThreads, result } = require('./mailbox.js');
 
 /** @import { Outcome, Request } from '../types.js' */
 
 const RECORD_WORDS = 14;
 const [HANDLE, FLAGS, POSITION, IV, AAD, DATA, OUTPUT, RESULT] = [0, 1, 2, 4, 6, 8, 10, 12];
-/** Up to here a copy into the table is cheaper than an argument. An IV always fits. */
-const MAX_ENCLOSED = 128;
+/** Up to these lengths a copy into the table is cheaper than an argument. An IV always is. */
+const MAX_ENCLOSED_AAD = 128;
+const MAX_ENCLOSED_TEXT = 288;
+const MAX_ITEM_BYTES = 4 * RECORD_WORDS + 2 * MAX_ENCLOSED_AAD + 2 * MAX_ENCLOSED_TEXT;
+/** A new table costs as much as several messages, so a zeroed one of this size is kept. */
+const SPARE_BYTES = 1 << 17;
+/** Fewer messages than this do not repay the table, unless they can share lanes. */
+const MIN_PACKED = 6;
+const MIN_LANE_BYTES = 2048;
 
-/** @param {number} length */
-const enclosedBytes = (length) => (length > MAX_ENCLOSED ? 0 : length);
+/** A view of the table for each result would cost more than moving the result to these. */
+const stage = new Int32Array(new ArrayBuffer(MAX_ENCLOSED_TEXT));
+/** @type {(Uint8Array | undefined)[]} */
+const stageViews = Array(MAX_ENCLOSED_TEXT + 1).fill(undefined);
 
-/** @param {number} size */
-function makeViews(size) {
-  const memory = new ArrayBuffer(8 * Math.ceil(size / 8));
-  return { bytes: new Uint8Array(memory), words: new Uint32Array(memory), results: new Float64Array(memory) };
-}
+/** Makes a Buffer that owns its ArrayBuffer. @type {new (bytes: Uint8Array) => Buffer} */
+const BufferCopy = Reflect.get(Buffer, Symbol.species);
 
-/**
- * A new buffer costs as much as several messages, so a zeroed one is kept.
- * @type {ReturnType<typeof makeViews> | undefined}
- */
-let spare;
-const SPARE_BYTES = 16384;
+/** Each field starts at a whole word. @param {number} length */
+const padded = (length) => (length + 3) & ~3;
+
+/** @param {number} length @param {number} most */
+const enclosedBytes = (length, most) => (length > most ? 0 : padded(length));
 
 class Table {
+  used = 0;
   /** @type {Uint8Array[]} */
   elements = [];
 
-  /** @param {Request[]} requests */
-  constructor(requests) {
-    this.used = 4 * RECORD_WORDS * requests.length;
-    let size = this.used;
-    for (const { iv, aad = EMPTY, data, size: outputBytes } of requests) {
-      size += lengthOf(iv) + enclosedBytes(lengthOf(aad)) + enclosedBytes(lengthOf(data)) + enclosedBytes(outputBytes);
-    }
-    this.size = size;
-    const { bytes, words, results } = size <= SPARE_BYTES ? spare ?? makeViews(SPARE_BYTES) : makeViews(size);
-    if (bytes === spare?.bytes) spare = undefined;
-    this.bytes = bytes;
-    this.words = words;
-    this.results = results;
+  /** @param {number} size */
+  constructor(size) {
+    const memory = new ArrayBuffer(8 * Math.ceil(size / 8));
+    this.bytes = new Uint8Array(memory);
+    this.words = new Int32Array(memory);
+    this.results = new Float64Array(memory);
   }
 
-  release() {
-    const { bytes, words, results } = this;
-    bytes.fill(0, 0, this.size);
-    if (bytes.length === SPARE_BYTES) spare = { bytes, words, results };
+  clear() {
+    this.bytes.fill(0, 0, this.used);
+    if (this.elements.length > 0) this.elements = [];
   }
 
-  /** @param {number} field @param {number} length */
+  /** @param {number} field @param {number} length @returns {number} its place */
   reserve(field, length) {
-    this.words[field] = this.used;
+    const place = this.used;
+    this.words[field] = place;
     this.words[field + 1] = length;
-    this.used += length;
+    this.used = place + padded(length);
+    return place;
   }
 
   /** @param {number} field @param {Uint8Array} bytes */
@@ -64,63 +65,131 @@ class Table {
     this.words[field + 1] = AS_ARGUMENT;
   }
 
-  /** @param {number} field @param {Uint8Array} bytes */
-  add(field, bytes) {
+  /** @param {number} field @param {Uint8Array} bytes @param {number} most to copy */
+  add(field, bytes, most) {
     const length = lengthOf(bytes);
-    if (length > MAX_ENCLOSED) return this.pass(field, bytes);
-    if (length > 0) this.bytes.set(bytes, this.used);
-    this.reserve(field, length);
+    if (length > most) return this.pass(field, bytes);
+    const place = this.reserve(field, length);
+    if (length === 12 || length === 16) {
+      // For the usual IVs this is quicker than a general copy.
+      const { words } = this;
+      for (let i = 0, to = place >>> 2; i < length; i += 4, to++) {
+        words[to] = bytes[i] | (bytes[i + 1] << 8) | (bytes[i + 2] << 16) | (bytes[i + 3] << 24);
+      }
+    } else if (length > 0) {
+      this.bytes.set(bytes, place);
+    }
   }
 
   /** @param {number} field @param {number} length */
   take(field, length) {
-    const output = allocate(length);
-    for (let i = 0, from = this.words[field]; i < length; i++) output[i] = this.bytes[from + i];
-    return output;
+    const { words } = this;
+    const from = words[field] >>> 2;
+    for (let i = (length + 3) >> 2; i-- > 0;) stage[i] = words[from + i];
+    return new BufferCopy(stageViews[length] ??= new Uint8Array(stage.buffer, 0, length));
   }
+
+  /** @param {number} record @param {Request} request @param {boolean} allFresh */
+  write(record, { key, iv, aad, data, position, size, output }, allFresh) {
+    const { words } = this;
+    words[record + HANDLE] = /** @type {{ handle?: number }} */ (key).handle ?? -1;
+    words[record + FLAGS] =
+      (aad === undefined ? 0 : FLAG.hasAad) | (output === undefined ? FLAG.freshOutput : 0);
+    if (position !== undefined) {
+      words[record + POSITION] = Number(BigInt.asIntN(32, position));
+      words[record + POSITION + 1] = Number(position >> 32n);
+    }
+    this.add(record + IV, iv, MAX_ENCLOSED_AAD);
+    if (aad !== undefined) this.add(record + AAD, aad, MAX_ENCLOSED_AAD);
+    // To find overlaps the addon needs the data's own address.
+    if (allFresh) this.add(record + DATA, data, MAX_ENCLOSED_TEXT);
+    else this.pass(record + DATA, data);
+    if (output !== undefined) this.pass(record + OUTPUT, output);
+    else if (size > MAX_ENCLOSED_TEXT) this.pass(record + OUTPUT, allocate(size));
+    else this.reserve(record + OUTPUT, size);
+  }
+
+  /** @param {number} record @param {Request} request @returns {Outcome} */
+  read(record, { output, size }) {
+    const written = this.results[(record + RESULT) / 2];
+    if (written < 0 || output !== undefined) return written;
+    if (size <= MAX_ENCLOSED_TEXT) return this.take(record + OUTPUT, written | 0);
+    return shrink(/** @type {Buffer} */ (this.elements[this.words[record + OUTPUT]]), written);
+  }
+}
+
+/** @type {Table | undefined} */
+let spare;
+
+/** @param {Request[]} requests */
+function tableBytes(requests) {
+  let bytes = 4 * RECORD_WORDS * requests.length;
+  for (let i = 0; i < requests.length; i++) {
+    const { iv, aad = EMPTY, data, size } = requests[i];
+    bytes += padded(lengthOf(iv)) + enclosedBytes(lengthOf(aad), MAX_ENCLOSED_AAD) +
+      enclosedBytes(lengthOf(data), MAX_ENCLOSED_TEXT) + enclosedBytes(size, MAX_ENCLOSED_TEXT);
+  }
+  return bytes;
+}
+
+/** @param {Request[]} requests */
+function tableFor(requests) {
+  const most = MAX_ITEM_BYTES * requests.length;
+  const bytes = most <= SPARE_BYTES ? most : tableBytes(requests);
+  if (bytes > SPARE_BYTES) return new Table(bytes);
+  const table = spare ?? new Table(SPARE_BYTES);
+  spare = undefined;
+  return table;
+}
+
+/**
+ * @param {Request[]} requests @param {boolean} decrypt @param {boolean} allFresh
+ * @param {number} largest @returns {Outcome[] | number}
+ */
+function runPacked(requests, decrypt, allFresh, largest) {
+  const count = requests.length;
+  const table = tableFor(requests);
+  try {
+    table.used = 4 * RECORD_WORDS * count;
+    for (let i = 0; i < count; i++) table.write(RECORD_WORDS * i, requests[i], allFresh);
+    putThreads(largest);
+    address(0, (decrypt ? FLAG.decrypt : 0) | (allFresh ? FLAG.freshOutput : 0));
+    putRecordCount(count);
+    addon.cryptMany(table.bytes, table.elements);
+    if (result() < 0) return result();
+    const outcomes = new Array(count);
+    for (let i = 0; i < count; i++) outcomes[i] = table.read(RECORD_WORDS * i, requests[i]);
+    return outcomes;
+  } finally {
+    for (let i = (Math.min(largest, MAX_ENCLOSED_TEXT) + 3) >> 2; i-- > 0;) stage[i] = 0;
+    table.clear();
+    if (table.bytes.length === SPARE_BYTES) spare = table;
+  }
+}
+
+/** The modes of IsSerial in src/parallel/batch.cc. @param {Request} request */
+function isSerial({ key, decrypt }) {
+  const { name } = key.setup.algorithm.mode;
+  if (name === 'ccm' || name === 'ofb') return true;
+  return !decrypt && (name === 'cbc' || name === 'pcbc' || name === 'cfb');
 }
 
 /** @param {Request[]} requests @param {boolean} decrypt @returns {Outcome[] | number} */
 function runBatch(requests, decrypt) {
-  const table = new Table(requests);
-  try {
-    return runTable(table, requests, decrypt);
-  } finally {
-    table.release();
+  const count = requests.length;
+  let allFresh = true;
+  let largest = 0;
+  for (let i = 0; i < count; i++) {
+    const { output, size } = requests[i];
+    if (output !== undefined) allFresh = false;
+    if (size > largest) largest = size;
   }
-}
-
-/** @param {Table} table @param {Request[]} requests @param {boolean} decrypt */
-function runTable(table, requests, decrypt) {
-  const allFresh = requests.every(({ output }) => output === undefined);
-  const fresh = requests.map(({ key, iv, aad, data, position = 0n, size, output }, index) => {
-    const record = RECORD_WORDS * index;
-    table.words[record + HANDLE] = /** @type {{ handle?: number }} */ (key).handle ?? -1;
-    table.words[record + FLAGS] = (aad === undefined ? 0 : FLAG.hasAad) | (output === undefined ? FLAG.freshOutput : 0);
-    if (position) table.words.set([Number(BigInt.asUintN(32, position)), Number(position >> 32n)], record + POSITION);
-    table.add(record + IV, iv);
-    table.add(record + AAD, aad ?? EMPTY);
-    // To find overlaps the addon needs the data's own address.
-    if (allFresh) table.add(record + DATA, data);
-    else table.pass(record + DATA, data);
-    const made = output === undefined && size > MAX_SMALL_OUTPUT ? allocate(size) : undefined;
-    const passed = output ?? made;
-    if (passed) table.pass(record + OUTPUT, passed);
-    else table.reserve(record + OUTPUT, size);
-    return made;
-  });
-
-  putThreads(requests.reduce((largest, { size }) => Math.max(largest, size), 0));
-  address(0, (decrypt ? FLAG.decrypt : 0) | (allFresh ? FLAG.freshOutput : 0));
-  putRecordCount(requests.length);
-  addon.cryptMany(table.bytes, table.elements);
-  return result() < 0 ? result() : requests.map(({ output }, index) => {
-    const record = RECORD_WORDS * index;
-    const written = table.results[(record + RESULT) / 2];
-    if (written < 0 || output !== undefined) return written;
-    const made = fresh[index];
-    return made ? shrink(made, written) : table.take(record + OUTPUT, written);
-  });
+  const packs = !allFresh || count >= MIN_PACKED ||
+    (largest * count >= MIN_LANE_BYTES && requests.some(isSerial));
+  if (packs) return runPacked(requests, decrypt, allFresh, largest);
+  const outcomes = new Array(count);
+  for (let i = 0; i < count; i++) outcomes[i] = requests[i].key.run(requests[i]);
+  return outcomes;
 }
 
 module.exports = { runBatch };

@@ -1,6 +1,7 @@
 #include "binding/batches.h"
 
 #include <cstdlib>
+#include <iterator>
 
 #include "binding/keys.h"
 #include "parallel/batch.h"
@@ -29,17 +30,23 @@ struct Record {
 };
 static_assert(sizeof(Record) == 56);
 
+// A short one is on the stack, since the heap costs as much as a message.
 template <typename T>
 class Array {
  public:
-  // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
-  explicit Array(size_t count) : items_(static_cast<T*>(std::calloc(count + 1, sizeof(T)))) {}
+  explicit Array(size_t count) {
+    // NOLINTNEXTLINE(bugprone-sizeof-expression): T may be a pointer.
+    if (count > std::size(few_)) items_ = static_cast<T*>(std::calloc(count, sizeof(T)));
+  }
   Array(const Array&) = delete;
-  ~Array() { std::free(static_cast<void*>(items_)); }
+  ~Array() {
+    if (items_ != few_) std::free(static_cast<void*>(items_));
+  }
   T* get() const { return items_; }
 
  private:
-  T* items_;
+  T few_[16] = {};
+  T* items_ = few_;
 };
 
 struct Sources {
@@ -91,7 +98,7 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
     const auto start = reinterpret_cast<uintptr_t>(bytes.data);
     return Span{start, start + bytes.size, item};
   };
-  const Array<Span> storage(count);
+  Array<Span> storage(count);
   Span* outputs = storage.get();
   if (outputs == nullptr) return kNoMemory;
   Span* end = outputs;
@@ -118,6 +125,18 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
   return kOk;
 }
 
+// Not inlined, so that its frame lies where the stack is scrubbed.
+__attribute__((noinline)) void RunInTurn(Call& call, BatchItem* items, size_t count,
+                                         Runner* runner) {
+  constexpr size_t kFrameBytes = 1024;
+  for (size_t i = 0; i < count; i++) {
+    if (items[i].done) continue;
+    const Message& message = items[i].message;
+    call.WillUseStack(kFrameBytes + StackBytes(message.key->mode, message.data.size));
+    items[i].result = Process(message, runner);
+  }
+}
+
 }  // namespace
 
 Result CryptMany(Call& call) {
@@ -138,16 +157,16 @@ Result CryptMany(Call& call) {
   if (napi_get_array_length(addon.env, call.argument(1), &element_count) != napi_ok)
     return kBadArgument;
   if (element_count > 3 * count) return kBadArgument;
-  const Array<napi_value> elements(element_count);
+  Array<napi_value> elements(element_count);
   if (elements.get() == nullptr) return kNoMemory;
   for (uint32_t i = 0; i < element_count; i++) {
     if (napi_get_element(addon.env, call.argument(1), i, &elements.get()[i]) != napi_ok)
       return kBadArgument;
   }
-  if (!read_table()) return kBadArgument;
+  if (element_count > 0 && !read_table()) return kBadArgument;
   const Sources sources = {addon, table, elements.get(), element_count};
 
-  const Array<BatchItem> storage(count);
+  Array<BatchItem> storage(count);
   BatchItem* items = storage.get();
   if (items == nullptr) return kNoMemory;
   for (size_t i = 0; i < count; i++) {
@@ -163,8 +182,12 @@ Result CryptMany(Call& call) {
   }
 
   Splitter splitter(call.mailbox().threads);
-  call.WillUseStack(kBatchStackBytes);
-  RunBatch(items, count, &splitter);
+  if (GainsFromLanes(items, count)) {
+    call.WillUseStack(kBatchStackBytes);
+    RunBatch(items, count, &splitter);
+  } else {
+    RunInTurn(call, items, count, &splitter);
+  }
   for (size_t i = 0; i < count; i++) {
     const auto result = static_cast<double>(items[i].result);
     std::memcpy(sources.table.data + i * sizeof(Record) + offsetof(Record, result), &result,

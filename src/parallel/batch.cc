@@ -8,6 +8,17 @@ namespace {
 // A shorter message is done before its key could be copied into a lane.
 constexpr size_t kMinLaneBlocks = 4;
 
+// Less serial work than this does not repay setting the lanes up, and scrubbing them.
+constexpr size_t kMinGainingBytes = 1024;
+
+// The modes whose ciphers lend their state.
+bool IsSerial(const Message& message) {
+  const Mode mode = message.key->mode;
+  if (mode == Mode::kCcm || mode == Mode::kOfb) return true;
+  return !message.options.decrypt &&
+         (mode == Mode::kCbc || mode == Mode::kPcbc || mode == Mode::kCfb);
+}
+
 class Lanes {
  public:
   explicit Lanes(Runner* runner) : runner_(runner) {
@@ -106,7 +117,21 @@ class Lanes {
 
 }  // namespace
 
-void RunBatch(BatchItem* items, size_t count, Runner* runner) {
+bool GainsFromLanes(const BatchItem* items, size_t count) {
+  size_t messages = 0;
+  size_t bytes = 0;
+  for (size_t i = 0; i < count; i++) {
+    const Message& message = items[i].message;
+    if (items[i].done || message.data.size < kMinLaneBlocks * kBlockBytes || !IsSerial(message))
+      continue;
+    messages++;
+    bytes += message.data.size;
+  }
+  return messages > 1 && bytes >= kMinGainingBytes;
+}
+
+// Not inlined, so that its frame lies where the stack is scrubbed.
+__attribute__((noinline)) void RunBatch(BatchItem* items, size_t count, Runner* runner) {
   Lanes lanes(runner);
   for (size_t first = 0; first < count; first++) {
     if (items[first].done) continue;

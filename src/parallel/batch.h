@@ -12,6 +12,9 @@ struct BatchItem {
   bool done;  // An item that is done from the start is skipped.
 };
 
+// Whether RunBatch would be quicker than one message after another.
+bool GainsFromLanes(const BatchItem* items, size_t count);
+
 // No output may overlap another item's data, AAD or output. All items go in one direction.
 void RunBatch(BatchItem* items, size_t count, Runner* runner);
 
