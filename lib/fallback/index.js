@@ -11,6 +11,22 @@ const { keptKey, openSession } = require('./session.js');
 /** @import { Request } from '../types.js' */
 /** @typedef {{ start: number, end: number, item: number, written: boolean }} Span */
 
+/** Whether an output's ArrayBuffer is also another item's. @param {Request[]} requests */
+function itemsShareBuffers(requests) {
+  /** @type {Map<ArrayBufferLike, number>} */
+  const writers = new Map();
+  for (let item = 0; item < requests.length; item++) {
+    const { output } = requests[item];
+    if (output === undefined) continue;
+    if (writers.has(bufferOf(output))) return true;
+    writers.set(bufferOf(output), item);
+  }
+  /** @param {Uint8Array | undefined} bytes @param {number} item */
+  const isAnothers = (bytes, item) =>
+    bytes !== undefined && (writers.get(bufferOf(bytes)) ?? item) !== item;
+  return requests.some(({ data, aad }, item) => isAnothers(data, item) || isAnothers(aad, item));
+}
+
 /** Whether one item's output touches another's memory. @param {Request[]} requests */
 function itemsCollide(requests) {
   /** @type {Map<ArrayBufferLike, Span[]>} */
@@ -38,7 +54,8 @@ function itemsCollide(requests) {
 function runBatch(requests, decrypt) {
   if (requests.some(({ output }) => output)) {
     const sound = requests.filter(({ data, output }) => !output || !overlapsBadly(data, output));
-    if ((!decrypt && sound.length < requests.length) || itemsCollide(sound)) return status.OVERLAP;
+    if (!decrypt && sound.length < requests.length) return status.OVERLAP;
+    if (itemsShareBuffers(sound) && itemsCollide(sound)) return status.OVERLAP;
   }
   return requests.map((request) => request.key.run(request));
 }
