@@ -21,7 +21,10 @@ function itemError(thrown, index) {
   return error;
 }
 
-/** @param {Record<string, unknown>} fields @param {boolean} decrypt @param {number} [cheapToTrim] */
+/**
+ * @param {Record<string, unknown>} fields @param {boolean} decrypt
+ * @param {number} [cheapToTrim]
+ */
 const requestFor = ({ key, iv, data, aad, output, position }, decrypt, cheapToTrim) =>
   makeRequest(backendKeyOf(key), decrypt, iv, data, aad, output, position, cheapToTrim);
 

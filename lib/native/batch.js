@@ -2,7 +2,9 @@
 // Packs many messages into one call. src/binding/batches.cc reads the table.
 const { Buffer } = require('node:buffer');
 const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
-const { AS_ARGUMENT, FLAG, addon, address, putRecordCount, putThreads, result } = require('./mailbox.js');
+const {
+  AS_ARGUMENT, FLAG, addon, address, putRecordCount, putThreads, result,
+} = require('./mailbox.js');
 
 /** @import { Outcome, Request } from '../types.js' */
 

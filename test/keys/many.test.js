@@ -66,8 +66,11 @@ describe('encryptMany and decryptMany', () => {
   });
 
   it('treat a lone item as any other', () => {
-    for (const [code, item] of faultyItems(data)) assert.throws(() => encryptMany([item]), coded(code));
-    for (const [code, item] of [...faultyItems(sealed()), ['AUTH_FAILED', { key: newKey(), iv, data }]]) {
+    for (const [code, item] of faultyItems(data)) {
+      assert.throws(() => encryptMany([item]), coded(code));
+    }
+    const forged = ['AUTH_FAILED', { key: newKey(), iv, data }];
+    for (const [code, item] of [...faultyItems(sealed()), forged]) {
       const [error] = decryptMany([item]);
       assert.equal(error.code, coded(code).code);
       assert.match(error.message, /^items\[0\]: /);
@@ -77,7 +80,8 @@ describe('encryptMany and decryptMany', () => {
   it('give exact results of every short length, in batches small and large', () => {
     for (const [name, nonce] of [['aes-128-gcm', iv], ['aes-128-cbc', secret]]) {
       const key = createKey(name, secret);
-      const texts = Array.from({ length: 1000 }, (_, index) => createRandom(`${index}`).bytes(index % 333));
+      const random = createRandom(name);
+      const texts = Array.from({ length: 1000 }, (_, index) => random.bytes(index % 333));
       const boxes = texts.map((text) => key.encrypt(nonce, text));
       for (const count of [1, 2, 5, 6, 17, 200, 1000]) {
         for (const [run, from, to] of [[encryptMany, texts, boxes], [decryptMany, boxes, texts]]) {
@@ -92,7 +96,8 @@ describe('encryptMany and decryptMany', () => {
   it('give the error of bad padding in its place, in batches small and large', () => {
     const key = createKey('aes-128-cbc', secret);
     const good = { key, iv: secret, data: key.encrypt(secret, data) };
-    const bad = { ...good, data: createKey('aes-128-cbc', secret, { padding: false }).encrypt(secret, Buffer.alloc(96)) };
+    const unpadded = createKey('aes-128-cbc', secret, { padding: false });
+    const bad = { ...good, data: unpadded.encrypt(secret, Buffer.alloc(96)) };
     for (const count of [1, 20]) {
       const [error, ...rest] = decryptMany([bad, ...Array(count).fill(good)]);
       assert.throws(() => key.decrypt(secret, bad.data), { code: error.code });
