@@ -7,11 +7,11 @@ const { inFipsMode } = require('./fips.js');
 
 /** @type {Engine | undefined} */
 const native = backend.addon && require('./native/index.js');
-/** @type {Engine | undefined} */
+/** @type {typeof import('./fallback/index.js') | undefined} */
 let fallback;
 
-/** @returns {Engine} */
 const fallbackEngine = () => (fallback ??= require('./fallback/index.js'));
+/** @returns {Engine} */
 const engine = () => (native !== undefined && !inFipsMode() ? native : fallbackEngine());
 
 module.exports = { engine, fallbackEngine, native };

@@ -9,6 +9,7 @@ const { inFipsMode } = require('../fips.js');
 const { findAlgorithm } = require('../modes.js');
 const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../node-crypto.js');
 const { INVALID, dataEncoding, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
+const { DIRECT, canBeDirect, ensureFlow } = require('./direct.js');
 const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
 const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
 const { ensureLazyStream } = require('./lazy-stream.js');
@@ -23,15 +24,24 @@ const { TextOutput } = require('./text-output.js');
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
 
 /**
- * Nothing if the cipher is node:crypto's own: it is not AES, or FIPS mode shuts the addon out and no option needs us.
- * @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv @param {any} options
+ * Starts the cipher, or gives false if it is to be node:crypto's own: FIPS mode shuts the addon out, and no option
+ * needs us.
+ * @param {any} cipher @param {import('../modes.js').Algorithm} algorithm @param {boolean} decrypt @param {any} name
+ * @param {unknown} key @param {unknown} iv @param {any} options
  */
-function flowFor(decrypt, name, key, iv, options) {
-  const algorithm = findAlgorithm(name);
-  if (algorithm === undefined) return undefined;
-  if (native !== undefined && !inFipsMode()) return openFlow(native, algorithm, decrypt, name, key, iv, options);
-  if (native !== undefined && options?.position === undefined && options?.async !== true) return undefined;
-  return openFlow(fallbackEngine(), algorithm, decrypt, name, key, iv, options);
+function start(cipher, algorithm, decrypt, name, key, iv, options) {
+  if (native === undefined && canBeDirect(algorithm, options)) {
+    (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
+    cipher[DIRECT] = algorithm;
+    return true;
+  }
+  const engine = native !== undefined && !inFipsMode() ? native : fallbackEngine();
+  if (native !== undefined && engine !== native && options?.position === undefined && options?.async !== true) return false;
+  const flow = openFlow(engine, algorithm, decrypt, name, key, iv, options);
+  cipher._decoder = null;
+  cipher._options = options;
+  cipher[FLOW] = flow;
+  return true;
 }
 
 /**
@@ -39,9 +49,9 @@ function flowFor(decrypt, name, key, iv, options) {
  * @param {unknown} options
  */
 function construct(cipher, decrypt, name, key, iv, options) {
-  const flow = flowFor(decrypt, name, key, iv, options);
-  if (flow === undefined) (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
-  else Object.assign(cipher, { _decoder: null, _options: options, [FLOW]: flow });
+  const algorithm = findAlgorithm(name);
+  if (algorithm !== undefined && start(cipher, algorithm, decrypt, name, key, iv, options)) return;
+  (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
 }
 
 /**
@@ -68,6 +78,8 @@ class BareCipheriv {
   _options;
   /** @type {Flow | undefined} */
   [FLOW];
+  /** @type {unknown} */
+  [DIRECT];
 }
 
 class BareDecipheriv {
@@ -76,25 +88,24 @@ class BareDecipheriv {
   _options;
   /** @type {Flow | undefined} */
   [FLOW];
-}
-
-/** @param {BareCipheriv | BareDecipheriv} cipher @param {Flow} flow @param {unknown} options */
-function attach(cipher, flow, options) {
-  cipher._options = options;
-  cipher[FLOW] = flow;
-  return cipher;
+  /** @type {unknown} */
+  [DIRECT];
 }
 
 /** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createCipheriv(name, key, iv, options) {
-  const flow = flowFor(false, name, key, iv, options);
-  return flow === undefined ? createNodeCipher(false, name, key, iv, options) : attach(new BareCipheriv(), flow, options);
+  const algorithm = findAlgorithm(name);
+  const cipher = new BareCipheriv();
+  if (algorithm !== undefined && start(cipher, algorithm, false, name, key, iv, options)) return cipher;
+  return createNodeCipher(false, name, key, iv, options);
 }
 
 /** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
 function createDecipheriv(name, key, iv, options) {
-  const flow = flowFor(true, name, key, iv, options);
-  return flow === undefined ? createNodeCipher(true, name, key, iv, options) : attach(new BareDecipheriv(), flow, options);
+  const algorithm = findAlgorithm(name);
+  const cipher = new BareDecipheriv();
+  if (algorithm !== undefined && start(cipher, algorithm, true, name, key, iv, options)) return cipher;
+  return createNodeCipher(true, name, key, iv, options);
 }
 
 /**
@@ -149,7 +160,7 @@ function consumeOrReject(cipher, output, name, isLast) {
   return consume(output, (cipher._decoder = decoder), isLast);
 }
 
-// A cipher that is not AES has no flow, and its calls go to node:crypto's methods.
+// A cipher that is direct, or not AES, has no flow, and its calls go to node:crypto's methods.
 const { prototype: NODE_METHODS } = NodeCipheriv;
 const SHARED_METHODS = {
   /** @this {Cipher} @param {unknown} data @param {unknown} [inputEncoding] @param {unknown} [outputEncoding] */
@@ -187,7 +198,8 @@ const SHARED_METHODS = {
 
   /** @this {Cipher} @param {unknown} aad @param {any} [options] */
   setAAD(aad, options) {
-    const flow = flowOf(this);
+    // node:crypto aborts on some lengths, and below on some chunks.
+    const flow = options?.plaintextLength === undefined ? flowOf(this) : ensureFlow(this);
     if (flow === undefined) return NODE_METHODS.setAAD.call(this, aad, options);
     const encoding = options?.encoding;
     const plaintextLength = options?.plaintextLength;
@@ -208,7 +220,7 @@ const SHARED_METHODS = {
 
   /** @this {Cipher} @param {unknown} chunk @param {string} encoding @param {TransformCallback} callback */
   _transform(chunk, encoding, callback) {
-    const flow = flowOf(this);
+    const flow = ensureFlow(this);
     if (flow === undefined) return NODE_METHODS._transform.call(this, chunk, encoding, callback);
     if (this._options?.async === true) return transformInBackground(this, flow, chunk, encoding, callback);
     this.push(updateWith(flow, chunk, encoding));

@@ -5,7 +5,8 @@ const { viewBytes, wipe } = require('../bytes.js');
 const { invalidArgument, unsupported } = require('../errors.js');
 const { readOptions, readOutput, readSignal } = require('../options.js');
 const { dataEncoding } = require('./arguments.js');
-const { FLOW, flowOf } = require('./flow.js');
+const { ensureFlow } = require('./direct.js');
+const { FLOW } = require('./flow.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
 /** @import { Flow } from '../types.js' */
@@ -15,7 +16,7 @@ const streamControllers = new WeakMap();
 
 /** @param {unknown} cipher @param {string} method */
 function aesFlow(cipher, method) {
-  const flow = flowOf(cipher);
+  const flow = ensureFlow(cipher);
   if (flow === undefined) throw unsupported(`${method} needs an AES cipher`);
   return flow;
 }

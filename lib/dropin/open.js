@@ -128,4 +128,4 @@ function rethrowIfNodeDisagrees(decrypt, name, key, iv, options) {
   }
 }
 
-module.exports = { openFlow };
+module.exports = { FLOW_BY_MODE, openFlow };

@@ -8,6 +8,7 @@ const { scratch } = require('./scratch.js');
 const { move, obstacleFor, runInTurns, runToEnd, sliceBytesFor, slicesOf } = require('./slices.js');
 
 /** @import { KeyObject } from 'node:crypto' */
+/** @import { Mode } from '../modes.js' */
 /** @import { Session, Setup } from '../types.js' */
 
 const MAX_AAD_PIECE = 1 << 30;
@@ -29,14 +30,9 @@ class IncrementalSession {
     return scratch;
   }
 
-  /** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
-  constructor(setup, secret, iv) {
-    const { algorithm: { mode }, position, decrypt, tagBytes } = setup;
-    // OCB without a tag is made, as in node:crypto, but never used.
-    const usable = mode.family === 'ocb' && tagBytes === 0 ? { ...setup, tagBytes: 16 } : setup;
-    const cipher = openNodeCipher(usable, secret, position ? advanced(iv, position / 16n) : iv);
-    if (position) wipe(cipher.update(new Uint8Array(Number(position % 16n))));
-    this.#cipher = mode.name === 'pcbc' ? new Pcbc(cipher, decrypt) : cipher;
+  /** @param {Mode} mode @param {any} cipher */
+  constructor(mode, cipher) {
+    this.#cipher = cipher;
     this.#mode = mode;
   }
 
@@ -48,8 +44,13 @@ class IncrementalSession {
   /** @param {Uint8Array} aad */
   addAad(aad) {
     const length = lengthOf(aad);
-    if (length > MAX_AAD_PIECE) for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
-    else if (length > 0) this.#cipher.setAAD(aad);
+    try {
+      if (length > MAX_AAD_PIECE) for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
+      else if (length > 0) this.#cipher.setAAD(aad);
+    } catch (error) {
+      if (/** @type {{ code?: string }} */ (error).code !== 'ERR_CRYPTO_INVALID_STATE') throw error;
+      return status.BAD_ARGUMENT;
+    }
     return 0;
   }
 
@@ -112,4 +113,17 @@ class IncrementalSession {
   close() {}
 }
 
-module.exports = { IncrementalSession };
+/** @param {Mode} mode @param {object} cipher has the methods of node:crypto's */
+const sessionOn = (mode, cipher) => new IncrementalSession(mode, cipher);
+
+/** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+function openIncremental(setup, secret, iv) {
+  const { algorithm: { mode }, position, decrypt, tagBytes } = setup;
+  // OCB without a tag is made, as in node:crypto, but never used.
+  const usable = mode.family === 'ocb' && tagBytes === 0 ? { ...setup, tagBytes: 16 } : setup;
+  const cipher = openNodeCipher(usable, secret, position ? advanced(iv, position / 16n) : iv);
+  if (position) wipe(cipher.update(new Uint8Array(Number(position % 16n))));
+  return sessionOn(mode, mode.name === 'pcbc' ? new Pcbc(cipher, decrypt) : cipher);
+}
+
+module.exports = { openIncremental, sessionOn };

@@ -3,6 +3,7 @@
 const { bufferOf, lengthOf, offsetOf, overlapsBadly } = require('../bytes.js');
 const status = require('../status.js');
 const { cmac } = require('./cmac.js');
+const { sessionOn } = require('./incremental.js');
 const { openKey } = require('./key.js');
 const { provides } = require('./node-cipher.js');
 const { scratch } = require('./scratch.js');
@@ -60,4 +61,4 @@ function runBatch(requests, decrypt) {
   return requests.map((request) => request.key.run(request));
 }
 
-module.exports = { cmac, keptKey, openKey, openSession, provides, runBatch, scratch };
+module.exports = { cmac, keptKey, openKey, openSession, provides, runBatch, scratch, sessionOn };

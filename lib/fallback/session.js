@@ -1,7 +1,7 @@
 'use strict';
 const { isKeyObjectOf } = require('../key-objects.js');
 const { MODES } = require('../modes.js');
-const { IncrementalSession } = require('./incremental.js');
+const { openIncremental } = require('./incremental.js');
 const { requireProvided, statusOf } = require('./node-cipher.js');
 const { WholeSession } = require('./whole.js');
 
@@ -14,7 +14,7 @@ const IS_INCREMENTAL = MODES.map(({ family }) => ['padded', 'stream', 'gcm', 'oc
 function openSession(setup, secret, iv) {
   requireProvided(setup.algorithm);
   try {
-    return IS_INCREMENTAL[setup.algorithm.mode.id] ? new IncrementalSession(setup, secret, iv) : new WholeSession(setup, secret, iv);
+    return IS_INCREMENTAL[setup.algorithm.mode.id] ? openIncremental(setup, secret, iv) : new WholeSession(setup, secret, iv);
   } catch (error) {
     return statusOf(error);
   }
