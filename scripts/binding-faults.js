@@ -23,6 +23,7 @@ const FAULTS = [
     ...WIPING, test: 'nothing of a key for gcm-siv',
   },
   { name: 'abandoned slots kept', file: 'src/binding/slots.cc', from: 'if (watched_ == 0', to: '$& || FAULT', ...WIPING },
+  { name: 'scratch memory not wiped', file: 'lib/scratch.js', from: '    wipe(bytes);', to: 'if (!FAULT) $&', ...WIPING, test: 'in the scratch memory' },
   { name: 'room for output not checked', file: 'src/binding/ciphers.cc', from: 'if (out.size <', to: 'if (!FAULT && out.size <', ...RAW },
   { name: 'bounds of a batch not checked', file: 'src/binding/batches.cc', from: 'if (size_t{field.place}', to: 'if (!FAULT && size_t{field.place}', ...RAW },
   {

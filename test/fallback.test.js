@@ -8,7 +8,7 @@ const { runMochaOnTier } = require('./support/tiers');
 
 const ON_NODE = { env: { AESNI_BACKEND: 'node' } };
 const SPECS = [
-  'keys', 'api/update-into.test.js', 'api/padding.test.js', 'async/calls.test.js', 'async/streams.test.js',
+  'keys', 'api/update-into.test.js', 'api/padding.test.js', 'api/encodings.test.js', 'api/take-over.test.js', 'async/calls.test.js', 'async/streams.test.js',
   'kernels/keys.spec.js', 'kernels/batches.spec.js', 'segmented.test.js', 'cli/formats.test.js',
 ];
 

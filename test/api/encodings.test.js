@@ -36,6 +36,45 @@ describe('strings', () => {
     }
   });
 
+  it('come out as from node:crypto, whatever the bytes and wherever they are cut', () => {
+    const random = createRandom('any bytes');
+    const LEADS = [0x41, 0x80, 0xbf, 0xc3, 0xe2, 0xf0, 0xf8, 0xfe, 0xff, 0xd8];
+    for (let round = 0; round < 300; round++) {
+      const encoding = random.pick(['utf8', 'utf8', 'base64', 'base64url', 'utf16le']);
+      const plaintext = random.bytes(random.integer(0, 90)).map((byte) => (round % 2 ? LEADS[byte % 10] : byte));
+      const pieces = random.split(referenceEncrypt({ ...CTR, plaintext }).ciphertext, random.pick([2, 5, 80]));
+      assertReturnsLikeNode((api) => {
+        const decipher = startDecipher(api, CTR);
+        return [...pieces.map((piece) => decipher.update(piece, null, encoding)), decipher.final(encoding)];
+      });
+    }
+  });
+
+  it('work on either side of the size of the scratch memory', () => {
+    const message = sampleMessage(cipherOf('cbc'));
+    for (const text of [21845, 21846].map((n) => '€'.repeat(n)).concat([65520, 65536, 65537].map((n) => 'a'.repeat(n)))) {
+      for (const [from, to] of [['utf8', 'base64'], ['latin1', 'hex'], ['utf8', undefined]]) {
+        assertReturnsLikeNode((api) => {
+          const cipher = startCipher(api, message);
+          return [cipher.update('odd length', 'utf8', to), cipher.update(text, from, to), cipher.final(to)];
+        });
+      }
+    }
+  });
+
+  it('stay intact as the key and IV while a getter of the options runs another cipher', () => {
+    assertReturnsLikeNode((api) => {
+      const options = {
+        get authTagLength() {
+          startCipher(api, CTR).update(TEXT, null, 'hex');
+          startCipher(api, CTR).update('x'.repeat(100), 'utf8', 'hex');
+          return 16;
+        },
+      };
+      return [GCM.key, 'k'.repeat(32)].map((key) => api.createCipheriv('aes-256-gcm', key, 'twelve bytes', options).update(TEXT));
+    });
+  });
+
   it('are UTF-8 when the input encoding is missing or unknown', () => {
     for (const encoding of [undefined, null, '', 'buffer', 'no-such-encoding', 42]) {
       assertReturnsLikeNode((api) => startCipher(api, CTR).update('é€\ud800', encoding));

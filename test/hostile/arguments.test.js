@@ -1,7 +1,6 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { createHook } = require('node:async_hooks');
 const crypto = require('node:crypto');
 const aesni = require('aesni');
 const { coded, filled } = require('../support/keys');
@@ -107,16 +106,13 @@ describe('hostile arguments', () => {
     assert.throws(() => doomed.encrypt(iv, short, { output: filled(40) }), coded('KEY_DESTROYED'));
   });
 
-  it('can use the package from a getter or an async hook while a key waits for its first call', async () => {
+  it('can use the package from a getter while a key waits for its first call', () => {
     const inner = [];
     const reenter = () => void inner.push(aesni.createCipheriv(NAME, otherSecret, iv));
-    await new Promise((resolve) => setTimeout(resolve, 5));
-    const hook = createHook({ init: (_id, type) => type === 'Timeout' && inner.length < 9 && reenter() }).enable();
     const outer = aesni.createCipheriv(NAME, secret, iv, { get authTagLength() { return reenter(); } });
-    hook.disable();
     outer.setAAD('', { get encoding() { return reenter(); } });
     assert.deepEqual(finish(outer, short), reference(short));
-    assert.ok(inner.length >= 3);
+    assert.equal(inner.length, 2);
     for (const cipher of inner) assert.deepEqual(finish(cipher, short), reference(short, otherSecret));
   });
 

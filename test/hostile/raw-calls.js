@@ -11,6 +11,7 @@ const { bytes, integer, pick } = createRandom('raw calls');
 const { addon } = loadAddon();
 const words = new Int32Array(addon.mailbox, 0, 16);
 const results = new Float64Array(addon.mailbox, 48, 1);
+const keyHandle = new Int32Array(addon.mailbox, 848, 1);
 const fields = new Uint8Array(addon.mailbox, 64, 784);
 const [HANDLE, MODE, FLAGS, TAG, KEY, IV, AAD, INPUT, OUTPUT, DECLARED, POSITION] = Array(11).keys();
 const [THREADS, JOB] = [14, 15];
@@ -55,7 +56,8 @@ function fillMailbox() {
   fields.set(bytes(fields.length));
   words[HANDLE] = orWild(pick(handles));
   words[MODE] = orWild(integer(0, 19));
-  words[FLAGS] = orWild(integer(0, 255) | (rarely(2) ? integer(0, 31) << 8 : 0));
+  words[FLAGS] = orWild(integer(0, 255) | (rarely(2) ? integer(0, 31) << 8 : 0) | (rarely(4) ? integer(0, 7) << 13 : 0));
+  keyHandle[0] = orWild(pick(handles));
   words[TAG] = orWild(pick([0, 16, integer(0, 17)]));
   words[KEY] = orWild(pick([16, 24, 32, 32, 32, 64]));
   words[IV] = orWild(pick([0, 4, 8, 12, 12, 16, 16, 16]));

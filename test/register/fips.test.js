@@ -42,12 +42,11 @@ describe('FIPS mode', () => {
     assert.deepEqual(served, ['addon', 'openssl']);
   });
 
-  it('takes effect after a timer without aesni/register', () => {
-    const served = runWithSpy(async () => {
+  it('takes effect at once without aesni/register', () => {
+    const served = runWithSpy(() => {
       const { createCipheriv } = require('aesni');
       const before = spy.servedBy(createCipheriv);
       require('node:crypto').getFips = () => 1;
-      await require('node:timers/promises').setTimeout(5);
       return [before, spy.servedBy(createCipheriv)];
     });
     assert.deepEqual(served, ['addon', 'openssl']);

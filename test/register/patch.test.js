@@ -41,7 +41,7 @@ describe('aesni/register', () => {
     assert.deepEqual(runForJson(['--require', SPY, '--input-type=module', '--eval', source]), ['openssl', 'addon', 'addon']);
   });
 
-  it('changes three functions, and no attribute of any property', () => {
+  it('changes two functions, and no attribute of any property', () => {
     const changes = runWithSpy(() => {
       const crypto = require('node:crypto');
       const before = Object.getOwnPropertyDescriptors(crypto);
@@ -49,7 +49,7 @@ describe('aesni/register', () => {
       return Object.entries(Object.getOwnPropertyDescriptors(crypto)).flatMap(([name, after]) =>
         Object.keys(after).filter((field) => after[field] !== before[name]?.[field]).map((field) => `${name}.${field}`));
     });
-    assert.deepEqual(changes.sort(), ['createCipheriv.value', 'createDecipheriv.value', 'setFips.value']);
+    assert.deepEqual(changes.sort(), ['createCipheriv.value', 'createDecipheriv.value']);
   });
 
   it('gives instances of the classes of node:crypto, with or without `new`', () => {

@@ -125,6 +125,37 @@ const SCENARIOS = {
     })();
     await collect();
   },
+  /** The text is the key, so the search finds any copy of it. Its hex is no needle. */
+  'strings'({ name, secret, iv, data }) {
+    const hex = secret.toString('hex');
+    const text = hex.repeat(Math.ceil(data.length / secret.length));
+    const isGcm = name.endsWith('gcm');
+    const start = (create) => deep(() => create(name, hex, iv, { encoding: 'hex' }));
+    const cipher = start(aesni.createCipheriv);
+    if (isGcm) deep(() => cipher.setAAD(hex, { encoding: 'hex' }));
+    const token = deep(() => cipher.update(text, 'hex', 'base64') + cipher.final('base64'));
+    stop('encrypted');
+    const decipher = start(aesni.createDecipheriv);
+    if (isGcm) decipher.setAuthTag(cipher.getAuthTag()).setAAD(hex, { encoding: 'hex' });
+    assert.equal(deep(() => decipher.update(token, 'base64', 'hex') + decipher.final('hex')), text);
+  },
+  async 'the collection of a KeyObject'(order) {
+    const finished = (() => {
+      const secret = require('node:crypto').createSecretKey(order.secret);
+      const ciphers = [0, 1, 2].map(() => startCipher({ ...order, secret }));
+      for (const cipher of ciphers) deep(() => cipher.final());
+      stop('alive');
+      return ciphers;
+    })();
+    await collect();
+    stop('collected');
+    assert.equal(finished.length, 3);
+  },
+  async 'the collection of a lone cipher'(order) {
+    startCipher(order).update(order.data);
+    stop('alive');
+    await collect();
+  },
   async 'the end of a worker'({ name, secret }) {
     const { Worker } = require('node:worker_threads');
     const shared = new Uint8Array(new SharedArrayBuffer(secret.length));

@@ -95,6 +95,22 @@ async function assertWiped(scenario, prepared, length) {
     });
   }
 
+  it('leaves nothing of a string in the scratch memory', async () => {
+    for (const mode of ['gcm', 'cbc']) {
+      for (const length of [16, MEDIUM, 100 * KIB]) await assertWiped('strings', prepare(cipherOf(mode), 'strings'), length);
+    }
+  });
+
+  it('keeps the expanded key of a KeyObject for as long as that lives', async () => {
+    const prepared = prepare(cipherOf('gcm'), 'kept');
+    const alive = await assertWiped('the collection of a KeyObject', prepared, SHORT);
+    assert.ok(kindsIn(alive).has('hash key'));
+  });
+
+  it('leaves nothing of the last cipher that an idle process abandoned', async () => {
+    await assertWiped('the collection of a lone cipher', prepare(cipherOf('gcm'), 'lone'), SHORT);
+  });
+
   it('leaves nothing of the key of cmac()', async () => {
     for (const length of [0, SHORT, LONG]) await assertWiped('cmac()', prepare(CMAC, 'cmac'), length);
   });
