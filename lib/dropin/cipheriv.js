@@ -9,7 +9,7 @@ const { inFipsMode } = require('../fips.js');
 const { findAlgorithm } = require('../modes.js');
 const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../node-crypto.js');
 const { INVALID, dataEncoding, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
-const { DIRECT, canBeDirect, ensureFlow } = require('./direct.js');
+const { DIRECT, HAS_TAG, canBeDirect, ensureFlow } = require('./direct.js');
 const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
 const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
 const { ensureLazyStream } = require('./lazy-stream.js');
@@ -21,7 +21,7 @@ const { TextOutput } = require('./text-output.js');
 /** @import { Transform, TransformCallback } from 'node:stream' */
 /** @import { Flow } from '../types.js' */
 /** @typedef {InstanceType<typeof TextOutput>} Decoder */
-/** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
+/** @typedef {Transform & { _decoder: Decoder | null, _options: any, [HAS_TAG]?: true }} Cipher */
 
 /**
  * Starts the cipher, or gives false if it is to be node:crypto's own: FIPS mode shuts the addon out, and no option
@@ -198,12 +198,12 @@ const SHARED_METHODS = {
 
   /** @this {Cipher} @param {unknown} aad @param {any} [options] */
   setAAD(aad, options) {
-    // node:crypto aborts on some lengths, and below on some chunks.
-    const flow = options?.plaintextLength === undefined ? flowOf(this) : ensureFlow(this);
-    if (flow === undefined) return NODE_METHODS.setAAD.call(this, aad, options);
     const encoding = options?.encoding;
     const plaintextLength = options?.plaintextLength;
     const length = readUint32(plaintextLength);
+    // node:crypto aborts on these lengths, and below on some chunks.
+    const flow = length > MAX_INT32 || Object.is(plaintextLength, -0) ? ensureFlow(this) : flowOf(this);
+    if (flow === undefined) return NODE_METHODS.setAAD.call(this, aad, options);
     const { scratch } = flow.session;
     const isSound = isOptionalString(encoding) && length !== INVALID;
     const copy = isSound && typeof aad === 'string' ? decodeArgument(scratch, aad, encoding) : undefined;
@@ -248,7 +248,11 @@ function getAuthTag() {
 /** @this {Cipher} @param {unknown} tag @param {unknown} [encoding] */
 function setAuthTag(tag, encoding) {
   const flow = flowOf(this);
-  if (flow === undefined) return NodeDecipheriv.prototype.setAuthTag.call(this, tag, encoding);
+  if (flow === undefined) {
+    NodeDecipheriv.prototype.setAuthTag.call(this, tag, encoding);
+    this[HAS_TAG] = true;
+    return this;
+  }
   const { scratch } = flow.session;
   const copy = typeof tag === 'string' ? decodeArgument(scratch, tag, encoding) : undefined;
   try {

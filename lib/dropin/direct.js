@@ -12,6 +12,9 @@ const { FLOW_BY_MODE } = require('./open.js');
 /** The algorithm of a direct cipher. */
 const DIRECT = Symbol('direct');
 
+/** Marks a direct cipher that has been given its tag. */
+const HAS_TAG = Symbol('hasTag');
+
 /** Other runtimes' ciphers are classes, which cannot be built on an object of ours. */
 const IS_NODE = !process.versions.bun && !process.versions.deno;
 
@@ -35,6 +38,7 @@ function takeOver(cipher, algorithm) {
   const explicitTag = algorithm.mode.tagBytes.includes(askedTag);
   const setup = { algorithm, decrypt, ivBytes: 0, tagBytes: explicitTag ? askedTag : 16, explicitTag, stealing: 0, position: undefined };
   const flow = FLOW_BY_MODE[algorithm.mode.id](setup, fallbackEngine().sessionOn(algorithm.mode, nodeCipher));
+  flow.hasTag = HAS_TAG in cipher;
   try {
     // In these modes it does nothing, but fails once the cipher has ended.
     nodeCipher.setAutoPadding();
@@ -48,4 +52,4 @@ function takeOver(cipher, algorithm) {
 /** As flowOf, but a direct cipher is given one. @param {any} cipher @returns {import('../types.js').Flow | undefined} */
 const ensureFlow = (cipher) => flowOf(cipher) ?? (cipher[DIRECT] && takeOver(cipher, cipher[DIRECT]));
 
-module.exports = { DIRECT, canBeDirect, ensureFlow };
+module.exports = { DIRECT, HAS_TAG, canBeDirect, ensureFlow };

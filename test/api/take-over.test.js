@@ -23,6 +23,7 @@ const CALLS = [
   (cipher) => updateInto(cipher, plaintext),
   (cipher) => void cipher.setAAD('header'),
   (cipher) => void cipher.setAAD('header', { plaintextLength: 5 }),
+  (cipher) => void cipher.setAuthTag?.(Buffer.alloc(22)),
   (cipher) => void cipher.setAutoPadding(false),
   (cipher) => cipher.final('base64'),
   (cipher) => (cipher.getAuthTag ? cipher.getAuthTag() : void cipher.setAuthTag(Buffer.alloc(12))),
