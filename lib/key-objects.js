@@ -4,11 +4,10 @@ const { KeyObject, createSecretKey } = require('node:crypto');
 const { isCryptoKey, isKeyObject } = require('node:util').types;
 const { binaryBytes } = require('./bytes.js');
 
-const SAMPLE = createSecretKey(new Uint8Array(16));
-
 /** @param {string} name @returns {(key: KeyObject) => any} */
 function accessor(name) {
-  let owner = SAMPLE;
+  // The sample is not kept, since a startup snapshot cannot hold one.
+  let owner = createSecretKey(new Uint8Array(16));
   while (!Object.hasOwn(owner, name)) owner = Object.getPrototypeOf(owner);
   const { get, value } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
   // Other runtimes keep some as plain fields.

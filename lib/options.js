@@ -3,6 +3,7 @@
 const { binaryBytes, isBytes, wipe } = require('./bytes.js');
 const { invalidArgument } = require('./errors.js');
 const { exportSecret } = require('./key-objects.js');
+const { warnOfMisspeltAad } = require('./misspelt-aad.js');
 
 /** @type {Record<string, unknown>} */
 const NO_OPTIONS = Object.freeze({});
@@ -13,6 +14,13 @@ function readOptions(options) {
   // Bytes here are most likely an AAD, which would otherwise go unauthenticated without a word.
   if (typeof options !== 'object' || 'byteLength' in options) throw invalidArgument('options', 'an object');
   return /** @type {Record<string, unknown>} */ (options);
+}
+
+/** @param {Record<string, unknown>} options from readOptions */
+function readAad(options) {
+  const { aad } = options;
+  if (aad == null && options !== NO_OPTIONS) warnOfMisspeltAad(options);
+  return aad;
 }
 
 /** @param {import('./modes.js').Mode} mode @param {unknown} position */
@@ -55,4 +63,4 @@ function withSecret(secret, use) {
   }
 }
 
-module.exports = { readOptions, readOutput, readPosition, readSignal, withSecret };
+module.exports = { readAad, readOptions, readOutput, readPosition, readSignal, withSecret };

@@ -4,8 +4,9 @@ const { Buffer } = require('node:buffer');
 const { allocate, isBytes, lengthOf, slice } = require('../bytes.js');
 const { engine } = require('../engine.js');
 const { abortError, codedError, errorForStatus, invalidArgument, unsupported } = require('../errors.js');
+const { warnOfMisspeltAad } = require('../misspelt-aad.js');
 const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../modes.js');
-const { readOptions, readSignal, withSecret } = require('../options.js');
+const { readAad, readOptions, readSignal, withSecret } = require('../options.js');
 const status = require('../status.js');
 const { randomNonce } = require('./nonces.js');
 const { discard, filledPart, makeRequest, readBinary, settle } = require('./request.js');
@@ -23,7 +24,9 @@ let backendKeyOf;
  * @param {BackendKey} key @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options
  */
 function run(key, decrypt, iv, data, options) {
-  const { aad, output, position } = readOptions(options);
+  const given = readOptions(options);
+  const aad = readAad(given);
+  const { output, position } = given;
   // With plain bytes and an output, checking twice would be a fifth of a short message's time.
   if (isBytes(output) && isBytes(data) && isBytes(iv) && (aad === undefined || isBytes(aad)) && position === undefined) {
     const written = key.runUnchecked?.(decrypt, iv, aad, data, output) ?? status.BAD_ARGUMENT;
@@ -41,7 +44,9 @@ const runChecked = (request) => settle(request, request.key.run(request));
  */
 async function runAsync(holder, decrypt, iv, data, options) {
   const key = backendKeyOf(holder);
-  const { aad, output, position, signal: givenSignal } = readOptions(options);
+  const given = readOptions(options);
+  const aad = readAad(given);
+  const { output, position, signal: givenSignal } = given;
   const signal = readSignal(givenSignal);
   if (signal?.aborted) throw abortError(signal);
   const request = makeRequest(key, decrypt, iv, data, aad, output, position);
@@ -100,7 +105,7 @@ class AesKey {
   /** @param {unknown} data @param {unknown} [options] */
   seal(data, options) {
     const key = backendKeyOf(this);
-    const { aad } = readOptions(options);
+    const aad = readAad(readOptions(options));
     const nonce = randomNonce(nonceBytesFor(key.setup, 'seal'));
     const request = makeRequest(key, false, nonce, data, aad, undefined, undefined);
     const box = allocate(nonce.length + request.size);
@@ -114,7 +119,7 @@ class AesKey {
   /** @param {unknown} box @param {unknown} [options] */
   open(box, options) {
     const key = backendKeyOf(this);
-    const { aad } = readOptions(options);
+    const aad = readAad(readOptions(options));
     const nonceBytes = nonceBytesFor(key.setup, 'open');
     const bytes = readBinary('box', box);
     const length = lengthOf(bytes);
@@ -122,7 +127,7 @@ class AesKey {
     // A view of a small Buffer would move it off the heap; a copy in the shared pool is cheaper, and is no secret.
     const whole = length > SMALL_BUFFER ? bytes : Buffer.allocUnsafe(length);
     if (whole !== bytes) whole.set(bytes);
-    return run(key, true, slice(whole, 0, nonceBytes), slice(whole, nonceBytes, length - nonceBytes), { aad });
+    return run(key, true, slice(whole, 0, nonceBytes), slice(whole, nonceBytes, length - nonceBytes), aad === undefined ? undefined : { aad });
   }
 
   destroy() {
@@ -145,6 +150,7 @@ function readSetup(name, options) {
   if (!algorithm) throw codedError(TypeError, 'ERR_AESNI_UNKNOWN_CIPHER', 'name must be that of an AES cipher, such as aes-256-gcm');
   const { mode } = algorithm;
   const given = readOptions(options);
+  warnOfMisspeltAad(given);
   const padding = given.padding ?? true;
   const ctsMode = given.ctsMode ?? CTS_MODES[0];
   const wantedTag = given.authTagLength ?? 16;

@@ -3,6 +3,7 @@
 // pass over the items shows, hence the plain loops.
 const { engine, fallbackEngine } = require('../engine.js');
 const { errorForStatus, invalidArgument } = require('../errors.js');
+const { warnOfMisspeltAad } = require('../misspelt-aad.js');
 const { backendKeyOf } = require('./key.js');
 const { discard, makeRequest, settle } = require('./request.js');
 
@@ -11,6 +12,7 @@ const { discard, makeRequest, settle } = require('./request.js');
 /** @param {any} item @returns {Record<string, unknown>} */
 function readItem(item) {
   const { key, iv, data, aad, output, position } = item ?? {};
+  if (aad == null) warnOfMisspeltAad(item);
   return { key, iv, data, aad, output, position };
 }
 

@@ -1,18 +1,27 @@
 'use strict';
 // Random nonces for `seal`, drawn in bulk: one call to the generator costs ten short messages.
 const { randomFillSync } = require('node:crypto');
+const { isBuildingSnapshot } = require('../snapshot.js');
+
+/** A virtual machine that is cloned takes the pool along. Its clock then jumps, one way or the other. */
+const POOL_LIFE_MS = 10;
 
 const pool = new Uint8Array(1536);
-let used = pool.length;
+let left = 0;
+let drawnAt = 0;
 
 /** @param {number} length */
 function randomNonce(length) {
-  if (used + length > pool.length) {
-    randomFillSync(pool);
-    used = 0;
+  const now = Date.now();
+  if (length > left || Math.abs(now - drawnAt) >= POOL_LIFE_MS) {
+    left = 0;
+    const wanted = isBuildingSnapshot() ? length : pool.length;
+    randomFillSync(pool, 0, wanted);
+    left = wanted;
+    drawnAt = now;
   }
   const nonce = new Uint8Array(length);
-  for (let i = 0; i < length; i++) nonce[i] = pool[used++];
+  for (let i = 0; i < length; i++) nonce[i] = pool[--left];
   return nonce;
 }
 

@@ -13,11 +13,20 @@ const path = require('node:path');
  *     'cryptOnce' | 'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
  */
 
+/** Nothing in a bundle, where the folders above this code are a stranger's. */
+function ownFolder() {
+  const root = path.resolve(__dirname, '..', '..');
+  if (__filename !== path.join(root, 'lib', 'native', 'load.js')) return undefined;
+  const manifest = path.join(root, 'package.json');
+  return fs.existsSync(manifest) && JSON.parse(fs.readFileSync(manifest, 'utf8')).name === 'aesni' ? root : undefined;
+}
+
 /** @returns {{ addon: Addon, problem?: undefined } | { addon?: undefined, problem: string }} */
 function loadAddon() {
   const platform = `${process.platform}-${process.arch}`;
   try {
-    const root = path.join(__dirname, '..', '..');
+    const root = ownFolder();
+    if (!root) return { problem: `no binary for ${platform} was looked for: the package has been bundled` };
     const file = ['src/build/Release', `prebuilds/${platform}`]
       .map((folder) => path.join(root, folder, 'aesni.node'))
       .find((candidate) => fs.existsSync(candidate));

@@ -5,7 +5,7 @@ const { copyOf, lengthOf, wipe } = require('../bytes.js');
 const { codedError, invalidArgument } = require('../errors.js');
 const { createKey } = require('../keys/key.js');
 const { readTextOrBytes } = require('../keys/request.js');
-const { readOptions, withSecret } = require('../options.js');
+const { readAad, readOptions, withSecret } = require('../options.js');
 
 const KEY_BYTES = 32;
 const PREFIX_BYTES = 7;
@@ -31,7 +31,9 @@ class Segments {
 
   /** @param {boolean} decrypt @param {unknown} secret @param {unknown} options */
   constructor(decrypt, secret, options) {
-    const { aad, segmentSize } = readOptions(options);
+    const given = readOptions(options);
+    const aad = readAad(given);
+    const { segmentSize } = given;
     const size = segmentSize ?? DEFAULT_SEGMENT_BYTES;
     if (typeof size !== 'number' || !Number.isInteger(size) || size < MIN_SEGMENT_BYTES || size > MAX_SEGMENT_BYTES) {
       throw invalidArgument('segmentSize', `a whole number from ${MIN_SEGMENT_BYTES} to ${MAX_SEGMENT_BYTES}`);
