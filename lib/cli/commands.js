@@ -1,12 +1,14 @@
 'use strict';
 // The subcommands. Each loads only what it needs.
 const { allowOnly, parse, usage } = require('./arguments.js');
+const { requireUnchanged } = require('./argument-bytes.js');
 const { info } = require('../info.js');
 const { KEY_BYTES } = require('../segmented/format.js');
 
 /** @param {string | undefined} file */
 async function keygen(file) {
   if (!file) throw usage('keygen needs --out FILE');
+  requireUnchanged('--out', file, true);
   const { Output } = require('./output.js');
   const output = new Output(file, { secret: true, durable: true });
   await output.write(Buffer.from(`${require('node:crypto').randomBytes(KEY_BYTES).toString('hex')}\n`));

@@ -3,11 +3,14 @@
 const fs = require('node:fs');
 const tty = require('node:tty');
 const { readFormat, usage } = require('./arguments.js');
+const { requireUnchanged } = require('./argument-bytes.js');
+const { Failure } = require('./failure.js');
 const { startCoder } = require('./formats.js');
 const { Input } = require('./input.js');
 const { KEY_BYTES } = require('../segmented/format.js');
 const { configure } = require('../threads.js');
 const { Output } = require('./output.js');
+const { isOneSource } = require('./places.js');
 const { showProgress } = require('./progress.js');
 const { readKeyFile, readPasswordFile } = require('./secret-files.js');
 
@@ -51,10 +54,19 @@ async function crypt(decrypt, values, inputs) {
   if (inputs.length > 1) throw usage('only one input can be given');
   if (values.out === '') throw usage('--out needs a file name');
   if (format.secretFile === '-') throw usage('a key or password comes from a file, or from a pipe such as /dev/fd/3');
+  const inputFile = inputs[0] ?? '-';
+  const secretOption = format.kind === 'salted' ? '--password-file' : '--key-file';
+  requireUnchanged('--out', values.out, true);
+  requireUnchanged('--aad', values.aad, !decrypt);
+  requireUnchanged(secretOption, format.secretFile, false);
+  requireUnchanged("the input's name", inputFile, false);
+  if (isOneSource(format.secretFile, inputFile)) {
+    throw new Failure('refused', `${secretOption} and the input are the same pipe or file`);
+  }
   const secret = format.kind === 'salted' ?
     readPasswordFile(format.secretFile, (message) => console.error(`aesni: warning: ${message}`)) :
     readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES);
-  const input = new Input(inputs[0] ?? '-');
+  const input = new Input(inputFile);
   const output = new Output(values.out ?? '-', {
     force: Boolean(values.force),
     secret: decrypt,

@@ -32,6 +32,6 @@ Options:
 "-", or no INPUT or --out, means standard input or output.
 
 Exit codes: 0 done, 1 internal error, 2 wrong usage, 3 bad key or password file,
-4 wrong key or damaged input, 5 cannot read or write, 6 refused to overwrite or to
-write to a terminal.
+4 wrong key or damaged input, 5 cannot read or write, 6 refused to overwrite, to
+write to a terminal, or to read the secret and the input from one pipe or file.
 `;

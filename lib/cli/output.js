@@ -2,10 +2,11 @@
 // Where the command writes. A file appears whole or not at all: it is written beside its place, and then renamed.
 const { randomBytes } = require('node:crypto');
 const fs = require('node:fs');
-const path = require('node:path');
 const tty = require('node:tty');
 const { isSameFile, writeFully } = require('./descriptors.js');
 const { Failure, cannot } = require('./failure.js');
+const { beside, followLinks, syncFolderOf } = require('./places.js');
+const { beforeEnding } = require('./signals.js');
 
 /**
  * @typedef {object} Rules
@@ -16,13 +17,13 @@ const { Failure, cannot } = require('./failure.js');
  * @property {fs.BigIntStats} [secretFile]
  */
 
-const SIGNALS = /** @type {const} */ (['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']);
-
 class Output {
   #descriptor = 1;
   #rules;
-  #target = '';
-  /** @type {string | undefined} */
+  /** @type {Buffer} */
+  #target = Buffer.alloc(0);
+  #isDisk = false;
+  /** @type {Buffer | undefined} */
   #temporary;
   /** @type {fs.BigIntStats | undefined} */
   #replaced;
@@ -56,28 +57,26 @@ class Output {
       if (isSameFile(existing, input)) throw new Failure('refused', 'standard output is the input file; use --out with --force to replace it');
       return;
     }
-    if (existing?.isDirectory() || /[\\/]$/.test(file)) throw new Failure('io', `cannot write ${file}: it names a directory`);
+    if (existing?.isDirectory()) throw new Failure('io', `cannot write ${file}: it names a directory`);
     const holdsData = existing ? existing.isFile() || existing.isBlockDevice() : fs.lstatSync(file, { throwIfNoEntry: false });
     if (holdsData && !force) throw this.#alreadyExists();
     if (existing && !existing.isFile()) {
       this.#descriptor = fs.openSync(file, 'w');
+      this.#isDisk = existing.isBlockDevice();
       return;
     }
     this.#replaced = existing;
-    this.#target = existing ? fs.realpathSync(file) : file;
+    this.#target = followLinks(file);
+    // A name such as /dev/fd/3 can lead to a file that has been deleted.
+    if (existing && !isSameFile(existing, fs.statSync(this.#target, { bigint: true }))) {
+      throw new Failure('io', `cannot write ${file}: the file that it leads to has moved`);
+    }
     this.#createTemporary();
   }
 
   #createTemporary() {
-    process.on('exit', () => this.discard());
-    for (const signal of SIGNALS) {
-      process.once(signal, () => {
-        this.discard();
-        if (process.platform === 'win32') process.exit(130);
-        process.kill(process.pid, signal);
-      });
-    }
-    const temporary = path.join(path.dirname(this.#target), `.aesni-${randomBytes(6).toString('hex')}.tmp`);
+    beforeEnding(() => this.discard());
+    const temporary = beside(this.#target, `.aesni-${randomBytes(6).toString('hex')}.tmp`);
     this.#descriptor = fs.openSync(temporary, 'wx', this.#rules.secret || this.#replaced ? 0o600 : 0o666);
     this.#temporary = temporary;
   }
@@ -99,7 +98,7 @@ class Output {
     }
   }
 
-  /** A link, unlike a rename, fails if the file has appeared in the meantime. @param {string} temporary */
+  /** A link, unlike a rename, fails if the file has appeared in the meantime. @param {Buffer} temporary */
   #placeNew(temporary) {
     try {
       fs.linkSync(temporary, this.#target);
@@ -109,16 +108,28 @@ class Output {
     }
   }
 
-  commit() {
-    const temporary = this.#temporary;
-    if (temporary === undefined) return;
+  /** @param {Buffer} temporary */
+  #place(temporary) {
+    const { durable, force } = this.#rules;
+    if (this.#replaced) this.#inherit(this.#replaced);
+    // If the rename reached the disk before the data, a power cut would lose both versions.
+    const mustSync = durable || this.#replaced || fs.existsSync(this.#target);
+    if (mustSync) fs.fsyncSync(this.#descriptor);
+    this.#close();
+    if (force) fs.renameSync(temporary, this.#target);
+    else this.#placeNew(temporary);
+    this.discard();
     try {
-      if (this.#replaced) this.#inherit(this.#replaced);
-      // If the rename reached the disk before the data, a power cut would lose both versions.
-      if (this.#replaced || this.#rules.durable) fs.fsyncSync(this.#descriptor);
-      this.#close();
-      if (this.#rules.force) fs.renameSync(temporary, this.#target);
-      else this.#placeNew(temporary);
+      if (mustSync) syncFolderOf(this.#target);
+    } catch (error) {
+      throw cannot('io', `sync the folder of ${this.name}, which has been written`, error);
+    }
+  }
+
+  commit() {
+    try {
+      if (this.#temporary) this.#place(this.#temporary);
+      else if (this.#isDisk) fs.fsyncSync(this.#descriptor);
     } catch (error) {
       throw error instanceof Failure ? error : cannot('io', `write ${this.name}`, error);
     } finally {
@@ -134,7 +145,7 @@ class Output {
 
   discard() {
     if (this.#temporary === undefined) return;
-    fs.rmSync(this.#temporary, { force: true });
+    if (fs.existsSync(this.#temporary)) fs.unlinkSync(this.#temporary);
     this.#temporary = undefined;
   }
 }

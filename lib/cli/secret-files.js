@@ -1,9 +1,12 @@
 'use strict';
 // Key and password files, as people really save them.
+const { isUtf8 } = require('node:buffer');
 const fs = require('node:fs');
 const { Failure, cannot } = require('./failure.js');
 
 const MAX_FILE_BYTES = 4096;
+const SHORTEST_KEY_BYTES = 16;
+const COMMENT_LINES = /(?<![^\r\n])[^\S\r\n]*#[^\r\n]*/g;
 /** OpenSSL reads no more of a password. */
 const MAX_PASSWORD_BYTES = 1023;
 
@@ -27,22 +30,41 @@ function readStart(what, file) {
   return bytes.subarray(0, length);
 }
 
+/** @param {string} text */
+const isAscii = (text) => /^[ -~\t\r\n]*$/.test(text);
+
 /**
- * The file as ASCII, if it is that in any usual encoding. Latin-1 and UTF-8 spaces count as spaces.
- * @param {Buffer} bytes
+ * The file without its comments, if the rest is ASCII in any usual encoding. Latin-1 and UTF-8
+ * spaces count as spaces.
+ * @param {Buffer} bytes @param {number} keyBytes
  */
-function asText(bytes) {
+function asText(bytes, keyBytes) {
   const readings = [bytes.toString('utf8'), bytes.toString('latin1')];
   if (bytes.length % 2 === 0) readings.push(bytes.toString('utf16le'), Buffer.from(bytes).swap16().toString('utf16le'));
-  return readings
+  const texts = readings
     // eslint-disable-next-line no-control-regex -- DOS ends a text with Ctrl-Z.
-    .map((text) => text.replace(/\x1a$/, '').replace(/[\ufeff\u200b\u00a0\u202f]/g, ' '))
-    .find((text) => /^[ -~\t\r\n]*$/.test(text));
+    .map((text) => text.replace(/\x1a$/, '').replace(/[\ufeff\u200b\u00a0\u202f]/g, ' '));
+  const plain = texts.find(isAscii);
+  if (plain !== undefined) return plain.replace(COMMENT_LINES, '');
+  // One raw key in 256 starts with "#". So other bytes pass for a comment only in what is clearly
+  // text: it is printable UTF-8, or has a key beside the comment, or is too long to be a raw key.
+  const isPrintable = isUtf8(bytes) && !/(?![\t\r\n])\p{Cc}/u.test(texts[0]);
+  const rests = texts.map((text) => text.replace(COMMENT_LINES, ''));
+  if (isPrintable && isAscii(rests[0])) return rests[0];
+  const isTooLong = bytes.length > keyBytes + '\r\n'.length;
+  return rests.filter(isAscii).find((rest) => isTooLong || holdsKey(rest));
+}
+
+/** @param {string} text */
+function holdsKey(text) {
+  const { key } = decodeKey(text);
+  key?.fill(0);
+  return key !== undefined && key.length >= SHORTEST_KEY_BYTES;
 }
 
 /** @param {string} text @returns {{ key?: Buffer, found: string }} */
 function decodeKey(text) {
-  const compact = text.replace(/^\s*#.*$/gm, '').replace(/\s/g, '').replace(/^(["'])(.*)\1$/, '$2');
+  const compact = text.replace(/\s/g, '').replace(/^(["'])(.*)\1$/, '$2');
   if (compact === '') return { found: 'nothing' };
   const hex = compact.replace(/^0x/i, '').replace(/(?<=^(?:\w\w[:-])*\w\w)[:-](?=\w\w(?:[:-]\w\w)*$)/g, '');
   if (/^[0-9a-f]+$/i.test(hex)) {
@@ -63,7 +85,7 @@ function readKeyFile(file, keyBytes) {
   const refuse = (found) => new Failure('key',
     `the key file ${file} holds ${found}; it needs ${2 * keyBytes} hex digits, or ${keyBytes} bytes as base64 or raw`);
   if (bytes.length > MAX_FILE_BYTES) throw refuse(`more than ${MAX_FILE_BYTES} bytes`);
-  const text = asText(bytes);
+  const text = asText(bytes, keyBytes);
   if (text === undefined) {
     if (bytes.length === keyBytes) return bytes;
     const endsInNewline = bytes.length > keyBytes && /^\r?\n$/.test(bytes.toString('latin1', keyBytes));

@@ -77,6 +77,18 @@ describe('the command loses nothing', () => {
     if (fs.existsSync('/dev/full')) assertFailed(aesni('encrypt --key-file key --out /dev/full plain'), 'io', /no space/);
   });
 
+  for (const signal of [
+    'SIGQUIT', 'SIGABRT', 'SIGALRM', 'SIGVTALRM', 'SIGPROF', 'SIGUSR2', 'SIGXCPU', 'SIGSYS',
+    ...(process.platform === 'linux' ? ['SIGIO', 'SIGPWR', 'SIGSTKFLT'] : []),
+  ]) {
+    itOnPosix(`leaves no file after ${signal}`, async () => {
+      const child = await startWriting('--key-file key --force --out old');
+      child.kill(signal);
+      assert.deepEqual(await once(child, 'exit'), [null, signal]);
+      assertUntouched();
+    });
+  }
+
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     itOnPosix(`leaves no file after ${signal}`, async () => {
       for (const flags of ['--key-file key', '--cipher aes-256-cbc --password-file key --iter 2000000000']) {

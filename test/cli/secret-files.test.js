@@ -27,6 +27,13 @@ describe('a key file', () => {
     'hex with colons': hex.match(/../g).join(':'),
     'hex after 0x, in quotes': `"0x${hex}" \r\n`,
     'hex under a comment': `# backups\n${hex}\n`,
+    'under a comment in UTF-8': `# clé de sauvegarde\n${hex}\n`,
+    'under a comment with a line separator': `\ufeff # 鍵\u2028🔑\r\n${hex}\r\n`,
+    'between comments in UTF-16': utf16(`\ufeff# ключ 上\r\n${hex}\r\n# clé`),
+    'under a comment in bare UTF-16': utf16(`# clé 上\n${hex}`),
+    'under a comment in big-endian UTF-16': utf16(`\ufeff# clé 上\n${hex}`).swap16(),
+    'under a comment in Windows-1252': Buffer.from(`# cl\xe9 \x85 \x80\r\n${hex}\r\n`, 'latin1'),
+    'under a comment in Shift JIS': Buffer.from(`# \x8c\xae\x95\x5c\r${hex}\r`, 'latin1'),
     'base64': `${SECRET.toString('base64')}\n`,
     'base64 in UTF-16': utf16(`\ufeff${SECRET.toString('base64')}\r\n`),
     'base64url': SECRET.toString('base64url'),
@@ -35,8 +42,8 @@ describe('a key file', () => {
     it(`may be ${form}`, () => assert.deepEqual(keyOf(contents), SECRET));
   }
 
-  it('keeps raw bytes that look like spaces or a byte-order mark', () => {
-    for (const start of ['fffe', 'efbbbf', '200a']) {
+  it('keeps raw bytes that look like spaces, a comment or a byte-order mark', () => {
+    for (const start of ['fffe', 'efbbbf', '200a', '23', '2300', '0023', '23e90a410a23']) {
       const key = Buffer.from(`${start}${hex}`.slice(0, 60).concat('0d0a'), 'hex');
       assert.deepEqual(keyOf(key), key);
     }
@@ -48,6 +55,9 @@ describe('a key file', () => {
     ['32 hex digits, which are also 32 bytes', hex.slice(32), /32 hex digits/],
     ['a password of 32 bytes', 'correct horse, battery & staple!', /neither hex nor base64/],
     ['a mistyped digit', `${hex.slice(1)}O`, /not hex/],
+    ['a short key and a comment, 32 bytes in all', `# clé\n${SECRET.toString('base64', 16)}\n`, /give 16 bytes/],
+    ['only a comment, of 32 bytes', `${'# clé'.padEnd(30, '.')}\n`, /holds nothing/],
+    ['a digit too few, and a comment', Buffer.from(`# clé\n${hex.slice(1)}`, 'latin1'), /63 hex digits/],
     ['two keys', `${hex}\n${hex}\n`, /128 hex digits/],
     ['raw bytes and a newline', Buffer.concat([SECRET, Buffer.from('\n')]), /newline added/],
     ['a key too long for the cipher', hex, /64 hex digits; it needs 32/, 16],

@@ -40,7 +40,12 @@ function useWorkspace() {
     write,
     read: (name) => fs.readFileSync(at(name)),
     list: () => fs.readdirSync(cwd).sort(),
-    start: (args, options) => spawn(process.execPath, [COMMAND, ...words(args)], { cwd, ...options }),
+    start(args, options) {
+      const command = [process.execPath, COMMAND, ...words(args)];
+      // Some signals would leave a core file in the folder.
+      if (process.platform !== 'win32') command.unshift('sh', '-c', 'ulimit -c 0; exec "$@"', 'sh');
+      return spawn(command[0], command.slice(1), { cwd, ...options });
+    },
     /** In the script, `aesni` is the command. */
     shell: (script) => run('sh', ['-c', `aesni() { "${process.execPath}" "${COMMAND}" "$@"; }; ${script}`]),
   };
@@ -59,5 +64,8 @@ function assertFailed({ status, stderr }, kind, pattern) {
 }
 
 const itOnPosix = (title, test) => it(title, process.platform === 'win32' ? undefined : test);
+const itOnLinux = (title, test) => it(title, process.platform === 'linux' ? test : undefined);
 
-module.exports = { COMMAND, EXIT, SECRET, assertFailed, itOnPosix, succeeded, useWorkspace };
+module.exports = {
+  COMMAND, EXIT, SECRET, assertFailed, itOnLinux, itOnPosix, succeeded, useWorkspace,
+};

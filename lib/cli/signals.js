@@ -1,0 +1,29 @@
+'use strict';
+// Cleaning up when a signal ends the command.
+
+/**
+ * Those that end a process, and that Node can hear. It does not end on SIGPIPE, SIGXFSZ or SIGUSR1.
+ * After SIGSEGV, SIGBUS, SIGFPE, SIGILL or SIGTRAP it is not safe to run JavaScript.
+ */
+const FATAL_SIGNALS = [
+  'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGABRT', 'SIGALRM', 'SIGVTALRM', 'SIGUSR2', 'SIGXCPU',
+  'SIGSYS', 'SIGBREAK',
+  ...(process.platform === 'linux' ? ['SIGIO', 'SIGPWR', 'SIGSTKFLT'] : []),
+  // V8's profiler takes its samples with this one.
+  ...(/--(cpu-)?prof/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) ? [] : ['SIGPROF']),
+];
+
+/** @param {() => void} cleanUp runs however the process ends, short of a crash */
+function beforeEnding(cleanUp) {
+  process.on('exit', cleanUp);
+  // One that has a listener, as under --report-on-signal, does not end the process.
+  for (const signal of FATAL_SIGNALS.filter((name) => process.listenerCount(name) === 0)) {
+    process.once(signal, () => {
+      cleanUp();
+      if (process.platform === 'win32') process.exit(130);
+      process.kill(process.pid, signal);
+    });
+  }
+}
+
+module.exports = { beforeEnding };
