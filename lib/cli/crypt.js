@@ -57,7 +57,8 @@ async function crypt(decrypt, values, inputs) {
   const inputFile = inputs[0] ?? '-';
   const secretOption = format.kind === 'salted' ? '--password-file' : '--key-file';
   requireUnchanged('--out', values.out, true);
-  requireUnchanged('--aad', values.aad, !decrypt);
+  // A file that was encrypted with a changed AAD opens with the same change.
+  if (!decrypt) requireUnchanged('--aad', values.aad, true);
   requireUnchanged(secretOption, format.secretFile, false);
   requireUnchanged("the input's name", inputFile, false);
   if (isOneSource(format.secretFile, inputFile)) {
@@ -65,7 +66,7 @@ async function crypt(decrypt, values, inputs) {
   }
   const secret = format.kind === 'salted' ?
     readPasswordFile(format.secretFile, (message) => console.error(`aesni: warning: ${message}`)) :
-    readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES);
+    readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES, decrypt);
   const input = new Input(inputFile);
   const output = new Output(values.out ?? '-', {
     force: Boolean(values.force),

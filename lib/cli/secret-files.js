@@ -36,9 +36,9 @@ const isAscii = (text) => /^[ -~\t\r\n]*$/.test(text);
 /**
  * The file without its comments, if the rest is ASCII in any usual encoding. Latin-1 and UTF-8
  * spaces count as spaces.
- * @param {Buffer} bytes @param {number} keyBytes
+ * @param {Buffer} bytes @param {number} keyBytes @param {boolean} decrypt
  */
-function asText(bytes, keyBytes) {
+function asText(bytes, keyBytes, decrypt) {
   const readings = [bytes.toString('utf8'), bytes.toString('latin1')];
   if (bytes.length % 2 === 0) readings.push(bytes.toString('utf16le'), Buffer.from(bytes).swap16().toString('utf16le'));
   const texts = readings
@@ -46,6 +46,8 @@ function asText(bytes, keyBytes) {
     .map((text) => text.replace(/\x1a$/, '').replace(/[\ufeff\u200b\u00a0\u202f]/g, ' '));
   const plain = texts.find(isAscii);
   if (plain !== undefined) return plain.replace(COMMENT_LINES, '');
+  // Too short to spell a key, so whatever it has encrypted took it as raw bytes.
+  if (decrypt && bytes.length === keyBytes) return undefined;
   // One raw key in 256 starts with "#". So other bytes pass for a comment only in what is clearly
   // text: it is printable UTF-8, or has a key beside the comment, or is too long to be a raw key.
   const isPrintable = isUtf8(bytes) && !/(?![\t\r\n])\p{Cc}/u.test(texts[0]);
@@ -78,14 +80,14 @@ function decodeKey(text) {
   return { found: 'text that is neither hex nor base64' };
 }
 
-/** @param {string} file @param {number} keyBytes */
-function readKeyFile(file, keyBytes) {
+/** @param {string} file @param {number} keyBytes @param {boolean} decrypt */
+function readKeyFile(file, keyBytes, decrypt) {
   const bytes = readStart('key file', file);
   /** @param {string} found */
   const refuse = (found) => new Failure('key',
     `the key file ${file} holds ${found}; it needs ${2 * keyBytes} hex digits, or ${keyBytes} bytes as base64 or raw`);
   if (bytes.length > MAX_FILE_BYTES) throw refuse(`more than ${MAX_FILE_BYTES} bytes`);
-  const text = asText(bytes, keyBytes);
+  const text = asText(bytes, keyBytes, decrypt);
   if (text === undefined) {
     if (bytes.length === keyBytes) return bytes;
     const endsInNewline = bytes.length > keyBytes && /^\r?\n$/.test(bytes.toString('latin1', keyBytes));

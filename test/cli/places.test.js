@@ -80,7 +80,6 @@ describe("the command's names", () => {
     `${ENCRYPT} --out "$n" plain`,
     `${ENCRYPT} --aad "$n" plain`,
     `${ENCRYPT} "$n"`,
-    'decrypt --key-file key --aad="$n" plain',
     'encrypt --key-file "$n" plain',
     'encrypt --cipher aes-256-cbc --password-file "$n" plain',
   ]) {
@@ -97,6 +96,8 @@ describe("the command's names", () => {
     succeeded(shell(`unset npm_execpath; ${seal}`));
     const result = shell(`${underNpx} aesni decrypt --key-file key --aad \ufffd \ufffd`);
     assert.equal(String(succeeded(result)), 'hello');
+    const asGivenBefore = shell('aesni decrypt --key-file key --aad "$(printf "\\351")" - < \ufffd');
+    assert.equal(String(succeeded(asGivenBefore)), 'hello');
   });
 
   describe('reach the disk', () => {

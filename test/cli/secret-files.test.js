@@ -49,6 +49,12 @@ describe('a key file', () => {
     }
   });
 
+  it('is raw bytes for decryption if it has their length and is not ASCII, so that old files open', () => {
+    const contents = Buffer.from(`${'# clé'.padEnd(30, '.')}\n`);
+    assert.throws(() => keyOf(contents), /holds nothing/);
+    assert.deepEqual(readKeyFile(at('saved'), 32, true), contents);
+  });
+
   for (const [form, contents, cause, keyBytes] of [
     ['nothing', ' \n', /holds nothing/],
     ['a digit too few', hex.slice(1), /63 hex digits/],
