@@ -1,7 +1,10 @@
 'use strict';
 // The processors that this process may really use. Node 20 counts its affinity but not a container's CPU quota.
 const fs = require('node:fs');
+const os = require('node:os');
 const path = require('node:path');
+
+const IS_LINUX = process.platform === 'linux';
 
 /** @param {string} file */
 function readWords(file) {
@@ -34,8 +37,8 @@ function cpuQuota(root = '') {
 }
 
 function availableCores() {
-  const cores = require('node:os').availableParallelism();
-  return Math.max(1, Math.floor(Math.min(cores, process.platform === 'linux' ? cpuQuota() : Infinity)));
+  const cores = os.availableParallelism();
+  return Math.max(1, Math.floor(Math.min(cores, IS_LINUX ? cpuQuota() : Infinity)));
 }
 
 module.exports = { availableCores, cpuQuota };

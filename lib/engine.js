@@ -1,17 +1,17 @@
 'use strict';
-// What does the work for a new cipher or key.
+// What does the work for a new cipher or key. Both engines are loaded now: under a test runner,
+// `aesni/register` keeps this copy in use after its `require` has stopped working.
 const backend = require('./backend.js');
+const fallback = require('./fallback/index.js');
 const { inFipsMode } = require('./fips.js');
 
 /** @import { Engine } from './types.js' */
 
 /** @type {Engine | undefined} */
 const native = backend.addon && require('./native/index.js');
-/** @type {typeof import('./fallback/index.js') | undefined} */
-let fallback;
 
-const fallbackEngine = () => (fallback ??= require('./fallback/index.js'));
+const fallbackEngine = () => fallback;
 /** @returns {Engine} */
-const engine = () => (native !== undefined && !inFipsMode() ? native : fallbackEngine());
+const engine = () => (native !== undefined && !inFipsMode() ? native : fallback);
 
 module.exports = { engine, fallbackEngine, native };

@@ -6,6 +6,7 @@ const path = require('node:path');
 const { ROOT } = require('./sources.js');
 
 const CACHE = path.join(ROOT, '.cache');
+const NPM_FLAGS = ['--no-save', '--no-audit', '--no-fund', '--ignore-scripts'];
 
 /** @param {string} command @param {string[]} args */
 function quietly(command, args) {
@@ -29,7 +30,7 @@ function cached(name, install) {
 /** The package's folder. --force admits packages for other platforms. @param {string} name @param {string} version */
 function npmPackage(name, version) {
   const spec = `${name}@${version}`;
-  const flags = ['--force', '--no-save', '--no-audit', '--no-fund', '--ignore-scripts'];
+  const flags = ['--force', ...NPM_FLAGS];
   return path.join(cached(spec, (folder) => quietly('npm', ['install', '--prefix', folder, ...flags, spec])), 'node_modules', name);
 }
 
@@ -54,4 +55,13 @@ const NODE_VERSIONS = { 20: '20.20.2', 22: '22.24.0', 24: '24.24.0', 26: '26.15.
 /** A folder with bin/node and its headers. @param {keyof typeof NODE_VERSIONS} major @param {string} [platform] */
 const nodeRelease = (major, platform = 'linux-x64') => npmPackage(`node-${platform}`, NODE_VERSIONS[major]);
 
-module.exports = { CACHE, condaPackages, nodeRelease, npmPackage, pythonWheel };
+const TEST_RUNNERS = ['jest@30.2.0', 'jest-environment-jsdom@30.2.0', 'vitest@3.2.4', 'vite@6.4.1'];
+
+/** One node_modules folder, since the runners look for jsdom beside themselves. */
+function testRunners() {
+  const install = (/** @type {string} */ folder) =>
+    quietly('npm', ['install', '--prefix', folder, ...NPM_FLAGS, ...TEST_RUNNERS]);
+  return path.join(cached(TEST_RUNNERS.join('-'), install), 'node_modules');
+}
+
+module.exports = { CACHE, condaPackages, nodeRelease, npmPackage, pythonWheel, testRunners };

@@ -4,15 +4,18 @@ const { Buffer } = require('node:buffer');
 const { viewBytes, wipe } = require('../bytes.js');
 const { invalidArgument, unsupported } = require('../errors.js');
 const { readOptions, readOutput, readSignal } = require('../options.js');
+const { whenSettled } = require('../scheduling.js');
+const { createStopSignal } = require('../stop-signal.js');
 const { dataEncoding } = require('./arguments.js');
 const { ensureFlow } = require('./direct.js');
 const { FLOW } = require('./flow.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
+/** @import { Stop } from '../stop-signal.js' */
 /** @import { Flow } from '../types.js' */
 
-/** Lets `destroy` stop a stream's job. @type {WeakMap<object, AbortController>} */
-const streamControllers = new WeakMap();
+/** Lets `destroy` stop a stream's job. @type {WeakMap<object, Stop>} */
+const streamStops = new WeakMap();
 
 /** @param {unknown} cipher @param {string} method */
 function aesFlow(cipher, method) {
@@ -44,13 +47,9 @@ async function updateInBackground(flow, data, encoding, signal) {
  * @param {TransformCallback} callback
  */
 function transformInBackground(stream, flow, chunk, encoding, callback) {
-  const controller = streamControllers.get(stream) ?? new AbortController();
-  streamControllers.set(stream, controller);
-  // Off the promise, so that a listener's exception is an uncaught one, as in any other stream.
-  updateInBackground(flow, chunk, encoding, controller.signal).then(
-    (output) => process.nextTick(callback, null, output),
-    (error) => process.nextTick(callback, error),
-  );
+  const stop = streamStops.get(stream) ?? createStopSignal();
+  streamStops.set(stream, stop);
+  whenSettled(updateInBackground(flow, chunk, encoding, stop), callback);
 }
 
 const EXTRA_METHODS = {
@@ -71,7 +70,7 @@ const EXTRA_METHODS = {
    */
   _destroy(error, callback) {
     if (this._options?.async === true) {
-      streamControllers.get(this)?.abort();
+      streamStops.get(this)?.abort();
       this[FLOW]?.end();
     }
     callback(error);

@@ -1,5 +1,6 @@
 'use strict';
 // A session on one of node:crypto's ciphers, for the modes that take a message in pieces.
+const { Buffer } = require('node:buffer');
 const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../bytes.js');
 const status = require('../status.js');
 const { openNodeCipher, statusOf } = require('./node-cipher.js');

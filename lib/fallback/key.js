@@ -1,8 +1,8 @@
 'use strict';
 // A prepared key on node:crypto: a KeyObject, and a new cipher for each message.
 const { createSecretKey, timingSafeEqual } = require('node:crypto');
-const { setImmediate } = require('node:timers/promises');
 const { EMPTY, allocate, copyOf, lengthOf, overlapsBadly, shrink, slice, wipe } = require('../bytes.js');
+const { nextTurn } = require('../scheduling.js');
 const { withSteadyBuffers } = require('../steady.js');
 const status = require('../status.js');
 const { requireProvided } = require('./node-cipher.js');
@@ -91,7 +91,7 @@ class FallbackKey {
       const transaction = new Transaction({ ...request, data, aad }, secret, output);
       const obstacle = obstacleFor([data, output], signal);
       // Aborted at once, a call leaves the output alone, as one that is still queued does.
-      await setImmediate();
+      await nextTurn();
       return obstacle() || transaction.finish(await transaction.session.updateAsync(transaction.text, transaction.target, signal));
     });
     return outcomeOf(request, output, written);

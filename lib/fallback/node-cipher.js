@@ -1,5 +1,6 @@
 'use strict';
 // Making node:crypto's ciphers for the fallback, and reading their failures.
+const { Buffer } = require('node:buffer');
 const crypto = require('node:crypto');
 const backend = require('../backend.js');
 const { lengthOf } = require('../bytes.js');

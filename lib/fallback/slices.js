@@ -1,7 +1,7 @@
 'use strict';
 // Long work as generators, which a synchronous call runs to the end and an asynchronous one a slice at a time.
-const { setImmediate } = require('node:timers/promises');
 const { lengthOf, slice, wipe } = require('../bytes.js');
+const { nextTurn } = require('../scheduling.js');
 const status = require('../status.js');
 
 /** @template T @typedef {Generator<void, T, void>} Steps */
@@ -34,7 +34,7 @@ function runToEnd(steps) {
 /** @template T @param {Steps<T>} steps @param {() => number} obstacle a status that ends the work, or 0 */
 async function runInTurns(steps, obstacle) {
   for (;;) {
-    await setImmediate();
+    await nextTurn();
     const failure = obstacle();
     if (failure < 0) return failure;
     const { done, value } = steps.next();

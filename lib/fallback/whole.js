@@ -2,9 +2,9 @@
 // A session for the modes in which node:crypto takes a message all at once. Such a call cannot be sliced, so an
 // asynchronous one goes to a worker thread, with everything that came before it.
 const { createSecretKey } = require('node:crypto');
-const { setImmediate } = require('node:timers/promises');
 const { allocate, copyOf, isBytes, lengthOf, overlapsBadly, wipe } = require('../bytes.js');
 const { unsupported } = require('../errors.js');
+const { nextTurn } = require('../scheduling.js');
 const status = require('../status.js');
 const { nodeName, nodeOptions, openNodeCipher, statusOf, withMemory } = require('./node-cipher.js');
 const { scratch } = require('./scratch.js');
@@ -105,7 +105,7 @@ class WholeSession {
     const obstacle = obstacleFor([input, output], signal);
     this.#checkSize(input);
     if (lengthOf(input) * algorithm.mode.cost < MIN_WORKER_WORK) {
-      await setImmediate();
+      await nextTurn();
       return obstacle() || this.updateInto(input, output);
     }
 

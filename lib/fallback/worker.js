@@ -1,5 +1,6 @@
 'use strict';
 // Runs one whole message through node:crypto on a worker thread. Few run at a time, since each is a whole runtime.
+const { Worker } = require('node:worker_threads');
 const { wipe } = require('../bytes.js');
 const { threadCount } = require('../threads.js');
 
@@ -31,7 +32,6 @@ const waiting = [];
 
 /** @param {Task} task @param {AbortSignal} [signal] @returns {Promise<Reply | undefined>} */
 function start(task, signal) {
-  const { Worker } = require('node:worker_threads');
   const transferList = [/** @type {ArrayBuffer} */ (task.data.buffer)];
   const worker = new Worker(SOURCE, { eval: true, execArgv: [], workerData: task, transferList });
   const stop = () => void worker.terminate();

@@ -1,23 +1,18 @@
 'use strict';
 // The segmented format as a Transform. A few segments are in the works at once, and come out in order.
-const { setMaxListeners } = require('node:events');
 const { Transform, addAbortSignal } = require('node:stream');
 const { allocate, wipe } = require('../bytes.js');
 const { readOptions, readSignal } = require('../options.js');
+const { whenSettled } = require('../scheduling.js');
+const { createStopSignal } = require('../stop-signal.js');
 const { threadCount } = require('../threads.js');
 const { HEADER_BYTES, Segments } = require('./format.js');
 
 /** @import { TransformCallback } from 'node:stream' */
 
-/** @param {Promise<void>} work @param {TransformCallback} callback */
-function report(work, callback) {
-  // Off the promise, so that a listener's exception is an uncaught one, as in any other stream.
-  work.then(() => process.nextTick(callback), (error) => process.nextTick(callback, error));
-}
-
 class SegmentedStream extends Transform {
   #segments;
-  #stop = new AbortController();
+  #stop = createStopSignal();
   #awaitsHeader;
   /**
    * The segment being filled. It is full only once a later byte shows that it is not the last.
@@ -40,7 +35,6 @@ class SegmentedStream extends Transform {
     super();
     this.#segments = segments;
     this.#awaitsHeader = decrypt;
-    setMaxListeners(0, this.#stop.signal);
     if (header) this.push(header);
     if (signal) addAbortSignal(signal, this);
   }
@@ -75,7 +69,7 @@ class SegmentedStream extends Transform {
       return;
     }
     this.#staging = undefined;
-    const job = this.#segments.cryptAsync(data, isLast, this.#stop.signal).finally(() => {
+    const job = this.#segments.cryptAsync(data, isLast, this.#stop).finally(() => {
       wipe(data);
       this.#spare.push(staging);
     });
@@ -109,13 +103,13 @@ class SegmentedStream extends Transform {
 
   /** @override @param {Buffer} chunk @param {string} _encoding @param {TransformCallback} callback */
   _transform(chunk, _encoding, callback) {
-    report(this.#take(chunk), callback);
+    whenSettled(this.#take(chunk), callback);
   }
 
   /** @override @param {TransformCallback} callback */
   _flush(callback) {
     // A stream that has failed must not go on to end as if it were whole.
-    report(this.#submit(true), (error) => (this.destroyed ? undefined : callback(error)));
+    whenSettled(this.#submit(true), (error) => (this.destroyed ? undefined : callback(error)));
   }
 
   /** @override @param {Error | null} error @param {(error: Error | null) => void} callback */

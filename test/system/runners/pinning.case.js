@@ -1,0 +1,32 @@
+'use strict';
+// Run as several files, each with one background job. What earlier ones held must be collectable.
+/* global expect, gc */
+const { AsyncLocalStorage } = require('node:async_hooks');
+const crypto = require('node:crypto');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { runInThisContext } = require('node:vm');
+const aesni = require('../../../lib/index.js');
+
+// Jest shares Node's modules between files. What is kept there must not be of a sandbox's classes.
+const outer = runInThisContext('({ Array, WeakRef })');
+const earlier = (crypto[Symbol.for('earlier test files')] ??= new outer.Array());
+
+it('leaves earlier copies and their stores to the collector', async () => {
+  // Jest itself may still hold the file before this one.
+  const old = earlier.slice(0, -2);
+  const survivors = () => old.filter((reference) => reference.deref() !== undefined).length;
+  for (let tries = 0; tries < 10 && survivors() > 0; tries++) {
+    await sleep(10);
+    gc();
+  }
+  const alive = survivors();
+
+  const storage = new AsyncLocalStorage();
+  const store = {};
+  const key = aesni.createKey('aes-256-ctr', new Uint8Array(32));
+  await storage.run(store, () => key.encryptAsync(new Uint8Array(16), new Uint8Array(4 << 20)));
+  storage.disable();
+  // Each object of a copy holds its sandbox's Object.prototype.
+  earlier.push(new outer.WeakRef(store), new outer.WeakRef(Object.prototype));
+  expect(alive).toBe(0);
+});
