@@ -1,8 +1,8 @@
 'use strict';
 // Runs one whole message through node:crypto on a worker thread. Few run at a time, since each is a whole runtime.
-const { Worker } = require('node:worker_threads');
 const { wipe } = require('../bytes.js');
 const { threadCount } = require('../threads.js');
+const { workerThreads } = require('../worker-threads.js');
 
 /** @typedef {{ decrypt: boolean, create: unknown[], aads: unknown[][], tag?: Uint8Array, data: Buffer }} Task */
 /** No text means that `update` failed. @typedef {{ text?: Uint8Array, tag?: Uint8Array, failure?: string }} Reply */
@@ -32,6 +32,7 @@ const waiting = [];
 
 /** @param {Task} task @param {AbortSignal} [signal] @returns {Promise<Reply | undefined>} */
 function start(task, signal) {
+  const { Worker } = workerThreads();
   const transferList = [/** @type {ArrayBuffer} */ (task.data.buffer)];
   const worker = new Worker(SOURCE, { eval: true, execArgv: [], workerData: task, transferList });
   const stop = () => void worker.terminate();

@@ -12,8 +12,8 @@ const outer = runInThisContext('({ Array, WeakRef })');
 const earlier = (crypto[Symbol.for('earlier test files')] ??= new outer.Array());
 
 it('leaves earlier copies and their stores to the collector', async () => {
-  // Jest itself may still hold the file before this one.
-  const old = earlier.slice(0, -2);
+  // Jest itself holds the first file's sandbox, and may still hold the latest.
+  const old = earlier.slice(1, -1).flat();
   const survivors = () => old.filter((reference) => reference.deref() !== undefined).length;
   for (let tries = 0; tries < 10 && survivors() > 0; tries++) {
     await sleep(10);
@@ -27,6 +27,6 @@ it('leaves earlier copies and their stores to the collector', async () => {
   await storage.run(store, () => key.encryptAsync(new Uint8Array(16), new Uint8Array(4 << 20)));
   storage.disable();
   // Each object of a copy holds its sandbox's Object.prototype.
-  earlier.push(new outer.WeakRef(store), new outer.WeakRef(Object.prototype));
+  earlier.push(outer.Array.of(new outer.WeakRef(store), new outer.WeakRef(Object.prototype)));
   expect(alive).toBe(0);
 });

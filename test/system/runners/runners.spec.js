@@ -5,7 +5,7 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { testRunners } = require('../../../scripts/downloads.js');
+const { nodeRelease, testRunners } = require('../../../scripts/downloads.js');
 
 const REGISTER = require.resolve('../../../lib/register.js');
 const LIB = path.dirname(REGISTER);
@@ -14,8 +14,12 @@ const TEST_TIMEOUT = 10000;
 describe('test runners', () => {
   let tools;
   let project;
+  let node;
   before(() => void (tools = testRunners()));
-  beforeEach(() => void (project = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-')))));
+  beforeEach(() => {
+    node = process.execPath;
+    project = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-')));
+  });
   afterEach(() => fs.rmSync(project, { recursive: true }));
 
   /** Makes each case a test file of the project, and expects all to pass. Gives the report. */
@@ -26,9 +30,10 @@ describe('test runners', () => {
       fs.writeFileSync(path.join(project, `${name}-${index}.test.js`), source);
     });
     const file = path.join(project, 'report.json');
+    const env = { ...process.env, AESNI_BACKEND: backend };
     const { status, signal, stdout, stderr } = spawnSync(
-      process.execPath, ['--expose-gc', ...args, `--outputFile=${file}`],
-      { cwd: project, env: { ...process.env, AESNI_BACKEND: backend }, encoding: 'utf8', timeout: 100000 });
+      node, ['--expose-gc', ...args, `--outputFile=${file}`],
+      { cwd: project, env, encoding: 'utf8', timeout: 100000 });
     assert.equal(status, 0, `${signal ?? ''}\n${stdout}${stderr}`);
     const report = JSON.parse(fs.readFileSync(file, 'utf8'));
     assert.deepEqual(report.testResults.map((result) => result.status), cases.map(() => 'passed'));
@@ -74,12 +79,14 @@ describe('test runners', () => {
       });
 
       it('Jest: a job pins neither its copy of the package nor its store', () => {
-        jest(backend, Array(4).fill('pinning'), {});
+        jest(backend, Array(5).fill('pinning'), {});
       });
     });
   }
 
   it("Jest, jsdom: WebAssembly's memory can grow after a job", () => {
+    // In Node 20 the mark is harmless.
+    node = path.join(nodeRelease(26), 'bin/node');
     jest('native', ['wasm'], { testEnvironment: 'jsdom' });
   });
 });
