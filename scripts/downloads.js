@@ -55,7 +55,7 @@ const NODE_VERSIONS = { 20: '20.20.2', 22: '22.24.0', 24: '24.24.0', 26: '26.15.
 /** A folder with bin/node and its headers. @param {keyof typeof NODE_VERSIONS} major @param {string} [platform] */
 const nodeRelease = (major, platform = 'linux-x64') => npmPackage(`node-${platform}`, NODE_VERSIONS[major]);
 
-const TEST_RUNNERS = ['jest@30.2.0', 'jest-environment-jsdom@30.2.0', 'vitest@3.2.4', 'vite@6.4.1'];
+const TEST_RUNNERS = ['jest@30.5.2', 'jest-environment-jsdom@30.5.2', 'vitest@3.2.4', 'vite@6.4.1'];
 
 /** One node_modules folder, since the runners look for jsdom beside themselves. */
 function testRunners() {

@@ -79,7 +79,7 @@ describe('test runners', () => {
       });
 
       it('Jest: a job pins neither its copy of the package nor its store', () => {
-        jest(backend, Array(5).fill('pinning'), {});
+        jest(backend, Array(8).fill('pinning'), {});
       });
     });
   }
