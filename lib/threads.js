@@ -3,6 +3,7 @@
 const { availableCores } = require('./cores.js');
 const { invalidArgument } = require('./errors.js');
 const { readOptions } = require('./options.js');
+const { isBuildingSnapshot } = require('./snapshot.js');
 
 /** More rarely pays: memory, not AES, is then the limit. */
 const MOST_BY_DEFAULT = 8;
@@ -16,7 +17,12 @@ function checked(name, count) {
 
 let threads = process.env.AESNI_THREADS ? checked('AESNI_THREADS', Number(process.env.AESNI_THREADS)) : undefined;
 
-const threadCount = () => (threads ??= Math.min(MOST_BY_DEFAULT, availableCores()));
+function threadCount() {
+  if (threads !== undefined) return threads;
+  const count = Math.min(MOST_BY_DEFAULT, availableCores());
+  if (!isBuildingSnapshot()) threads = count;
+  return count;
+}
 
 /** @param {unknown} options */
 function configure(options) {

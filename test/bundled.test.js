@@ -40,7 +40,7 @@ describe('a bundle', () => {
     });
   }
 
-  it('leaves no nonce or setting in a startup snapshot', () => {
+  it('leaves no nonce in a startup snapshot', () => {
     const program = () => {
       const { startupSnapshot } = require('node:v8');
       const aesni = require('aesni');

@@ -18,7 +18,7 @@ function succeeds(attempt) {
         answer = true;
       } catch (error) {
         // A stack overflow is no answer.
-        if (error instanceof RangeError && !('code' in error)) throw error;
+        if (/** @type {Error} */ (error).name === 'RangeError' && !('code' in Object(error))) throw error;
         answer = false;
       }
     }

@@ -1,5 +1,6 @@
 'use strict';
 // The segmented format: Tink's AES-GCM-HKDF streaming, with SHA-256 and 256-bit keys. docs/files.md specifies it.
+const { Buffer } = require('node:buffer');
 const { createHmac, randomFillSync } = require('node:crypto');
 const { copyOf, lengthOf, wipe } = require('../bytes.js');
 const { codedError, invalidArgument } = require('../errors.js');
