@@ -1,6 +1,7 @@
 'use strict';
 // Runs work on the addon's threads, which read and write the caller's memory directly.
 const { isSharedArrayBuffer } = require('node:util').types;
+const workerThreads = require('node:worker_threads');
 const { bufferOf, lengthOf } = require('../bytes.js');
 const status = require('../status.js');
 const { withSteadyBuffers } = require('../steady.js');
@@ -9,7 +10,42 @@ const { addon, passText, putJob, putThreads, results } = require('./mailbox.js')
 /** @type {Map<number, (result: number) => void>} */
 const running = new Map();
 let lastId = 0;
-let listening = false;
+
+/** @param {number} id @param {number} outcome */
+const onFinished = (id, outcome) => running.get(id)?.(outcome);
+
+/**
+ * A signal's jobs share one listener, since adding or removing one searches all the others.
+ * @type {WeakMap<AbortSignal, { ids: Set<number>, cancel(): void }>}
+ */
+const watches = new WeakMap();
+
+/** @param {AbortSignal} signal @param {number} id */
+function watch(signal, id) {
+  const known = watches.get(signal);
+  if (known) {
+    known.ids.add(id);
+    return;
+  }
+  const ids = new Set([id]);
+  function cancel() {
+    watches.delete(signal);
+    for (const each of ids) {
+      putJob(each);
+      addon.cancelJob();
+    }
+  }
+  signal.addEventListener('abort', cancel, { once: true });
+  watches.set(signal, { ids, cancel });
+}
+
+/** @param {AbortSignal} signal @param {number} id */
+function unwatch(signal, id) {
+  const known = watches.get(signal);
+  if (!known?.ids.delete(id) || known.ids.size > 0) return;
+  watches.delete(signal);
+  signal.removeEventListener('abort', known.cancel);
+}
 
 const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get;
 
@@ -53,7 +89,7 @@ function needsMark(buffer) {
 function pin(bytes) {
   try {
     const buffer = bufferOf(bytes);
-    if (needsMark(buffer)) require('node:worker_threads').markAsUntransferable(buffer);
+    if (needsMark(buffer)) workerThreads.markAsUntransferable(buffer);
     pinned.add(buffer);
   } catch (error) {
     // Other runtimes lack it, but a stack overflow must not leave the buffer unmarked.
@@ -77,18 +113,11 @@ async function runSteadyJob({ data, output, fresh, aad, signal }, fillMailbox) {
   if (!fresh) pin(output);
   const totalLength = () => lengthOf(data) + lengthOf(output) + (aad ? lengthOf(aad) : 0);
   const lengthBefore = totalLength();
-  if (!listening) {
-    listening = true;
-    addon.listen((/** @type {number} */ id, /** @type {number} */ outcome) => running.get(id)?.(outcome));
-  }
+  addon.listen(onFinished);
 
   const id = (lastId = (lastId + 1) & 0x3fffffff);
-  function cancel() {
-    putJob(id);
-    addon.cancelJob();
-  }
   try {
-    signal?.addEventListener('abort', cancel, { once: true });
+    if (signal) watch(signal, id);
     /** @type {Promise<number>} */
     const finished = new Promise((resolve) => running.set(id, resolve));
     if (!running.has(id)) return await finished; // Its executor overflowed the stack.
@@ -106,7 +135,7 @@ async function runSteadyJob({ data, output, fresh, aad, signal }, fillMailbox) {
     return totalLength() === lengthBefore ? outcome : status.BAD_ARGUMENT;
   } finally {
     running.delete(id);
-    signal?.removeEventListener('abort', cancel);
+    if (signal) unwatch(signal, id);
   }
 }
 

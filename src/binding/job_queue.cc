@@ -5,8 +5,17 @@
 #include "kernels/cpu.h"
 #include "modes/modes.h"
 #include "parallel/splitter.h"
+#include "system/threads.h"
 
 namespace aesni {
+namespace {
+
+void Free(Job& job) {
+  Wipe(&job, sizeof job);
+  std::free(&job);
+}
+
+}  // namespace
 
 __attribute__((noinline)) Result Job::Work() {
   if (cancelled.load(std::memory_order_relaxed)) return kAborted;
@@ -33,19 +42,23 @@ void Job::Run() {
 }
 
 bool JobQueue::Listen(napi_value on_finished) {
+  if (stopped_ || opening_) return false;
+  if (doorbell_ != nullptr) return true;
+  const Napi::Function listener(env_, on_finished);
+  if (!listener.IsFunction()) return false;
   // Making the doorbell runs async hooks, which could come here again.
-  if (listening_) return false;
-  listening_ = true;
-  const Napi::String name = Napi::String::New(env_, "aesni");
-  if (napi_create_threadsafe_function(env_, on_finished, nullptr, name, 0, 1, nullptr, nullptr,
-                                      this, Deliver, &doorbell_) != napi_ok) {
-    doorbell_ = nullptr;
-    listening_ = false;
-    return false;
-  }
-  napi_unref_threadsafe_function(env_, doorbell_);
-  // Hooks run last first, so this one comes before the doorbell's and the addon's own.
-  return napi_add_env_cleanup_hook(env_, Stop, this) == napi_ok;
+  opening_ = true;
+  const Doorbell doorbell = Doorbell::New(env_, listener, "aesni", 0, 1, this);
+  opening_ = false;
+  if (doorbell == nullptr) return false;
+
+  // Hooks run last first, and this one must come before the doorbell's and the addon's own.
+  if (!stop_hook_.IsEmpty()) stop_hook_.Remove(env_);
+  stop_hook_ = env_.AddCleanupHook(&Stop, this);
+  doorbell_ = doorbell;
+  // No job may follow.
+  doorbell_.NonBlockingCall(nullptr);
+  return true;
 }
 
 Job* JobQueue::NewJob() {
@@ -54,25 +67,24 @@ Job* JobQueue::NewJob() {
 }
 
 Result JobQueue::Start(Job& job, const napi_value (&buffers)[3]) {
+  if (!jobs_.Add(job)) {
+    Free(job);
+    return kNoMemory;
+  }
   job.queue = this;
   job.slot->users++;
-  job.next = jobs_;
-  if (jobs_ != nullptr) jobs_->previous = &job;
-  jobs_ = &job;
 
   bool ready = doorbell_ != nullptr && !stopped_;
   for (size_t i = 0; i < 3 && ready; i++) {
     ready = buffers[i] == nullptr ||
             napi_create_reference(env_, buffers[i], 1, &job.buffers[i]) == napi_ok;
   }
-  unfinished_.fetch_add(1, std::memory_order_relaxed);
-  if (ready && Pool::Submit(job, job.threads)) {
-    napi_ref_threadsafe_function(env_, doorbell_);
-    return kOk;
+  if (!ready) {
+    Dispose(job);
+    return kBadArgument;
   }
-  unfinished_.fetch_sub(1, std::memory_order_relaxed);
-  Dispose(job);
-  return ready ? kNoMemory : kBadArgument;
+  if (!Pool::Submit(job, lane_, job.threads)) job.Run();
+  return kOk;
 }
 
 void JobQueue::Cancel(Job& job) {
@@ -81,66 +93,54 @@ void JobQueue::Cancel(Job& job) {
 }
 
 void JobQueue::Cancel(uint32_t id) {
-  for (Job* job = jobs_; job != nullptr; job = job->next) {
-    if (job->id == id) return Cancel(*job);
-  }
+  if (Job* job = jobs_.Find(id)) Cancel(*job);
 }
 
-void JobQueue::Finished(Job& job) {
-  {
-    const Locked locked(monitor_);
-    (last_finished_ != nullptr ? last_finished_->next_finished : first_finished_) = &job;
-    last_finished_ = &job;
-  }
-  napi_call_threadsafe_function(doorbell_, nullptr, napi_tsfn_nonblocking);
-  // After this the queue may be gone.
-  unfinished_.fetch_sub(1, std::memory_order_release);
+void JobQueue::Finished(Job& job) { doorbell_.NonBlockingCall(&job); }
+
+void JobQueue::Answer(Napi::Env env, Napi::Function on_finished, JobQueue* queue, Job* job) {
+  // Without an environment, the queue may be gone.
+  if (env == nullptr || queue->stopped_) return;
+  if (job == nullptr) return queue->CloseIfIdle();
+  queue->Deliver(*job, on_finished);
 }
 
-// Each ring delivers one job.
-void JobQueue::Deliver(napi_env env, napi_value on_finished, void* queue, void* /*unused*/) {
-  if (env == nullptr) return;
-  JobQueue& self = *static_cast<JobQueue*>(queue);
-  if (self.stopped_) return;
-  Job* job = nullptr;
-  {
-    const Locked locked(self.monitor_);
-    job = self.first_finished_;
-    if (job == nullptr) return;
-    self.first_finished_ = job->next_finished;
-    if (self.first_finished_ == nullptr) self.last_finished_ = nullptr;
-  }
+void JobQueue::Deliver(Job& job, napi_value on_finished) {
   napi_value arguments[2] = {};
   napi_value receiver = nullptr;
-  const bool made = napi_create_uint32(env, job->id, &arguments[0]) == napi_ok &&
-                    napi_create_int64(env, job->result, &arguments[1]) == napi_ok &&
-                    napi_get_undefined(env, &receiver) == napi_ok;
-  self.Dispose(*job);
-  if (self.jobs_ == nullptr) napi_unref_threadsafe_function(env, self.doorbell_);
-  // It fails while a worker is being terminated, when nobody is left to tell.
-  if (made) napi_call_function(env, receiver, on_finished, 2, arguments, nullptr);
+  const bool made = napi_create_uint32(env_, job.id, &arguments[0]) == napi_ok &&
+                    napi_create_int64(env_, job.result, &arguments[1]) == napi_ok &&
+                    napi_get_undefined(env_, &receiver) == napi_ok;
+  Dispose(job);
+  // This ring is answered after the promise's reactions, so a job that they start finds it open.
+  if (jobs_.empty()) doorbell_.NonBlockingCall(nullptr);
+  // It fails while a worker is being terminated, when nobody is left to tell. The wrapper would
+  // then try to make an Error, and end the process.
+  if (made) napi_call_function(env_, receiver, on_finished, 2, arguments, nullptr);
+}
+
+void JobQueue::CloseIfIdle() {
+  if (doorbell_ == nullptr || !jobs_.empty()) return;
+  doorbell_.Release();
+  doorbell_ = Doorbell();
+  jobs_.Clear();
 }
 
 // The buffers are about to be freed, so no thread may go on using them.
-void JobQueue::Stop(void* queue) {
-  JobQueue& self = *static_cast<JobQueue*>(queue);
-  self.stopped_ = true;
-  for (Job* job = self.jobs_; job != nullptr; job = job->next) self.Cancel(*job);
-  for (unsigned attempt = 0; self.unfinished_.load(std::memory_order_acquire) > 0; attempt++)
-    BackOff(attempt);
-  while (self.jobs_ != nullptr) self.Dispose(*self.jobs_);
+void JobQueue::Stop(JobQueue* queue) {
+  queue->stopped_ = true;
+  queue->jobs_.ForEach([queue](Job& job) { queue->Cancel(job); });
+  for (unsigned attempt = 0; !Pool::IsIdle(queue->lane_); attempt++) BackOff(attempt);
+  queue->jobs_.ForEach([queue](Job& job) { queue->Dispose(job); });
 }
 
 void JobQueue::Dispose(Job& job) {
-  if (jobs_ == &job) jobs_ = job.next;
-  if (job.previous != nullptr) job.previous->next = job.next;
-  if (job.next != nullptr) job.next->previous = job.previous;
+  jobs_.Remove(job);
   for (napi_ref buffer : job.buffers) {
     if (buffer != nullptr) napi_delete_reference(env_, buffer);
   }
   slots_.EndUse(*job.slot);
-  Wipe(&job, sizeof job);
-  std::free(&job);
+  Free(job);
 }
 
 }  // namespace aesni

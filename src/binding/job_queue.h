@@ -6,10 +6,10 @@
 
 #include <atomic>
 
+#include "binding/job_table.h"
 #include "binding/slots.h"
 #include "modes/message.h"
 #include "parallel/pool.h"
-#include "system/threads.h"
 
 namespace aesni {
 
@@ -31,9 +31,7 @@ struct Job final : Task {
 
   std::atomic<bool> cancelled{false};
   Result result = kAborted;
-  Job* previous = nullptr;
   Job* next = nullptr;
-  Job* next_finished = nullptr;
 
  private:
   Result Work();
@@ -43,11 +41,13 @@ class JobQueue {
  public:
   JobQueue(napi_env env, SlotStore& slots) : env_(env), slots_(slots) {}
 
-  // `on_finished(id, result)` is called for every job. It can be set once.
+  // Must come before each Start, in the same turn of the event loop. `on_finished(id, result)` is
+  // called for every job, and is let go when none is left. Until then, later ones are ignored.
   bool Listen(napi_value on_finished);
   // Null if memory has run out.
   static Job* NewJob();
-  // Takes the job over, whether it starts or not. `buffers` may hold nulls.
+  // Takes the job over, whether it starts or not. `buffers` may hold nulls. If the system
+  // gives no thread, the work is done before this returns, and reported as usual.
   Result Start(Job& job, const napi_value (&buffers)[3]);
   void Cancel(uint32_t id);
 
@@ -55,22 +55,25 @@ class JobQueue {
   void Finished(Job& job);
 
  private:
-  static void Deliver(napi_env env, napi_value on_finished, void* queue, void* unused);
-  static void Stop(void* queue);
+  static void Answer(Napi::Env env, Napi::Function on_finished, JobQueue* queue, Job* job);
+  static void Stop(JobQueue* queue);
+  void Deliver(Job& job, napi_value on_finished);
+  void CloseIfIdle();
   void Cancel(Job& job);
   void Dispose(Job& job);
 
-  napi_env env_;
-  SlotStore& slots_;
-  napi_threadsafe_function doorbell_ = nullptr;
-  Job* jobs_ = nullptr;
-  bool listening_ = false;
-  bool stopped_ = false;
+  // It is rung with a job that has ended, or with null to see whether it is still needed. While
+  // open, it holds the process, the listener and the asynchronous context that it was made in.
+  using Doorbell = Napi::TypedThreadSafeFunction<JobQueue, Job, Answer>;
 
-  Monitor monitor_;  // For the rest.
-  Job* first_finished_ = nullptr;
-  Job* last_finished_ = nullptr;
-  std::atomic<size_t> unfinished_{0};
+  Napi::Env env_;
+  SlotStore& slots_;
+  Doorbell doorbell_;
+  Napi::Env::CleanupHook<void (*)(JobQueue*), JobQueue> stop_hook_;
+  JobTable<Job> jobs_;
+  Lane lane_;
+  bool opening_ = false;
+  bool stopped_ = false;
 };
 
 }  // namespace aesni

@@ -5,7 +5,7 @@
 
 namespace aesni {
 
-// Takes the function to call when a job ends.
+// Takes the function to call when a job ends. It comes before each StartJob.
 Result Listen(Call& call);
 // As Update for a cipher's handle, and as Crypt for a key's. The input and output are arguments.
 Result StartJob(Call& call);

@@ -14,47 +14,27 @@ constexpr unsigned kLookOutSpins = 1500;
 
 }  // namespace
 
-struct Pool::Queue {
-  Task* first = nullptr;
-  Task* last = nullptr;
+void TaskList::Append(Task& task) {
+  task.previous_ = last_;
+  task.next_ = nullptr;
+  (last_ != nullptr ? last_->next_ : first_) = &task;
+  last_ = &task;
+}
 
-  void Append(Task& task) {
-    task.previous_ = last;
-    task.next_ = nullptr;
-    (last != nullptr ? last->next_ : first) = &task;
-    last = &task;
-  }
-
-  void Remove(Task& task) {
-    (task.previous_ != nullptr ? task.previous_->next_ : first) = task.next_;
-    (task.next_ != nullptr ? task.next_->previous_ : last) = task.previous_;
-  }
-};
+void TaskList::Remove(Task& task) {
+  (task.previous_ != nullptr ? task.previous_->next_ : first_) = task.next_;
+  (task.next_ != nullptr ? task.next_->previous_ : last_) = task.previous_;
+}
 
 struct Pool::State {
   Monitor monitor;
-  Queue queue;
+  TaskList admitted;
+  TaskList offers;  // At most one for each thread of the process.
   size_t started = 0;
   size_t busy = 0;
-  size_t vacancies = 0;
+  size_t admitted_count = 0;
+  size_t offered_places = 0;
   std::atomic<unsigned> arrivals{0};
-
-  void Add(Task& task, size_t places, size_t threads) {
-    task.vacancies_ = places;
-    task.threads_ = std::clamp<size_t>(threads, 1, kMaxThreads);
-    queue.Append(task);
-    vacancies += places;
-    arrivals.fetch_add(1, std::memory_order_relaxed);
-    Recruit(places, task.threads_);
-  }
-
-  size_t Remove(Task& task) {
-    const size_t left = task.vacancies_;
-    if (left > 0) queue.Remove(task);
-    vacancies -= left;
-    task.vacancies_ = 0;
-    return left;
-  }
 };
 
 Pool::State& Pool::state() {
@@ -62,38 +42,103 @@ Pool::State& Pool::state() {
   return state;
 }
 
+// Wakes `wanted` threads, having started more if there are fewer than `threads`.
 void Pool::Recruit(size_t wanted, size_t threads) {
+  if (wanted == 0) return;
   State& pool = state();
-  while (pool.started < std::min(threads, pool.busy + pool.vacancies) && StartThread(Work))
-    pool.started++;
+  pool.arrivals.fetch_add(1, std::memory_order_relaxed);
+  while (pool.started < std::min(threads, kMaxThreads) && StartThread(Work)) pool.started++;
   for (size_t i = 0; i < wanted; i++) pool.monitor.WakeOne();
 }
 
-bool Pool::Submit(Task& task, size_t threads) {
+// Moves what the lane's limit allows to the pool's queue, and says how many tasks that was.
+size_t Pool::Admit(Lane& lane) {
+  State& pool = state();
+  size_t count = 0;
+  for (Task* task = lane.waiting_.first(); task != nullptr && lane.admitted_ < task->threads_;
+       task = lane.waiting_.first()) {
+    lane.waiting_.Remove(*task);
+    lane.admitted_++;
+    task->admitted_ = true;
+    pool.admitted.Append(*task);
+    count++;
+  }
+  pool.admitted_count += count;
+  return count;
+}
+
+size_t Pool::Remove(Task& task) {
+  State& pool = state();
+  const size_t left = task.vacancies_;
+  if (left == 0) return 0;
+  task.vacancies_ = 0;
+  if (task.lane_ == nullptr) {
+    pool.offers.Remove(task);
+    pool.offered_places -= left;
+    return left;
+  }
+  if (task.admitted_) {
+    pool.admitted.Remove(task);
+    pool.admitted_count--;
+    task.lane_->admitted_--;
+  } else {
+    task.lane_->waiting_.Remove(task);
+  }
+  const size_t admitted = Admit(*task.lane_);
+  Recruit(admitted, pool.busy + pool.admitted_count);
+  return left;
+}
+
+bool Pool::Submit(Task& task, Lane& lane, size_t threads) {
   State& pool = state();
   const Locked locked(pool.monitor);
-  pool.Add(task, 1, threads);
-  if (pool.started == 0) pool.Remove(task);
+  task.lane_ = &lane;
+  task.admitted_ = false;
+  task.vacancies_ = 1;
+  task.threads_ = std::clamp<size_t>(threads, 1, kMaxThreads);
+  lane.waiting_.Append(task);
+  const size_t admitted = Admit(lane);
+  Recruit(admitted, pool.busy + pool.admitted_count);
+  if (pool.started == 0) Remove(task);
   return pool.started > 0;
 }
 
 void Pool::Offer(Task& task, size_t helpers, size_t threads) {
-  const Locked locked(state().monitor);
-  state().Add(task, helpers, threads);
+  State& pool = state();
+  const Locked locked(pool.monitor);
+  task.lane_ = nullptr;
+  task.vacancies_ = helpers;
+  task.threads_ = threads;
+  pool.offers.Append(task);
+  pool.offered_places += helpers;
+  Recruit(helpers, std::min(threads, pool.busy + pool.admitted_count + pool.offered_places));
 }
 
 size_t Pool::Withdraw(Task& task) {
   const Locked locked(state().monitor);
-  return state().Remove(task);
+  return Remove(task);
+}
+
+bool Pool::IsIdle(const Lane& lane) {
+  const Locked locked(state().monitor);
+  return lane.admitted_ == 0;
 }
 
 Task* Pool::Take() {
   State& pool = state();
-  Task* task = pool.queue.first;
-  if (task == nullptr || pool.busy >= task->threads_) return nullptr;
-  pool.vacancies--;
-  if (--task->vacancies_ == 0) pool.queue.Remove(*task);
-  return task;
+  if (Task* task = pool.admitted.first()) {
+    pool.admitted.Remove(*task);
+    pool.admitted_count--;
+    task->vacancies_ = 0;
+    return task;
+  }
+  for (Task* task = pool.offers.first(); task != nullptr; task = task->next_) {
+    if (pool.busy >= task->threads_) continue;
+    pool.offered_places--;
+    if (--task->vacancies_ == 0) pool.offers.Remove(*task);
+    return task;
+  }
+  return nullptr;
 }
 
 void Pool::Work() {
@@ -101,13 +146,20 @@ void Pool::Work() {
   pool.monitor.Lock();
   for (bool has_just_worked = false;;) {
     if (Task* task = Take()) {
+      Lane* const lane = task->lane_;
       pool.busy++;
-      // A task with a low limit may have held back others that can start now.
-      if (pool.queue.first != nullptr) pool.monitor.WakeOne();
+      // The thread that was woken for what is left may have been this one.
+      if (pool.admitted_count + pool.offered_places > 0) pool.monitor.WakeOne();
       pool.monitor.Unlock();
       task->Run();
       pool.monitor.Lock();
       pool.busy--;
+      if (lane != nullptr) {
+        lane->admitted_--;
+        // This thread takes one of them itself.
+        const size_t admitted = Admit(*lane);
+        if (admitted > 1) Recruit(admitted - 1, pool.busy + pool.admitted_count);
+      }
       has_just_worked = true;
     } else if (has_just_worked) {
       has_just_worked = false;

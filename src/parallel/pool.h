@@ -8,6 +8,8 @@ namespace aesni {
 
 constexpr size_t kMaxThreads = 64;
 
+class Lane;
+
 class Task {
  public:
   // The pool does not touch the task after this has returned.
@@ -18,27 +20,52 @@ class Task {
 
  private:
   friend class Pool;
+  friend class TaskList;
   Task* previous_ = nullptr;
   Task* next_ = nullptr;
+  Lane* lane_ = nullptr;  // Null for an offer.
   size_t vacancies_ = 0;  // How many more threads may take it.
   size_t threads_ = 0;
+  bool admitted_ = false;
+};
+
+class TaskList {
+ public:
+  Task* first() const { return first_; }
+  void Append(Task& task);
+  void Remove(Task& task);
+
+ private:
+  Task* first_ = nullptr;
+  Task* last_ = nullptr;
+};
+
+// One submitter's tasks. They wait here until their limit lets them into the pool's queue, so they
+// never stand in another's way. It must last until Pool::IsIdle.
+class Lane {
+  friend class Pool;
+  TaskList waiting_;
+  size_t admitted_ = 0;  // In the pool's queue, or running.
 };
 
 class Pool {
  public:
-  // Queues a task for one thread, which starts once fewer than `threads` are busy. False if there
-  // is no thread and none can be started.
-  static bool Submit(Task& task, size_t threads);
-  // Invites up to `helpers` idle threads to run the task at once. It may find none.
+  // Queues a task for one thread, which starts once fewer than `threads` of its lane are running.
+  // False if there is no thread and none can be started.
+  static bool Submit(Task& task, Lane& lane, size_t threads);
+  // Invites up to `helpers` idle threads to run the task at once, while fewer than `threads` are
+  // busy. It may find none.
   static void Offer(Task& task, size_t helpers, size_t threads);
   // Lets no more threads take the task, and says how many places were left.
   static size_t Withdraw(Task& task);
+  static bool IsIdle(const Lane& lane);
 
  private:
-  struct Queue;
   struct State;
   static State& state();
   static void Recruit(size_t wanted, size_t threads);
+  static size_t Admit(Lane& lane);
+  static size_t Remove(Task& task);
   static Task* Take();
   [[noreturn]] static void Work();
 };

@@ -1,5 +1,7 @@
 #include "system/memory.h"
 
+#include <cstring>
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -31,13 +33,31 @@ void FreeSecretPages(void* pages, size_t bytes) { munmap(pages, bytes); }
 
 #endif
 
-void ExpectFullWrite([[maybe_unused]] uint8_t* memory, [[maybe_unused]] size_t bytes) {
-#ifdef MADV_HUGEPAGE
+#if defined(MADV_HUGEPAGE) && defined(__GLIBC__)
+
+// Whether malloc gave this block a mapping of its own, which goes when the block is freed. Such a
+// block starts two words into a page: a zero, and the mapping's size with a flag.
+static bool IsMappedAlone(const uint8_t* memory, size_t bytes) {
+  constexpr size_t kPage = 4096;
+  constexpr size_t kMappedFlag = 2;
+  size_t header[2];
+  if (reinterpret_cast<uintptr_t>(memory) % kPage != sizeof header) return false;
+  std::memcpy(header, memory - sizeof header, sizeof header);
+  return header[0] == 0 && header[1] % kPage == kMappedFlag && header[1] - bytes < 2 * kPage;
+}
+
+void ExpectFullWrite(uint8_t* memory, size_t bytes) {
   constexpr size_t kHugePage = size_t{2} << 20;
   const size_t skipped = (0 - reinterpret_cast<uintptr_t>(memory)) % kHugePage;
-  if (bytes < skipped + kHugePage) return;
+  // The advice cannot be taken back, so on the heap it would outlast the block.
+  if (bytes < skipped + kHugePage || !IsMappedAlone(memory, bytes)) return;
   madvise(memory + skipped, (bytes - skipped) / kHugePage * kHugePage, MADV_HUGEPAGE);
-#endif
 }
+
+#else
+
+void ExpectFullWrite(uint8_t* /*memory*/, size_t /*bytes*/) {}
+
+#endif
 
 }  // namespace aesni

@@ -4,6 +4,7 @@
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
+const crypto = require('node:crypto');
 const fs = require('node:fs');
 const aesni = require('aesni');
 
@@ -32,7 +33,13 @@ async function failThreads() {
   const data = large.subarray(0, 1 << 20);
   const output = Buffer.alloc(data.length);
   process.env.REFUSE = '1';
-  await assert.rejects(key.encryptAsync(iv, data, { output }), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
+  const wanted = crypto.createCipheriv('aes-256-ctr', secret, iv).update(data);
+  const results = await Promise.all([
+    key.encryptAsync(iv, data),
+    key.encryptAsync(iv, data, { output: Buffer.alloc(data.length) }),
+    aesni.createCipheriv('aes-256-ctr', secret, iv).updateAsync(data),
+  ]);
+  for (const result of results) assert.ok(wanted.equals(result));
   key.encrypt(iv, data, { output });
   assert.deepEqual(key.decrypt(iv, output.subarray(0, 32)), Buffer.alloc(32));
   assert.notDeepEqual(output.subarray(-16), Buffer.alloc(16));

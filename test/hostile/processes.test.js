@@ -34,7 +34,7 @@ describe('the binding', () => {
     assert.equal(run('endings.js'), true);
   });
 
-  it('leaves no byte of an output unfilled', function () {
+  it('leaves no byte of an output unfilled, with the system allocator', function () {
     if (!hasGlibc()) this.skip();
     const [{ fresh: one, ...first }, { fresh: other, ...second }] =
       ['85', '170'].map((byte) => run('unfilled.js', { env: { MALLOC_PERTURB_: byte, GLIBC_TUNABLES: 'glibc.malloc.tcache_count=0' } }));
@@ -42,7 +42,14 @@ describe('the binding', () => {
     assert.deepEqual(first, second, 'an output depends on what its memory held');
   });
 
-  it('throws, and goes on, when there is no memory for outputs', function () {
+  it('asks for huge pages only where the advice goes with the output, with the system allocator', function () {
+    if (!hasGlibc() || !fs.existsSync('/sys/kernel/mm/transparent_hugepage')) this.skip();
+    const advised = (tunables) => run('huge-pages.js', { env: { GLIBC_TUNABLES: tunables } });
+    assert.ok(advised('glibc.malloc.mmap_threshold=1048576') >= 6 << 20, 'a mapping of its own');
+    assert.equal(advised('glibc.malloc.mmap_max=0'), 0, 'the heap');
+  });
+
+  it('throws, and goes on, when there is no memory for outputs, with the system allocator', function () {
     if (!hasGlibc() || !isInstalled('prlimit')) this.skip();
     assert.equal(run('exhaustion.js', { args: ['outputs'], env: { AESNI_THREADS: '2', MALLOC_ARENA_MAX: '1' } }), true);
   });
@@ -56,9 +63,10 @@ describe('the binding', () => {
     });
     after(() => folder && fs.rmSync(folder, { recursive: true }));
 
-    for (const what of ['threads', 'slots']) {
-      it(`${what}, throws and goes on`, () => {
-        const env = { AESNI_THREADS: '2', LD_PRELOAD: path.join(folder, 'refuse.so'), REFUSE: '0' };
+    for (const [what, outcome] of [['threads', 'works on the calling thread'], ['slots', 'throws and goes on']]) {
+      it(`${what}, ${outcome}`, () => {
+        const LD_PRELOAD = `${path.join(folder, 'refuse.so')} ${process.env.LD_PRELOAD ?? ''}`;
+        const env = { AESNI_THREADS: '2', LD_PRELOAD, REFUSE: '0' };
         assert.equal(run('exhaustion.js', { args: [what], env }), true);
       });
     }

@@ -117,6 +117,7 @@ async function main(calls) {
 
   for (let done = 0; done < calls; done += 200) {
     addon.selectTier(pick(tiers));
+    listen();
     for (let call = 0; call < 200; call++) callOnce();
     do await turn(); while (!isIdle());
     for (const whole of guarded.filter(({ length }) => length > 0)) {
