@@ -1,10 +1,11 @@
 'use strict';
 // Runs work on the addon's threads, which read and write the caller's memory directly.
 const { isSharedArrayBuffer } = require('node:util').types;
-const workerThreads = require('node:worker_threads');
+const { runInThisContext } = require('node:vm');
 const { bufferOf, lengthOf } = require('../bytes.js');
 const status = require('../status.js');
 const { withSteadyBuffers } = require('../steady.js');
+const { workerThreads } = require('../worker-threads.js');
 const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
 /** @type {Map<number, (result: number) => void>} */
@@ -49,6 +50,9 @@ function unwatch(signal, id) {
 
 const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get;
 
+/** The real one: a test runner's sandbox may lack it, or have an imitation. */
+const { structuredClone } = runInThisContext('globalThis');
+
 /** How a transfer that names `buffer` twice fails. It transfers nothing. @param {any} buffer */
 function refusalOf(buffer) {
   try {
@@ -89,7 +93,7 @@ function needsMark(buffer) {
 function pin(bytes) {
   try {
     const buffer = bufferOf(bytes);
-    if (needsMark(buffer)) workerThreads.markAsUntransferable(buffer);
+    if (needsMark(buffer)) workerThreads().markAsUntransferable(buffer);
     pinned.add(buffer);
   } catch (error) {
     // Other runtimes lack it, but a stack overflow must not leave the buffer unmarked.
