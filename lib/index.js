@@ -1,12 +1,12 @@
 'use strict';
 const { getCipherInfo, getCiphers } = require('./dropin/catalog.js');
 const { Cipheriv, Decipheriv, createCipheriv, createDecipheriv } = require('./dropin/cipheriv.js');
-const { info } = require('./info.js');
+const { info } = require('./backends/info.js');
 const { cmac } = require('./keys/cmac.js');
 const { createKey } = require('./keys/key.js');
 const { decryptMany, encryptMany } = require('./keys/many.js');
-const { createDecryptStream, createEncryptStream } = require('./segmented/stream.js');
-const { configure } = require('./threads.js');
+const { createDecryptStream, createEncryptStream } = require('./files/stream.js');
+const { configure } = require('./core/threads.js');
 
 module.exports = {
   Cipheriv, Decipheriv, cmac, configure, createCipheriv, createDecipheriv, createDecryptStream, createEncryptStream,

@@ -2,7 +2,7 @@
 // `aesni/register`: makes node:crypto's own createCipheriv and createDecipheriv those of this package, in this thread.
 const { syncBuiltinESMExports } = require('node:module');
 const { createCipheriv, createDecipheriv } = require('./dropin/cipheriv.js');
-const { ORIGINALS, originals } = require('./node-crypto.js');
+const { ORIGINALS, originals } = require('./core/node-crypto.js');
 
 /** @type {any} */
 const crypto = require('node:crypto');

@@ -23,20 +23,20 @@ const FAULTS = [
     ...WIPING, test: 'nothing of a key for gcm-siv',
   },
   { name: 'abandoned slots kept', file: 'src/binding/slots.cc', from: 'if (watched_ == 0', to: '$& || FAULT', ...WIPING },
-  { name: 'scratch memory not wiped', file: 'lib/scratch.js', from: '    wipe(bytes);', to: 'if (!FAULT) $&', ...WIPING, test: 'in the scratch memory' },
+  { name: 'scratch memory not wiped', file: 'lib/core/scratch.js', from: '    wipe(bytes);', to: 'if (!FAULT) $&', ...WIPING, test: 'in the scratch memory' },
   { name: 'room for output not checked', file: 'src/binding/ciphers.cc', from: 'if (out.size <', to: 'if (!FAULT && out.size <', ...RAW },
   { name: 'bounds of a batch not checked', file: 'src/binding/batches.cc', from: 'if (size_t{field.place}', to: 'if (!FAULT && size_t{field.place}', ...RAW },
   {
-    name: 'output returned unfilled', file: 'lib/bytes.js', from: 'if (length === buffer.length', to: '$& || FAULT',
+    name: 'output returned unfilled', file: 'lib/core/bytes.js', from: 'if (length === buffer.length', to: '$& || FAULT',
     test: 'output unfilled', symptom: /depends on what its memory held/,
   },
   { name: 'interrupted cipher goes on', file: 'lib/dropin/flow.js', from: 'this.inCall && !this.ended', to: '$& && !FAULT', ...INTERRUPTED },
-  { name: 'key in the mailbox overwritten', file: 'lib/native/session.js', from: 'mailbox.vacate();', to: 'if (!FAULT) $&', ...OVERFLOW },
+  { name: 'key in the mailbox overwritten', file: 'lib/backends/native/session.js', from: 'mailbox.vacate();', to: 'if (!FAULT) $&', ...OVERFLOW },
 ];
 
 /** @param {string} copy */
 function plant(copy) {
-  for (const name of ['package.json', '.mocharc.json', 'asm', 'lib', 'scripts', 'src', 'test']) {
+  for (const name of ['package.json', 'binding.gyp', '.mocharc.json', 'asm', 'lib', 'scripts', 'src', 'test']) {
     fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true, filter: (file) => path.basename(file) !== 'build' });
   }
   fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));

@@ -1,5 +1,5 @@
 'use strict';
-// `npm run compile` builds src/build/Release/aesni.node, which the package then prefers to its prebuild.
+// `npm run compile` builds build/Release/aesni.node, which the package then prefers to its prebuild.
 const { ROOT } = require('./sources.js');
 const { fail, requireNasm, run } = require('./tools.js');
 
@@ -9,4 +9,4 @@ if (process.platform !== 'linux' || process.arch !== 'x64') {
 }
 requireNasm();
 const gyp = require.resolve('node-gyp/bin/node-gyp.js');
-run(process.execPath, [gyp, 'configure', 'build', '--directory', 'src', '--jobs', 'max', '--loglevel', 'warn'], { cwd: ROOT });
+run(process.execPath, [gyp, 'configure', 'build', '--jobs', 'max', '--loglevel', 'warn'], { cwd: ROOT });

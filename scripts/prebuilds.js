@@ -10,10 +10,10 @@ const { fail, requireNasm, requireTool } = require('./tools.js');
 const MANIFEST = path.join(ROOT, 'prebuilds', 'manifest.json');
 const PLATFORMS = [require('./prebuilds/linux.js'), require('./prebuilds/windows.js')];
 /** These hold flags and versions. */
-const RECIPES = ['scripts/prebuilds/linux.js', 'scripts/prebuilds/windows.js'];
+const RECIPES = ['binding.gyp', 'scripts/prebuilds/linux.js', 'scripts/prebuilds/windows.js'];
 
 function manifest() {
-  const sources = digest([...sourceFiles(/\.(cc|h|asm|inc|gyp|map)$/), ...RECIPES]);
+  const sources = digest([...sourceFiles(/\.(cc|h|asm|inc|map)$/), ...RECIPES]);
   const binaries = Object.fromEntries(PLATFORMS.map(({ BINARY }) => [BINARY, digest([BINARY])]));
   return `${JSON.stringify({ sources, binaries }, null, 2)}\n`;
 }

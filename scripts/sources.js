@@ -11,7 +11,7 @@ function sourceFiles(pattern) {
   return ['asm', 'src']
     .flatMap((folder) => fs.readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' })
       .map((name) => `${folder}/${name.replaceAll(path.sep, '/')}`))
-    .filter((name) => !/^(src\/build|asm\/generator)\//.test(name) && pattern.test(name))
+    .filter((name) => !name.startsWith('asm/generator/') && pattern.test(name))
     .sort();
 }
 
@@ -24,7 +24,7 @@ function digest(names) {
 
 if (require.main === module) {
   const names = sourceFiles(process.argv[2] === '--includes' ? /\.inc$/ : /\.(cc|asm)$/);
-  console.log(names.map((name) => path.posix.relative('src', name)).join('\n'));
+  console.log(names.join('\n'));
 }
 
 module.exports = { ROOT, digest, sourceFiles };

@@ -25,7 +25,7 @@ describe('a bundle', () => {
   beforeEach(() => (folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-bundle-'))));
   afterEach(() => fs.rmSync(folder, { recursive: true }));
 
-  for (const name of ['a/b/main.js', 'lib/native/load.js', 'lib/backends/native/load.js']) {
+  for (const name of ['a/b/main.js', 'a/b/c/main.js', 'lib/backends/native/load.js']) {
     it(`at ${name} loads no native code from the folders above it`, () => {
       fs.writeFileSync(path.join(folder, 'package.json'), '{ "name": "other" }');
       for (const place of ['src/build/Release', 'build/Release', `prebuilds/${process.platform}-${process.arch}`]) {

@@ -5,7 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const { configure, info } = require('aesni');
-const { availableCores, cpuQuota } = require('../lib/cores');
+const { availableCores, cpuQuota } = require('../lib/core/cores');
 const { evaluateInChild } = require('./support/child');
 const { coded, restoreThreadsAfterEach } = require('./support/keys');
 

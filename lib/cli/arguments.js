@@ -2,8 +2,8 @@
 // The command line, checked. No value is echoed unless it is known not to be a secret.
 const { parseArgs } = require('node:util');
 const { Failure } = require('./failure.js');
-const { findAlgorithm } = require('../modes.js');
-const { MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES } = require('../segmented/format.js');
+const { findAlgorithm } = require('../core/modes.js');
+const { MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES } = require('../files/format.js');
 
 const TEXT = /** @type {const} */ ({ type: 'string' });
 const OPTIONS = /** @type {const} */ ({

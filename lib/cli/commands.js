@@ -2,8 +2,8 @@
 // The subcommands. Each loads only what it needs.
 const { allowOnly, parse, usage } = require('./arguments.js');
 const { requireUnchanged } = require('./argument-bytes.js');
-const { info } = require('../info.js');
-const { KEY_BYTES } = require('../segmented/format.js');
+const { info } = require('../backends/info.js');
+const { KEY_BYTES } = require('../files/format.js');
 
 /** @param {string | undefined} file */
 async function keygen(file) {

@@ -4,7 +4,7 @@ const { pbkdf2, randomBytes } = require('node:crypto');
 const { promisify } = require('node:util');
 const { Failure } = require('./failure.js');
 const { createCipheriv, createDecipheriv } = require('../dropin/cipheriv.js');
-const { HEADER_BYTES, Segments } = require('../segmented/format.js');
+const { HEADER_BYTES, Segments } = require('../files/format.js');
 
 /**
  * @typedef {object} Coder
@@ -17,7 +17,7 @@ const { HEADER_BYTES, Segments } = require('../segmented/format.js');
  */
 /** @typedef {ReturnType<typeof import('./arguments.js').readFormat>} Format */
 /** @typedef {InstanceType<typeof import('./input.js').Input>} Input */
-/** @import { Algorithm } from '../modes.js' */
+/** @import { Algorithm } from '../core/modes.js' */
 
 const CHUNK_BYTES = 1 << 20;
 const SALTED = Buffer.from('Salted__');

@@ -1,7 +1,7 @@
 'use strict';
 // node:crypto's rules for turning arguments into bytes and numbers.
 const { Buffer } = require('node:buffer');
-const { UTF8, findEncoding } = require('../encodings.js');
+const { UTF8, findEncoding } = require('../core/encodings.js');
 
 const ABSENT = -1;
 const INVALID = -2;
@@ -17,7 +17,7 @@ const isOptionalString = (value) => value === undefined || value === null || typ
 
 /**
  * Decodes a key, IV, AAD or tag. An unknown encoding throws.
- * @param {import('../types.js').Scratch} scratch @param {string} text @param {any} [encoding]
+ * @param {import('../backends/types.js').Scratch} scratch @param {string} text @param {any} [encoding]
  */
 function decodeArgument(scratch, text, encoding) {
   const known = encoding === undefined || encoding === 'buffer' ? UTF8 : findEncoding(encoding);

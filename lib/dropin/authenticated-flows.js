@@ -1,8 +1,8 @@
 'use strict';
 // The flows of the modes that have a tag.
-const { EMPTY, allocate, lengthOf } = require('../bytes.js');
-const { maxMessageBytes } = require('../modes.js');
-const status = require('../status.js');
+const { EMPTY, allocate, lengthOf } = require('../core/bytes.js');
+const { maxMessageBytes } = require('../core/modes.js');
+const status = require('../core/status.js');
 const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
 const node = require('./running-node.js');

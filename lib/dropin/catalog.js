@@ -1,11 +1,11 @@
 'use strict';
 // getCiphers and getCipherInfo: node:crypto's answers, and ours for the names that it lacks.
 const crypto = require('node:crypto');
-const { engine } = require('../engine.js');
-const { inFipsMode } = require('../fips.js');
-const { ALGORITHMS, aliases, findAlgorithm } = require('../modes.js');
+const { engine } = require('../backends/index.js');
+const { inFipsMode } = require('../core/fips.js');
+const { ALGORITHMS, aliases, findAlgorithm } = require('../core/modes.js');
 
-/** @param {import('../modes.js').Algorithm} algorithm */
+/** @param {import('../core/modes.js').Algorithm} algorithm */
 const isOurs = (algorithm) => !inFipsMode() && engine().provides(algorithm);
 
 function getCiphers() {

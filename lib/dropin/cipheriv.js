@@ -2,12 +2,12 @@
 // Cipheriv and Decipheriv. They descend from node:crypto's, so `instanceof` holds and the stream is built only when it
 // is used. They are functions, not classes, because node:crypto's can be called without `new`.
 const { StringDecoder } = require('node:string_decoder');
-const { binaryBytes, lengthOf, viewBytes, wipe } = require('../bytes.js');
-const { findEncoding } = require('../encodings.js');
-const { fallbackEngine, native } = require('../engine.js');
-const { inFipsMode } = require('../fips.js');
-const { findAlgorithm } = require('../modes.js');
-const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../node-crypto.js');
+const { binaryBytes, lengthOf, viewBytes, wipe } = require('../core/bytes.js');
+const { findEncoding } = require('../core/encodings.js');
+const { fallbackEngine, native } = require('../backends/index.js');
+const { inFipsMode } = require('../core/fips.js');
+const { findAlgorithm } = require('../core/modes.js');
+const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../core/node-crypto.js');
 const { INVALID, dataEncoding, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
 const { DIRECT, HAS_TAG, canBeDirect, ensureFlow } = require('./direct.js');
 const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
@@ -19,14 +19,14 @@ const { rejectLikeNode } = require('./running-node.js');
 const { TextOutput } = require('./text-output.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
-/** @import { Flow } from '../types.js' */
+/** @import { Flow } from '../backends/types.js' */
 /** @typedef {InstanceType<typeof TextOutput>} Decoder */
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any, [HAS_TAG]?: true }} Cipher */
 
 /**
  * Starts the cipher, or gives false if it is to be node:crypto's own: FIPS mode shuts the addon out, and no option
  * needs us.
- * @param {any} cipher @param {import('../modes.js').Algorithm} algorithm @param {boolean} decrypt @param {any} name
+ * @param {any} cipher @param {import('../core/modes.js').Algorithm} algorithm @param {boolean} decrypt @param {any} name
  * @param {unknown} key @param {unknown} iv @param {any} options
  */
 function start(cipher, algorithm, decrypt, name, key, iv, options) {

@@ -1,13 +1,13 @@
 'use strict';
 // On the `node` backend, a cipher of a mode that gives a byte for a byte is one of node:crypto's under our prototype.
 // It gets a flow only when a call needs one. These modes hold nothing back, so a flow can take over at any point.
-const { fallbackEngine } = require('../engine.js');
-const { NodeCipheriv, NodeDecipheriv } = require('../node-crypto.js');
+const { fallbackEngine } = require('../backends/index.js');
+const { NodeCipheriv, NodeDecipheriv } = require('../core/node-crypto.js');
 const { readUint32 } = require('./arguments.js');
 const { FLOW, flowOf } = require('./flow.js');
 const { FLOW_BY_MODE } = require('./open.js');
 
-/** @import { Algorithm } from '../modes.js' */
+/** @import { Algorithm } from '../core/modes.js' */
 
 /** The algorithm of a direct cipher. */
 const DIRECT = Symbol('direct');
@@ -49,7 +49,7 @@ function takeOver(cipher, algorithm) {
   return (cipher[FLOW] = flow);
 }
 
-/** As flowOf, but a direct cipher is given one. @param {any} cipher @returns {import('../types.js').Flow | undefined} */
+/** As flowOf, but a direct cipher is given one. @param {any} cipher @returns {import('../backends/types.js').Flow | undefined} */
 const ensureFlow = (cipher) => flowOf(cipher) ?? (cipher[DIRECT] && takeOver(cipher, cipher[DIRECT]));
 
 module.exports = { DIRECT, HAS_TAG, canBeDirect, ensureFlow };

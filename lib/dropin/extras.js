@@ -1,18 +1,18 @@
 'use strict';
 // What the drop-in's ciphers can do beyond node:crypto's.
 const { Buffer } = require('node:buffer');
-const { viewBytes, wipe } = require('../bytes.js');
-const { invalidArgument, unsupported } = require('../errors.js');
-const { readOptions, readOutput, readSignal } = require('../options.js');
-const { whenSettled } = require('../scheduling.js');
-const { createStopSignal } = require('../stop-signal.js');
+const { viewBytes, wipe } = require('../core/bytes.js');
+const { invalidArgument, unsupported } = require('../core/errors.js');
+const { readOptions, readOutput, readSignal } = require('../core/options.js');
+const { whenSettled } = require('../core/scheduling.js');
+const { createStopSignal } = require('../core/stop-signal.js');
 const { dataEncoding } = require('./arguments.js');
 const { ensureFlow } = require('./direct.js');
 const { FLOW } = require('./flow.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
-/** @import { Stop } from '../stop-signal.js' */
-/** @import { Flow } from '../types.js' */
+/** @import { Stop } from '../core/stop-signal.js' */
+/** @import { Flow } from '../backends/types.js' */
 
 /** Lets `destroy` stop a stream's job. @type {WeakMap<object, Stop>} */
 const streamStops = new WeakMap();

@@ -1,13 +1,13 @@
 'use strict';
 // A flow holds the rules of call order for one family of modes, and turns a session's failures into node:crypto's
 // errors. This one serves the modes that give a byte for a byte at any time; the others extend it.
-const { allocate, lengthOf, shrink } = require('../bytes.js');
-const { abortError, errorForStatus, invalidState, outputTooSmall } = require('../errors.js');
-const { isWorthAThread } = require('../modes.js');
-const status = require('../status.js');
+const { allocate, lengthOf, shrink } = require('../core/bytes.js');
+const { abortError, errorForStatus, invalidState, outputTooSmall } = require('../core/errors.js');
+const { isWorthAThread } = require('../core/modes.js');
+const status = require('../core/status.js');
 const errors = require('./node-errors.js');
 
-/** @import { Session, Setup } from '../types.js' */
+/** @import { Session, Setup } from '../backends/types.js' */
 
 const MAX_INT32 = 2 ** 31 - 1;
 

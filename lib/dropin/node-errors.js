@@ -1,6 +1,6 @@
 'use strict';
 // The errors of node:crypto's ciphers, word for word.
-const { codedError } = require('../errors.js');
+const { codedError } = require('../core/errors.js');
 
 /** @param {string} code @param {string} number @param {string} reason */
 function opensslError(code, number, reason) {

@@ -1,12 +1,12 @@
 'use strict';
 // Checks the arguments of createCipheriv in node:crypto's order, and starts a flow.
-const { EMPTY, binaryBytes, isBytes, lengthOf } = require('../bytes.js');
-const { errorForStatus, invalidArgument } = require('../errors.js');
-const { exportSecret } = require('../key-objects.js');
-const { CTS_MODES, MODES } = require('../modes.js');
-const { createNodeCipher } = require('../node-crypto.js');
-const { readPosition } = require('../options.js');
-const status = require('../status.js');
+const { EMPTY, binaryBytes, isBytes, lengthOf } = require('../core/bytes.js');
+const { errorForStatus, invalidArgument } = require('../core/errors.js');
+const { exportSecret } = require('../core/key-objects.js');
+const { CTS_MODES, MODES } = require('../core/modes.js');
+const { createNodeCipher } = require('../core/node-crypto.js');
+const { readPosition } = require('../core/options.js');
+const status = require('../core/status.js');
 const { ABSENT, INVALID, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
 const { CcmFlow, GcmFlow, OcbFlow, SivFlow } = require('./authenticated-flows.js');
 const { Flow } = require('./flow.js');
@@ -14,8 +14,8 @@ const errors = require('./node-errors.js');
 const { PaddedFlow, UnitFlow, WrapFlow } = require('./plain-flows.js');
 const node = require('./running-node.js');
 
-/** @import { Algorithm, Mode } from '../modes.js' */
-/** @import { Engine, Session, Setup } from '../types.js' */
+/** @import { Algorithm, Mode } from '../core/modes.js' */
+/** @import { Engine, Session, Setup } from '../backends/types.js' */
 /** @typedef {(setup: Setup, session: Session) => InstanceType<typeof Flow>} MakeFlow */
 
 /** Functions, not the classes themselves, so that V8 can inline each constructor. @type {Record<Mode['family'], MakeFlow>} */

@@ -1,6 +1,6 @@
 'use strict';
 // The flows of the modes that have no tag.
-const { takesLength, wrappedBytes } = require('../modes.js');
+const { takesLength, wrappedBytes } = require('../core/modes.js');
 const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
 const node = require('./running-node.js');

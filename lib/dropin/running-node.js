@@ -1,8 +1,8 @@
 'use strict';
 // Where versions of node:crypto differ, the drop-in follows the one it runs on. Each question is put to it once, when
 // first needed, with a dummy key. Type errors are left to it too, so that their wording is its own.
-const { invalidArgument } = require('../errors.js');
-const { createNodeCipher } = require('../node-crypto.js');
+const { invalidArgument } = require('../core/errors.js');
+const { createNodeCipher } = require('../core/node-crypto.js');
 
 /** @param {number} length */
 const dummy = (length) => Uint8Array.from({ length }, (_, index) => index);

@@ -1,8 +1,8 @@
 'use strict';
-const { lengthOf, wipe } = require('../bytes.js');
-const { engine } = require('../engine.js');
-const { codedError, errorForStatus } = require('../errors.js');
-const { withSecret } = require('../options.js');
+const { lengthOf, wipe } = require('../core/bytes.js');
+const { engine } = require('../backends/index.js');
+const { codedError, errorForStatus } = require('../core/errors.js');
+const { withSecret } = require('../core/options.js');
 const { readTextOrBytes } = require('./request.js');
 
 /** @param {unknown} secret @param {unknown} data */

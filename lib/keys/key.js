@@ -1,17 +1,17 @@
 'use strict';
 // createKey, and the key that it returns.
 const { Buffer } = require('node:buffer');
-const { allocate, isBytes, lengthOf, slice } = require('../bytes.js');
-const { engine } = require('../engine.js');
-const { abortError, codedError, errorForStatus, invalidArgument, unsupported } = require('../errors.js');
-const { warnOfMisspeltAad } = require('../misspelt-aad.js');
-const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../modes.js');
-const { readAad, readOptions, readSignal, withSecret } = require('../options.js');
-const status = require('../status.js');
+const { allocate, isBytes, lengthOf, slice } = require('../core/bytes.js');
+const { engine } = require('../backends/index.js');
+const { abortError, codedError, errorForStatus, invalidArgument, unsupported } = require('../core/errors.js');
+const { warnOfMisspeltAad } = require('../core/misspelt-aad.js');
+const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../core/modes.js');
+const { readAad, readOptions, readSignal, withSecret } = require('../core/options.js');
+const status = require('../core/status.js');
 const { randomNonce } = require('./nonces.js');
 const { discard, filledPart, makeRequest, readBinary, settle } = require('./request.js');
 
-/** @import { BackendKey, KeySetup } from '../types.js' */
+/** @import { BackendKey, KeySetup } from '../backends/types.js' */
 
 /** Only this module may make a key. */
 const PASS = Symbol('createKey');
@@ -36,7 +36,7 @@ function run(key, decrypt, iv, data, options) {
   return runChecked(makeRequest(key, decrypt, iv, data, aad, output, position));
 }
 
-/** @param {import('../types.js').Request} request */
+/** @param {import('../backends/types.js').Request} request */
 const runChecked = (request) => settle(request, request.key.run(request));
 
 /**

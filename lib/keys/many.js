@@ -1,13 +1,13 @@
 'use strict';
 // encryptMany and decryptMany. A short message takes so little time that each closure, array and
 // pass over the items shows, hence the plain loops.
-const { engine, fallbackEngine } = require('../engine.js');
-const { errorForStatus, invalidArgument } = require('../errors.js');
-const { warnOfMisspeltAad } = require('../misspelt-aad.js');
+const { engine, fallbackEngine } = require('../backends/index.js');
+const { errorForStatus, invalidArgument } = require('../core/errors.js');
+const { warnOfMisspeltAad } = require('../core/misspelt-aad.js');
 const { backendKeyOf } = require('./key.js');
 const { discard, makeRequest, settle } = require('./request.js');
 
-/** @import { Outcome, Request } from '../types.js' */
+/** @import { Outcome, Request } from '../backends/types.js' */
 
 /** @param {any} item @returns {Record<string, unknown>} */
 function readItem(item) {

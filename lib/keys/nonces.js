@@ -1,7 +1,7 @@
 'use strict';
 // Random nonces for `seal`, drawn in bulk: one call to the generator costs ten short messages.
 const { randomFillSync } = require('node:crypto');
-const { isBuildingSnapshot } = require('../snapshot.js');
+const { isBuildingSnapshot } = require('../core/snapshot.js');
 
 /** A virtual machine that is cloned takes the pool along. Its clock then jumps, one way or the other. */
 const POOL_LIFE_MS = 10;

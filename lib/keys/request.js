@@ -2,13 +2,13 @@
 // Turns the arguments of a prepared key's calls into a checked request, and a backend's outcome into the result.
 // Everything that can be refused is refused here, before a byte is written.
 const { Buffer } = require('node:buffer');
-const { EMPTY, binaryBytes, lengthOf, overlapsBadly, slice, wipe } = require('../bytes.js');
-const { codedError, errorForStatus, invalidArgument, outputTooSmall } = require('../errors.js');
-const { maxMessageBytes, takesLength, wrappedBytes } = require('../modes.js');
-const { readOutput, readPosition } = require('../options.js');
-const status = require('../status.js');
+const { EMPTY, binaryBytes, lengthOf, overlapsBadly, slice, wipe } = require('../core/bytes.js');
+const { codedError, errorForStatus, invalidArgument, outputTooSmall } = require('../core/errors.js');
+const { maxMessageBytes, takesLength, wrappedBytes } = require('../core/modes.js');
+const { readOutput, readPosition } = require('../core/options.js');
+const status = require('../core/status.js');
 
-/** @import { BackendKey, KeySetup, Outcome, Request } from '../types.js' */
+/** @import { BackendKey, KeySetup, Outcome, Request } from '../backends/types.js' */
 
 const BINARY = 'a Buffer, a typed array, a DataView or an ArrayBuffer';
 /** SIV takes a nonce here, which node:crypto's API has no place for. */

@@ -22,7 +22,7 @@ function build() {
     // Before glibc 2.34, threads are in a library of their own.
     LDFLAGS: '-Wl,--push-state,--no-as-needed,-l:libpthread.so.0,--pop-state',
   };
-  const args = ['--napi', '--strip', '--name', 'aesni', '--cwd', 'src', '--out', ROOT];
+  const args = ['--napi', '--strip', '--name', 'aesni'];
   run(process.execPath, [require.resolve('prebuildify/bin.js'), ...args], { cwd: ROOT, env });
 }
 

@@ -1,4 +1,4 @@
-// The addon's exports. Only lib/native uses them; they are not part of the package's API.
+// The addon's exports. Only lib/backends/native uses them; they are not part of the package's API.
 #include "binding/addon.h"
 
 #include "binding/batches.h"

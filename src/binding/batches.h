@@ -1,4 +1,4 @@
-// encryptMany and decryptMany. lib/native/batch.js writes what this reads.
+// encryptMany and decryptMany. lib/backends/native/batch.js writes what this reads.
 #pragma once
 
 #include "binding/call.h"

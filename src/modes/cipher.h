@@ -8,7 +8,7 @@
 
 namespace aesni {
 
-// A count of bytes, or one of the failures below. lib/status.js has the same numbers.
+// A count of bytes, or one of the failures below. lib/core/status.js has the same numbers.
 using Result = int64_t;
 constexpr Result kOk = 0;
 constexpr Result kBadArgument = -1;

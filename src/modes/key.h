@@ -6,7 +6,7 @@
 
 namespace aesni {
 
-// The order is that of lib/modes.js.
+// The order is that of lib/core/modes.js.
 enum class Mode : uint8_t {
   kEcb,
   kCbc,

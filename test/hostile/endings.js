@@ -21,7 +21,7 @@ function spin(call) {
 }
 
 const MOMENTS = {
-  loading: () => spin(() => require('../../lib/native/load').loadAddon().addon.selectTier(0)),
+  loading: () => spin(() => require('../../lib/backends/native/load').loadAddon().addon.selectTier(0)),
   opening() {
     const { aesni, secret, iv } = keepBusy();
     spin(() => aesni.createCipheriv('aes-256-gcm', secret, iv));

@@ -4,7 +4,7 @@
 
 const assert = require('node:assert/strict');
 const { setImmediate: turn } = require('node:timers/promises');
-const { loadAddon } = require('../../lib/native/load');
+const { loadAddon } = require('../../lib/backends/native/load');
 const { createRandom } = require('../support/random');
 
 const { bytes, integer, pick } = createRandom('raw calls');

@@ -9,7 +9,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { ROOT } = require('../support/child');
 
-const COPIED = ['package.json', '.mocharc.json', 'asm', 'lib', 'scripts', 'src', 'test'];
+const COPIED = ['package.json', 'binding.gyp', '.mocharc.json', 'asm', 'lib', 'scripts', 'src', 'test'];
 const FLAGS = '-fsanitize=address -O1 -g1 -fno-lto -fno-omit-frame-pointer';
 const DISPOSAL = '  Dispose(job);\n  // This ring';
 const USE_AFTER_FREE = 'if (std::getenv("FAULT")) Cancel(job);\n  // This ring';

@@ -17,7 +17,7 @@ const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
 /** What node-gyp passes to every addon, then binding.gyp's own. */
 const PRODUCT_FLAGS = [
   '-fPIC', '-fno-rtti', '-fno-exceptions', '-fno-strict-aliasing',
-  ...read('src/binding.gyp').match(/'cflags_cc': \[([^\]]*)\]/)[1].match(/-[^']+/g),
+  ...read('binding.gyp').match(/'cflags_cc': \[([^\]]*)\]/)[1].match(/-[^']+/g),
 ];
 
 function memoize(compute) {

@@ -53,7 +53,7 @@ async function withPlantedPackage(changes, work) {
     for (const part of ['package.json', 'lib', 'test/support', 'test/kernels']) {
       fs.cpSync(path.join(ROOT, part), path.join(folder, part), { recursive: true });
     }
-    fs.cpSync(addon, path.join(folder, 'src/build/Release/aesni.node'));
+    fs.cpSync(addon, path.join(folder, 'build/Release/aesni.node'));
     return work(folder);
   });
 }

@@ -1,8 +1,8 @@
 'use strict';
 // A prepared key in the addon.
-const { EMPTY, allocate, copyOf, lengthOf, shrink } = require('../bytes.js');
-const { CMAC_ID } = require('../modes.js');
-const { BAD_ARGUMENT } = require('../status.js');
+const { EMPTY, allocate, copyOf, lengthOf, shrink } = require('../../core/bytes.js');
+const { CMAC_ID } = require('../../core/modes.js');
+const { BAD_ARGUMENT } = require('../../core/status.js');
 const { runJob } = require('./jobs.js');
 const { expectOwner } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');

@@ -1,8 +1,8 @@
 'use strict';
 // Runs one whole message through node:crypto on a worker thread. Few run at a time, since each is a whole runtime.
-const { wipe } = require('../bytes.js');
-const { threadCount } = require('../threads.js');
-const { workerThreads } = require('../worker-threads.js');
+const { wipe } = require('../../core/bytes.js');
+const { threadCount } = require('../../core/threads.js');
+const { workerThreads } = require('../../core/worker-threads.js');
 
 /** @typedef {{ decrypt: boolean, create: unknown[], aads: unknown[][], tag?: Uint8Array, data: Buffer }} Task */
 /** No text means that `update` failed. @typedef {{ text?: Uint8Array, tag?: Uint8Array, failure?: string }} Reply */

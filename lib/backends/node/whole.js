@@ -2,10 +2,10 @@
 // A session for the modes in which node:crypto takes a message all at once. Such a call cannot be sliced, so an
 // asynchronous one goes to a worker thread, with everything that came before it.
 const { createSecretKey } = require('node:crypto');
-const { allocate, copyOf, isBytes, lengthOf, overlapsBadly, wipe } = require('../bytes.js');
-const { unsupported } = require('../errors.js');
-const { nextTurn } = require('../scheduling.js');
-const status = require('../status.js');
+const { allocate, copyOf, isBytes, lengthOf, overlapsBadly, wipe } = require('../../core/bytes.js');
+const { unsupported } = require('../../core/errors.js');
+const { nextTurn } = require('../../core/scheduling.js');
+const status = require('../../core/status.js');
 const { nodeName, nodeOptions, openNodeCipher, statusOf, withMemory } = require('./node-cipher.js');
 const { scratch } = require('./scratch.js');
 const { move, obstacleFor, runInTurns, slicesOf } = require('./slices.js');

@@ -15,8 +15,8 @@ const path = require('node:path');
 
 /** Nothing in a bundle, where the folders above this code are a stranger's. */
 function ownFolder() {
-  const root = path.resolve(__dirname, '..', '..');
-  if (__filename !== path.join(root, 'lib', 'native', 'load.js')) return undefined;
+  const root = path.resolve(__dirname, '..', '..', '..');
+  if (__filename !== path.join(root, 'lib', 'backends', 'native', 'load.js')) return undefined;
   const manifest = path.join(root, 'package.json');
   return fs.existsSync(manifest) && JSON.parse(fs.readFileSync(manifest, 'utf8')).name === 'aesni' ? root : undefined;
 }
@@ -27,7 +27,7 @@ function loadAddon() {
   try {
     const root = ownFolder();
     if (!root) return { problem: `no binary for ${platform} was looked for: the package has been bundled` };
-    const file = ['src/build/Release', `prebuilds/${platform}`]
+    const file = ['build/Release', `prebuilds/${platform}`]
       .map((folder) => path.join(root, folder, 'aesni.node'))
       .find((candidate) => fs.existsSync(candidate));
     if (!file) return { problem: `no binary for ${platform} was found` };

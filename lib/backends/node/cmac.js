@@ -1,7 +1,7 @@
 'use strict';
 // CMAC (NIST SP 800-38B) on node:crypto's CBC.
-const { lengthOf, slice, wipe } = require('../bytes.js');
-const { createNodeCipher } = require('../node-crypto.js');
+const { lengthOf, slice, wipe } = require('../../core/bytes.js');
+const { createNodeCipher } = require('../../core/node-crypto.js');
 const { slicesOf } = require('./slices.js');
 
 const ZEROS = new Uint8Array(16);

@@ -1,8 +1,8 @@
 // The interfaces between the package's layers. Not part of its API.
-import type { Algorithm } from './modes.js';
+import type { Algorithm } from '../core/modes.js';
 
-export type Scratch = InstanceType<typeof import('./scratch.js').Scratch>;
-export type Flow = InstanceType<typeof import('./dropin/flow.js').Flow>;
+export type Scratch = InstanceType<typeof import('../core/scratch.js').Scratch>;
+export type Flow = InstanceType<typeof import('../dropin/flow.js').Flow>;
 
 /** What a cipher is created with, checked. */
 export interface Setup {

@@ -1,11 +1,11 @@
-# This file is not in the package's root, where npm would build it on install.
+# package.json leaves this file out of the tarball, where npm would build it on install.
 {
   'targets': [{
     'target_name': 'aesni',
     'sources': [
-      '<!@(node ../scripts/sources.js)',
+      '<!@(node scripts/sources.js)',
     ],
-    'include_dirs': ['.', '../asm/generated', '../node_modules/node-addon-api'],
+    'include_dirs': ['src', 'asm/generated', 'node_modules/node-addon-api'],
     'defines': ['NAPI_VERSION=8', 'NAPI_DISABLE_CPP_EXCEPTIONS', 'NODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', 'NOMINMAX'],
     # This would turn mmap into mmap64, which musl is dropping.
     'defines!': ['_FILE_OFFSET_BITS=64'],
@@ -16,18 +16,18 @@
     'rules': [{
       'rule_name': 'nasm',
       'extension': 'asm',
-      'inputs': ['<!@(node ../scripts/sources.js --includes)'],
+      'inputs': ['<!@(node scripts/sources.js --includes)'],
       'outputs': ['<(INTERMEDIATE_DIR)/<(RULE_INPUT_ROOT).o'],
       # A relative path keeps the checkout's location out of the object.
       'action': [
-        'nasm', '-f', 'elf64', '--reproducible', '-I', '../asm/', '-o', '<@(_outputs)',
+        'nasm', '-f', 'elf64', '--reproducible', '-I', 'asm/', '-o', '<@(_outputs)',
         '<(RULE_INPUT_DIRNAME)/<(RULE_INPUT_ROOT).asm',
       ],
       'process_outputs_as_sources': 1,
       'message': 'nasm <(RULE_INPUT_ROOT).asm',
     }],
     'ldflags': [
-      '-O2', '-flto', '-flto-partition=one', '-Wl,--as-needed', '-Wl,--gc-sections', '-Wl,--version-script=<(module_root_dir)/exports.map',
+      '-O2', '-flto', '-flto-partition=one', '-Wl,--as-needed', '-Wl,--gc-sections', '-Wl,--version-script=<(module_root_dir)/src/exports.map',
       # Worker threads may outlive the JavaScript thread that loaded the addon.
       '-Wl,-z,nodelete',
       # Lazy binding saves the vector registers, and any key in them, on the stack.

@@ -1,15 +1,15 @@
 'use strict';
 // A session on one of node:crypto's ciphers, for the modes that take a message in pieces.
 const { Buffer } = require('node:buffer');
-const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../bytes.js');
-const status = require('../status.js');
+const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../../core/bytes.js');
+const status = require('../../core/status.js');
 const { openNodeCipher, statusOf } = require('./node-cipher.js');
 const { Pcbc } = require('./pcbc.js');
 const { scratch } = require('./scratch.js');
 const { move, obstacleFor, runInTurns, runToEnd, sliceBytesFor, slicesOf } = require('./slices.js');
 
 /** @import { KeyObject } from 'node:crypto' */
-/** @import { Mode } from '../modes.js' */
+/** @import { Mode } from '../../core/modes.js' */
 /** @import { Session, Setup } from '../types.js' */
 
 const MAX_AAD_PIECE = 1 << 30;

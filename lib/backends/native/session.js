@@ -3,7 +3,7 @@
 //
 // Any function call can overflow the stack. So none stands between a call to the addon and the note of what it did to
 // the handle: a stale handle would be another cipher's.
-const { allocate, isBytes, lengthOf, shrink } = require('../bytes.js');
+const { allocate, isBytes, lengthOf, shrink } = require('../../core/bytes.js');
 const { runJob } = require('./jobs.js');
 const { NOT_IN_NURSERY, adopt, awaitCollection, disown } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');

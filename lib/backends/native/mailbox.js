@@ -1,10 +1,10 @@
 'use strict';
 // JavaScript's side of src/binding/mailbox.h. No caller's code may run between filling the mailbox and the call that
 // reads it, so arguments are checked and converted before they come here.
-const backend = require('../backend.js');
-const { BufferView, MAX_HEAP_BUFFER, allocate, lengthOf } = require('../bytes.js');
-const { Scratch } = require('../scratch.js');
-const { threadCount } = require('../threads.js');
+const backend = require('../choice.js');
+const { BufferView, MAX_HEAP_BUFFER, allocate, lengthOf } = require('../../core/bytes.js');
+const { Scratch } = require('../../core/scratch.js');
+const { threadCount } = require('../../core/threads.js');
 
 const addon = /** @type {import('./load.js').Addon} */ (backend.addon);
 const memory = addon.mailbox;

@@ -1,11 +1,11 @@
 'use strict';
 // The segmented format as a Transform. A few segments are in the works at once, and come out in order.
 const { Transform, addAbortSignal } = require('node:stream');
-const { allocate, wipe } = require('../bytes.js');
-const { readOptions, readSignal } = require('../options.js');
-const { whenSettled } = require('../scheduling.js');
-const { createStopSignal } = require('../stop-signal.js');
-const { threadCount } = require('../threads.js');
+const { allocate, wipe } = require('../core/bytes.js');
+const { readOptions, readSignal } = require('../core/options.js');
+const { whenSettled } = require('../core/scheduling.js');
+const { createStopSignal } = require('../core/stop-signal.js');
+const { threadCount } = require('../core/threads.js');
 const { HEADER_BYTES, Segments } = require('./format.js');
 
 /** @import { TransformCallback } from 'node:stream' */

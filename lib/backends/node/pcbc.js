@@ -1,7 +1,7 @@
 'use strict';
 // PCBC is CBC of each plaintext block XORed with the one before, so node:crypto's CBC does the AES.
 const { Buffer } = require('node:buffer');
-const { allocate, lengthOf, shrink, wipe } = require('../bytes.js');
+const { allocate, lengthOf, shrink, wipe } = require('../../core/bytes.js');
 
 /** The bytes before PKCS #7 padding, or -1. It branches on none of them. @param {Uint8Array} block */
 function unpaddedLength(block) {

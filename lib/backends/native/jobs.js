@@ -2,10 +2,10 @@
 // Runs work on the addon's threads, which read and write the caller's memory directly.
 const { isSharedArrayBuffer } = require('node:util').types;
 const { runInThisContext } = require('node:vm');
-const { bufferOf, lengthOf } = require('../bytes.js');
-const status = require('../status.js');
-const { withSteadyBuffers } = require('../steady.js');
-const { workerThreads } = require('../worker-threads.js');
+const { bufferOf, lengthOf } = require('../../core/bytes.js');
+const status = require('../../core/status.js');
+const { withSteadyBuffers } = require('../../core/resizable.js');
+const { workerThreads } = require('../../core/worker-threads.js');
 const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
 /** @type {Map<number, (result: number) => void>} */

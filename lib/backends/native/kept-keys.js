@@ -1,11 +1,11 @@
 'use strict';
 // The expanded keys of KeyObjects and CryptoKeys. Each belongs to its object, and is wiped once that is collected.
-const { createAttachment } = require('../attachments.js');
-const { lengthOf, wipe } = require('../bytes.js');
-const { exportSecret, isKeyHolder } = require('../key-objects.js');
+const { createAttachment } = require('../../core/attachments.js');
+const { lengthOf, wipe } = require('../../core/bytes.js');
+const { exportSecret, isKeyHolder } = require('../../core/key-objects.js');
 const { openKey } = require('./key.js');
 
-/** @import { Algorithm } from '../modes.js' */
+/** @import { Algorithm } from '../../core/modes.js' */
 /** @typedef {InstanceType<typeof import('./key.js').NativeKey>} NativeKey */
 
 /** One for each cipher that the object has served. @type {ReturnType<typeof createAttachment<NativeKey[]>>} */

@@ -1,6 +1,6 @@
 'use strict';
-const { isKeyObjectOf } = require('../key-objects.js');
-const { MODES } = require('../modes.js');
+const { isKeyObjectOf } = require('../../core/key-objects.js');
+const { MODES } = require('../../core/modes.js');
 const { openIncremental } = require('./incremental.js');
 const { requireProvided, statusOf } = require('./node-cipher.js');
 const { WholeSession } = require('./whole.js');
@@ -20,7 +20,7 @@ function openSession(setup, secret, iv) {
   }
 }
 
-/** node:crypto reads a KeyObject itself. @param {unknown} holder @param {import('../modes.js').Algorithm} algorithm */
+/** node:crypto reads a KeyObject itself. @param {unknown} holder @param {import('../../core/modes.js').Algorithm} algorithm */
 const keptKey = (holder, { keyBytes }) => (isKeyObjectOf(holder, keyBytes) ? holder : undefined);
 
 module.exports = { keptKey, openSession };

@@ -1,7 +1,7 @@
 'use strict';
 // The engine that runs on node:crypto, where the addon cannot or may not.
-const { bufferOf, lengthOf, offsetOf, overlapsBadly } = require('../bytes.js');
-const status = require('../status.js');
+const { bufferOf, lengthOf, offsetOf, overlapsBadly } = require('../../core/bytes.js');
+const status = require('../../core/status.js');
 const { cmac } = require('./cmac.js');
 const { sessionOn } = require('./incremental.js');
 const { openKey } = require('./key.js');

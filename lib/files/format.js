@@ -2,11 +2,11 @@
 // The segmented format: Tink's AES-GCM-HKDF streaming, with SHA-256 and 256-bit keys. docs/files.md specifies it.
 const { Buffer } = require('node:buffer');
 const { createHmac, randomFillSync } = require('node:crypto');
-const { copyOf, lengthOf, wipe } = require('../bytes.js');
-const { codedError, invalidArgument } = require('../errors.js');
+const { copyOf, lengthOf, wipe } = require('../core/bytes.js');
+const { codedError, invalidArgument } = require('../core/errors.js');
 const { createKey } = require('../keys/key.js');
 const { readTextOrBytes } = require('../keys/request.js');
-const { readAad, readOptions, withSecret } = require('../options.js');
+const { readAad, readOptions, withSecret } = require('../core/options.js');
 
 const KEY_BYTES = 32;
 const PREFIX_BYTES = 7;

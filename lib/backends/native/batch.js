@@ -1,7 +1,7 @@
 'use strict';
 // Packs many messages into one call. src/binding/batches.cc reads the table.
 const { Buffer } = require('node:buffer');
-const { EMPTY, allocate, lengthOf, shrink } = require('../bytes.js');
+const { EMPTY, allocate, lengthOf, shrink } = require('../../core/bytes.js');
 const {
   AS_ARGUMENT, FLAG, addon, address, putRecordCount, putThreads, result,
 } = require('./mailbox.js');

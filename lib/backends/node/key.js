@@ -1,10 +1,10 @@
 'use strict';
 // A prepared key on node:crypto: a KeyObject, and a new cipher for each message.
 const { createSecretKey, timingSafeEqual } = require('node:crypto');
-const { EMPTY, allocate, copyOf, lengthOf, overlapsBadly, shrink, slice, wipe } = require('../bytes.js');
-const { nextTurn } = require('../scheduling.js');
-const { withSteadyBuffers } = require('../steady.js');
-const status = require('../status.js');
+const { EMPTY, allocate, copyOf, lengthOf, overlapsBadly, shrink, slice, wipe } = require('../../core/bytes.js');
+const { nextTurn } = require('../../core/scheduling.js');
+const { withSteadyBuffers } = require('../../core/resizable.js');
+const status = require('../../core/status.js');
 const { requireProvided } = require('./node-cipher.js');
 const { openSession } = require('./session.js');
 const { move, obstacleFor } = require('./slices.js');

@@ -1,5 +1,5 @@
 'use strict';
-const { Scratch } = require('../scratch.js');
+const { Scratch } = require('../../core/scratch.js');
 
 const CAPACITY = 65536;
 

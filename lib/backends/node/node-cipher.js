@@ -2,15 +2,15 @@
 // Making node:crypto's ciphers for the fallback, and reading their failures.
 const { Buffer } = require('node:buffer');
 const crypto = require('node:crypto');
-const backend = require('../backend.js');
-const { lengthOf } = require('../bytes.js');
-const { unsupported } = require('../errors.js');
-const { inFipsMode } = require('../fips.js');
-const { ALGORITHMS, CTS_MODES } = require('../modes.js');
-const { createNodeCipher } = require('../node-crypto.js');
-const status = require('../status.js');
+const backend = require('../choice.js');
+const { lengthOf } = require('../../core/bytes.js');
+const { unsupported } = require('../../core/errors.js');
+const { inFipsMode } = require('../../core/fips.js');
+const { ALGORITHMS, CTS_MODES } = require('../../core/modes.js');
+const { createNodeCipher } = require('../../core/node-crypto.js');
+const status = require('../../core/status.js');
 
-/** @import { Algorithm } from '../modes.js' */
+/** @import { Algorithm } from '../../core/modes.js' */
 /** @import { Setup } from '../types.js' */
 
 /** Node 20's CCM mistakes an empty buffer that has no memory for the end of the message. */

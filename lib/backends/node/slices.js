@@ -1,12 +1,12 @@
 'use strict';
 // Long work as generators, which a synchronous call runs to the end and an asynchronous one a slice at a time.
-const { lengthOf, slice, wipe } = require('../bytes.js');
-const { nextTurn } = require('../scheduling.js');
-const status = require('../status.js');
+const { lengthOf, slice, wipe } = require('../../core/bytes.js');
+const { nextTurn } = require('../../core/scheduling.js');
+const status = require('../../core/status.js');
 
 /** @template T @typedef {Generator<void, T, void>} Steps */
 
-/** About a millisecond of work. @param {import('../modes.js').Mode} mode */
+/** About a millisecond of work. @param {import('../../core/modes.js').Mode} mode */
 const sliceBytesFor = ({ cost }) => 16 * Math.ceil(2 ** 16 / Math.max(4, cost));
 
 /** @param {Uint8Array} bytes @param {number} size */

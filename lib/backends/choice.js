@@ -1,6 +1,6 @@
 'use strict';
 // Chooses, once, what does the work: the best tier of the addon, the one that AESNI_BACKEND names, or node:crypto.
-const { codedError, invalidArgument } = require('./errors.js');
+const { codedError, invalidArgument } = require('../core/errors.js');
 const { loadAddon } = require('./native/load.js');
 
 /** In the order of `Tier` in src/kernels/kernels.h. */

@@ -1,9 +1,9 @@
 'use strict';
 // What does the work for a new cipher or key. Both engines are loaded now: under a test runner,
 // `aesni/register` keeps this copy in use after its `require` has stopped working.
-const backend = require('./backend.js');
-const fallback = require('./fallback/index.js');
-const { inFipsMode } = require('./fips.js');
+const backend = require('./choice.js');
+const fallback = require('./node/index.js');
+const { inFipsMode } = require('../core/fips.js');
 
 /** @import { Engine } from './types.js' */
 
