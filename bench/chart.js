@@ -12,7 +12,9 @@ function readReport(file) {
   try {
     return JSON.parse(fs.readFileSync(file, 'utf8'));
   } catch (error) {
-    throw new UsageError(`Cannot read a report from ${file}: ${/** @type {Error} */ (error).message}\n${USAGE}`);
+    throw new UsageError(
+      `Cannot read a report from ${file}: ${/** @type {Error} */ (error).message}\n${USAGE}`,
+    );
   }
 }
 

@@ -9,7 +9,10 @@ v8.setFlagsFromString('--expose-gc');
 /** @type {(options?: { type: 'minor' }) => void} */
 const gc = vm.runInNewContext('gc');
 
-/** Frees what a round left behind. Unlike a full collection, this costs next to nothing when there is no garbage. */
+/**
+ * Frees what a round left behind. Unlike a full collection, this costs next to nothing when there
+ * is no garbage.
+ */
 async function collectRecentGarbage() {
   gc({ type: 'minor' });
   // Native finalizers run from the event loop.

@@ -9,7 +9,7 @@
 function groupBy(items, keyOf) {
   /** @type {Map<Key, T[]>} */
   const groups = new Map();
-  for (const item of items) groups.set(keyOf(item), [...groups.get(keyOf(item)) ?? [], item]);
+  for (const item of items) groups.set(keyOf(item), [...(groups.get(keyOf(item)) ?? []), item]);
   return groups;
 }
 

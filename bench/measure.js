@@ -7,16 +7,16 @@ const { unshared } = require('./unshared.js');
  * @typedef {object} Contender
  * @property {string} name
  * @property {() => unknown} call the work to time
- * @property {(output: any) => boolean} isCorrect judges the first call's result, before anything is timed
+ * @property {(output: any) => boolean} isCorrect judges the first call's result, before anything is
+ *   timed
  * @property {boolean} [async] `call` returns a promise, which is awaited before the next call
  * @property {() => void} [prepare] runs, untimed, before the check and before each round
- *
  * @typedef {object} Timing
  * @property {number} medianNs one call in the median round, with the collection of its garbage
- * @property {number} bestNs one call in the fastest round, without the collection that ends the round
+ * @property {number} bestNs one call in the fastest round, without the collection that ends the
+ *   round
  * @property {number[]} roundsNs one call in each round, counted like `medianNs`
  * @property {number} calls in all rounds together
- *
  * @typedef {{ calls: number, callsMs: number, totalMs: number }} Round
  */
 
@@ -48,11 +48,14 @@ const repeatAsync = async (call, count, sink) => {
 /**
  * @param {() => unknown} work
  * @param {boolean} async
- * @returns {Promise<() => Promise<number>>} runs `work` once as a tinybench task and gives its milliseconds
+ * @returns {Promise<() => Promise<number>>} runs `work` once as a tinybench task and gives its
+ *   milliseconds
  */
 async function createStopwatch(work, async) {
   const { Bench, Task } = await import('tinybench');
-  const task = new Task(new Bench({ time: 0, iterations: 1, throws: true }), 'batch', work, { async });
+  const task = new Task(new Bench({ time: 0, iterations: 1, throws: true }), 'batch', work, {
+    async,
+  });
   return async () => {
     task.reset();
     const { result } = async ? await task.run() : task.runSync();
@@ -79,7 +82,7 @@ async function createRunner({ name, call, prepare, async = false }, roundMs) {
     const callsMs = await timeBatch();
     const collectionMs = await timeCollection();
     // Rounds of equal length weigh the fixed cost of a collection equally on every contender.
-    batchSize = Math.max(1, Math.min(calls * 16, Math.round(calls * roundMs / callsMs)));
+    batchSize = Math.max(1, Math.min(calls * 16, Math.round((calls * roundMs) / callsMs)));
     return { calls, callsMs, totalMs: callsMs + collectionMs };
   }
 
@@ -103,7 +106,10 @@ async function warmUp(runRound, durationMs) {
  * @param {T[]} items
  */
 function shuffled(items) {
-  return items.map((item) => ({ item, rank: Math.random() })).sort((a, b) => a.rank - b.rank).map(({ item }) => item);
+  return items
+    .map((item) => ({ item, rank: Math.random() }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ item }) => item);
 }
 
 /** @param {number[]} values */
@@ -117,7 +123,7 @@ function median(values) {
  * @returns {Timing}
  */
 function summarize(rounds) {
-  const roundsNs = rounds.map(({ totalMs, calls }) => 1e6 * totalMs / calls);
+  const roundsNs = rounds.map(({ totalMs, calls }) => (1e6 * totalMs) / calls);
   return {
     medianNs: median(roundsNs),
     bestNs: 1e6 * Math.min(...rounds.map(({ callsMs, calls }) => callsMs / calls)),
@@ -127,18 +133,20 @@ function summarize(rounds) {
 }
 
 /** @param {number[]} times of one call each, in milliseconds */
-const summarizeSingles = (times) => summarize(times.map((ms) => ({ calls: 1, callsMs: ms, totalMs: ms })));
+const summarizeSingles = (times) =>
+  summarize(times.map((ms) => ({ calls: 1, callsMs: ms, totalMs: ms })));
 
 /** @param {Contender} contender */
 async function checkOutput({ name, call, prepare, isCorrect }) {
   prepare?.();
-  if (!isCorrect(await call())) throw new WrongOutputError(`${name} gave a wrong output, so it was not timed`);
+  if (!isCorrect(await call()))
+    throw new WrongOutputError(`${name} gave a wrong output, so it was not timed`);
 }
 
 /**
- * Checks the contenders, then alternates them in short rounds, so that a busy neighbour slows them all alike.
- * Each round ends by collecting its own garbage on its own clock, and the order is random, so that whatever survives
- * is not always left to the same successor.
+ * Checks the contenders, then alternates them in short rounds, so that a busy neighbour slows them
+ * all alike. Each round ends by collecting its own garbage on its own clock, and the order is
+ * random, so that whatever survives is not always left to the same successor.
  * @param {Contender[]} contenders
  * @param {{ timeMs: number }} options the time to spend on each contender
  * @returns {Promise<Record<string, Timing>>} by name, in the order given
@@ -147,13 +155,18 @@ async function measure(contenders, { timeMs }) {
   for (const contender of contenders) await checkOutput(contender);
   await collectAllGarbage();
 
-  const runners = await Promise.all(contenders.map((contender) => createRunner(contender, timeMs / MAX_ROUNDS)));
+  const runners = await Promise.all(
+    contenders.map((contender) => createRunner(contender, timeMs / MAX_ROUNDS)),
+  );
   let longestCallMs = 0;
   for (const { runRound } of runners) {
     longestCallMs = Math.max(longestCallMs, await warmUp(runRound, timeMs * WARM_UP_SHARE));
   }
 
-  const roundCount = Math.max(MIN_ROUNDS, Math.min(MAX_ROUNDS, Math.floor(timeMs * MAX_OVERRUN / longestCallMs)));
+  const roundCount = Math.max(
+    MIN_ROUNDS,
+    Math.min(MAX_ROUNDS, Math.floor((timeMs * MAX_OVERRUN) / longestCallMs)),
+  );
   for (let round = 0; round < roundCount; round++) {
     for (const { rounds, runRound } of shuffled(runners)) rounds.push(await runRound());
   }
@@ -161,8 +174,8 @@ async function measure(contenders, { timeMs }) {
 }
 
 /**
- * How many times faster `subject` is than `peer`, compared round by round: when the machine changes speed halfway,
- * the two medians can fall on opposite sides of the change.
+ * How many times faster `subject` is than `peer`, compared round by round: when the machine changes
+ * speed halfway, the two medians can fall on opposite sides of the change.
  * @param {Timing} subject
  * @param {Timing} peer from the same call of `measure`
  */
@@ -180,5 +193,13 @@ function speedups(timings) {
 }
 
 module.exports = {
-  checkOutput, measure, median, shuffled, speedup, speedups, summarize, summarizeSingles, WrongOutputError,
+  checkOutput,
+  measure,
+  median,
+  shuffled,
+  speedup,
+  speedups,
+  summarize,
+  summarizeSingles,
+  WrongOutputError,
 };

@@ -3,7 +3,8 @@
 const CLEAR_LINE = '\r\x1b[K';
 
 /**
- * Progress goes to stderr, which keeps stdout for the results: one changing line on a terminal, else a line a step.
+ * Progress goes to stderr, which keeps stdout for the results: one changing line on a terminal,
+ * else a line a step.
  * @param {number} totalSteps
  */
 function createProgress(totalSteps) {

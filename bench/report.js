@@ -21,12 +21,18 @@ function formatComparison({ columns: [subject, ...peers], results }) {
       formatTime(medianNs),
       formatThroughput(bytes, medianNs),
       ...peers.flatMap((peer) =>
-        peer in timings ? [formatTime(timings[peer].medianNs), formatRatio(ratios[peer])] : [DASH, DASH]),
+        peer in timings
+          ? [formatTime(timings[peer].medianNs), formatRatio(ratios[peer])]
+          : [DASH, DASH],
+      ),
     ];
     return startsGroup && i > 0 ? [[], row] : [row];
   });
   const titles = ['size', subject, 'throughput', ...peers.flatMap((peer) => [peer, 'ratio'])];
-  const table = formatTable([{ title: '', align: 'left' }, ...titles.map((title) => ({ title }))], rows);
+  const table = formatTable(
+    [{ title: '', align: 'left' }, ...titles.map((title) => ({ title }))],
+    rows,
+  );
   return [
     table,
     '',
@@ -43,21 +49,36 @@ function formatSuite(suite) {
 
 /** @param {Verdict[]} verdicts */
 function formatTargets(verdicts) {
-  const rows = verdicts.flatMap(({ title, peer, atLeast, ratio, status, cellCount }) => ratio === null ? [] : [[
-    title, peer, `${Number(atLeast.toFixed(3))}×`, formatRatio(ratio), cellCount > 1 ? `${status} (worst of ${cellCount} rows)` : status,
-  ]]);
+  const rows = verdicts.flatMap(({ title, peer, atLeast, ratio, status, cellCount }) =>
+    ratio === null
+      ? []
+      : [
+          [
+            title,
+            peer,
+            `${Number(atLeast.toFixed(3))}×`,
+            formatRatio(ratio),
+            cellCount > 1 ? `${status} (worst of ${cellCount} rows)` : status,
+          ],
+        ],
+  );
   const unmeasured = verdicts.length - rows.length;
-  const table = formatTable([
-    { title: 'target', align: 'left' },
-    { title: 'against', align: 'left' },
-    { title: 'at least' },
-    { title: 'measured' },
-    { title: 'result', align: 'left' },
-  ], rows);
+  const table = formatTable(
+    [
+      { title: 'target', align: 'left' },
+      { title: 'against', align: 'left' },
+      { title: 'at least' },
+      { title: 'measured' },
+      { title: 'result', align: 'left' },
+    ],
+    rows,
+  );
   return [
     rows.length > 0 && table,
     unmeasured > 0 && `Targets that this run did not measure: ${unmeasured} of ${verdicts.length}.`,
-  ].filter(Boolean).join('\n');
+  ]
+    .filter(Boolean)
+    .join('\n');
 }
 
 /** @param {SuiteReport[]} suites */
@@ -68,7 +89,9 @@ function formatLosses(suites) {
   const losses = compared.filter(({ ratios }) => ratios[peer] < 1);
   return [
     `Rows slower than ${peer}: ${losses.length} of ${compared.length}.`,
-    ...losses.map(({ group, label, ratios }) => `  ${formatRatio(ratios[peer])}  ${group}, ${label}`),
+    ...losses.map(
+      ({ group, label, ratios }) => `  ${formatRatio(ratios[peer])}  ${group}, ${label}`,
+    ),
   ].join('\n');
 }
 

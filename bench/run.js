@@ -31,7 +31,9 @@ const { UsageError } = require('./usage-error.js');
  */
 async function planSuite({ name, summary, load }, options) {
   const plan = await load().plan(options);
-  const cells = plan.cells.filter(({ params }) => !options.targets || hasTarget(name, params, options));
+  const cells = plan.cells.filter(
+    ({ params }) => !options.targets || hasTarget(name, params, options),
+  );
   return { name, summary, ...plan, cells };
 }
 
@@ -42,7 +44,7 @@ async function planSuite({ name, summary, load }, options) {
  */
 async function measureCell(cell, options) {
   const { group, label, params, bytes } = cell;
-  if ('measure' in cell) return { group, label, params, bytes, ...await cell.measure(options) };
+  if ('measure' in cell) return { group, label, params, bytes, ...(await cell.measure(options)) };
   const timings = await measure(await cell.createContenders(), options);
   return { group, label, params, bytes, timings, ratios: speedups(timings) };
 }
@@ -52,7 +54,8 @@ const stepOf = ({ step, group, label }) => step ?? `${group}, ${label}`;
 
 /** @param {Options} options */
 async function run(options) {
-  if (!isInstalled('tinybench')) throw new UsageError('The benchmarks need an optional dependency: npm install tinybench');
+  if (!isInstalled('tinybench'))
+    throw new UsageError('The benchmarks need an optional dependency: npm install tinybench');
   const machine = describeMachine();
   const chosen = SUITES.filter(({ name }) => options.suites.includes(name));
   const plans = await Promise.all(chosen.map((suite) => planSuite(suite, options)));
@@ -69,10 +72,12 @@ async function run(options) {
     const results = [];
     for (const [i, cell] of cells.entries()) {
       if (i === 0 || stepOf(cell) !== stepOf(cells[i - 1])) progress.begin(stepOf(cell));
-      results.push(await measureCell(cell, options).catch((error) => {
-        progress.abandon();
-        throw error;
-      }));
+      results.push(
+        await measureCell(cell, options).catch((error) => {
+          progress.abandon();
+          throw error;
+        }),
+      );
       // A row may have set its own number of threads.
       require('../lib/index.js').configure({ threads: machine.threads });
     }

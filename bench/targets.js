@@ -4,15 +4,14 @@ const { KiB, MiB, formatSize } = require('./units.js');
 
 /**
  * @typedef {import('./suites/index.js').Cell['params']} Params
- *
  * @typedef {object} Target
  * @property {string} title
  * @property {string} suite
  * @property {Record<string, (string | number)[]>} where the values that a cell's params may have
  * @property {string} peer
  * @property {number} atLeast the ratio that every such cell should reach
- * @property {boolean} [blanket] covers every cell, so it selects cells for --targets only together with --all
- *
+ * @property {boolean} [blanket] covers every cell, so it selects cells for --targets only together
+ *   with --all
  * @typedef {ReturnType<typeof judge>} Verdict
  */
 
@@ -30,11 +29,13 @@ const SERVER_LOOP_TARGETS = [
 
 /** @type {Target[]} */
 const SERVER_TARGETS = /** @type {Pick<Target, 'title' | 'where' | 'atLeast'>[]} */ ([
-  ...SERVER_LOOP_TARGETS.flatMap(({ call, title, bySize }) => SERVER_SIZES.map((size, i) => ({
-    title: `${title}, ${formatSize(size)}`,
-    where: { backend: ['native'], call: [call], size: [size] },
-    atLeast: bySize[i],
-  }))),
+  ...SERVER_LOOP_TARGETS.flatMap(({ call, title, bySize }) =>
+    SERVER_SIZES.map((size, i) => ({
+      title: `${title}, ${formatSize(size)}`,
+      where: { backend: ['native'], call: [call], size: [size] },
+      atLeast: bySize[i],
+    })),
+  ),
   { title: 'a message every 3 ms', where: { backend: ['native'], call: ['sparse'] }, atLeast: 2 },
   { title: '@hapi/iron', where: { backend: ['native'], call: ['iron'] }, atLeast: 1 },
   {
@@ -61,36 +62,62 @@ const LIMIT_TARGETS = [
   { modes: ['ecb'], directions: BOTH, peer: 'nominal rate', atLeast: 0.92 },
   { modes: ['cbc', 'cfb'], directions: ['decrypt'], peer: 'nominal rate', atLeast: 0.9 },
   { modes: ['xts', 'ocb'], directions: BOTH, peer: 'nominal rate', atLeast: 0.75 },
-  { modes: ['cbc', 'pcbc', 'cfb', 'ofb'], directions: ['encrypt'], peer: 'latency bound', atLeast: 0.97 },
+  {
+    modes: ['cbc', 'pcbc', 'cfb', 'ofb'],
+    directions: ['encrypt'],
+    peer: 'latency bound',
+    atLeast: 0.97,
+  },
   { modes: ['ccm'], directions: BOTH, peer: 'latency bound', atLeast: 0.95 },
 ];
 
 /** @type {Target[]} */
 const KERNEL_TARGETS = [
-  ...LIMIT_TARGETS.flatMap(({ modes, directions, peer, atLeast }) => modes.map((mode) => ({
-    title: `aes-128-${mode} ${directions.join(' and ')}`,
-    where: { part: ['limits'], mode: [mode], bits: [128], direction: directions },
-    peer,
-    atLeast,
-  }))),
-  ...[128, 256].flatMap((bits) => BOTH.map((direction) => ({
-    title: `aes-${bits}-gcm ${direction}`,
-    where: { part: ['peers'], mode: ['gcm'], bits: [bits], direction: [direction] },
-    peer: 'ring',
-    atLeast: 1.05,
-  }))),
-  { title: 'each mode on the avx tier', where: { part: ['openssl'], bits: [128] }, peer: 'openssl speed', atLeast: 0.95 },
-].map(({ where, ...target }) => ({ ...target, suite: 'kernels', where: { ...where, size: [KERNEL_SIZE] } }));
+  ...LIMIT_TARGETS.flatMap(({ modes, directions, peer, atLeast }) =>
+    modes.map((mode) => ({
+      title: `aes-128-${mode} ${directions.join(' and ')}`,
+      where: { part: ['limits'], mode: [mode], bits: [128], direction: directions },
+      peer,
+      atLeast,
+    })),
+  ),
+  ...[128, 256].flatMap((bits) =>
+    BOTH.map((direction) => ({
+      title: `aes-${bits}-gcm ${direction}`,
+      where: { part: ['peers'], mode: ['gcm'], bits: [bits], direction: [direction] },
+      peer: 'ring',
+      atLeast: 1.05,
+    })),
+  ),
+  {
+    title: 'each mode on the avx tier',
+    where: { part: ['openssl'], bits: [128] },
+    peer: 'openssl speed',
+    atLeast: 0.95,
+  },
+].map(({ where, ...target }) => ({
+  ...target,
+  suite: 'kernels',
+  where: { ...where, size: [KERNEL_SIZE] },
+}));
 
 /** @type {Target[]} */
 const TARGETS = [
   ...SERVER_TARGETS,
-  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) => BOTH.map((direction) => ({
-    ...AGAINST_NODE,
-    title: `aes-256-${mode} ${direction}, ${formatSize(size)}`,
-    where: { operation: ['message'], mode: [mode], bits: [256], direction: [direction], size: [size] },
-    atLeast,
-  }))),
+  ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) =>
+    BOTH.map((direction) => ({
+      ...AGAINST_NODE,
+      title: `aes-256-${mode} ${direction}, ${formatSize(size)}`,
+      where: {
+        operation: ['message'],
+        mode: [mode],
+        bits: [256],
+        direction: [direction],
+        size: [size],
+      },
+      atLeast,
+    })),
+  ),
   {
     ...AGAINST_NODE,
     title: 'live update of 16 B',
@@ -98,14 +125,19 @@ const TARGETS = [
     atLeast: 3,
   },
   { ...AGAINST_NODE, title: 'no row of this run slower', where: {}, atLeast: 1, blanket: true },
-  ...[{ size: 64, atLeast: 22 }, { size: KiB, atLeast: 15 }, { size: 16 * KiB, atLeast: 5 }].flatMap(
-    ({ size, atLeast }) => BOTH.map((direction) => ({
+  ...[
+    { size: 64, atLeast: 22 },
+    { size: KiB, atLeast: 15 },
+    { size: 16 * KiB, atLeast: 5 },
+  ].flatMap(({ size, atLeast }) =>
+    BOTH.map((direction) => ({
       suite: 'keys',
       peer: 'node:crypto',
       title: `prepared aes-256-gcm ${direction}, ${formatSize(size)}`,
       where: { mode: ['gcm'], bits: [256], direction: [direction], size: [size] },
       atLeast,
-    }))),
+    })),
+  ),
   {
     suite: 'threads',
     peer: 'one thread',
@@ -135,11 +167,26 @@ const TARGETS = [
     atLeast: 1,
   })),
   ...[
-    { title: 'command, aes-256-ctr', mode: 'ctr', direction: BOTH, peer: 'openssl enc', atLeast: 1.3 },
-    { title: 'command, aes-256-cbc decrypt', mode: 'cbc', direction: ['decrypt'], peer: 'openssl enc', atLeast: 1.3 },
+    {
+      title: 'command, aes-256-ctr',
+      mode: 'ctr',
+      direction: BOTH,
+      peer: 'openssl enc',
+      atLeast: 1.3,
+    },
+    {
+      title: 'command, aes-256-cbc decrypt',
+      mode: 'cbc',
+      direction: ['decrypt'],
+      peer: 'openssl enc',
+      atLeast: 1.3,
+    },
     { title: 'command, segmented', mode: 'gcm', direction: BOTH, peer: 'dd', atLeast: 1 / 1.5 },
-  ].map(({ mode, direction, ...target }) =>
-    ({ ...target, suite: 'files', where: { mode: [mode], direction, size: [512 * MiB] } })),
+  ].map(({ mode, direction, ...target }) => ({
+    ...target,
+    suite: 'files',
+    where: { mode: [mode], direction, size: [512 * MiB] },
+  })),
   { suite: 'load', peer: '10 ms', title: "require('aesni')", where: {}, atLeast: 1 },
   ...KERNEL_TARGETS,
 ];
@@ -158,7 +205,9 @@ function covers({ where }, params) {
  * @param {{ all: boolean }} options
  */
 function hasTarget(suite, params, { all }) {
-  return TARGETS.some((target) => target.suite === suite && (all || !target.blanket) && covers(target, params));
+  return TARGETS.some(
+    (target) => target.suite === suite && (all || !target.blanket) && covers(target, params),
+  );
 }
 
 /** @param {string} suite */
@@ -184,7 +233,8 @@ function judge(target, results) {
 /** @param {Pick<import('./run.js').SuiteReport, 'name' | 'results'>[]} suites */
 function judgeTargets(suites) {
   return suites.flatMap(({ name, results }) =>
-    TARGETS.filter(({ suite }) => suite === name).map((target) => judge(target, results)));
+    TARGETS.filter(({ suite }) => suite === name).map((target) => judge(target, results)),
+  );
 }
 
 module.exports = { hasTarget, hasTargets, judgeTargets };

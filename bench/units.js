@@ -44,7 +44,7 @@ function formatTime(nanoseconds) {
  * @param {number} nanoseconds
  */
 function formatThroughput(bytes, nanoseconds) {
-  return formatScaled(bytes / nanoseconds * 1e9, ['B/s', 'kB/s', 'MB/s', 'GB/s']);
+  return formatScaled((bytes / nanoseconds) * 1e9, ['B/s', 'kB/s', 'MB/s', 'GB/s']);
 }
 
 /**
@@ -56,4 +56,13 @@ function formatRatio(ratio) {
   return `${(Math.floor(ratio * 10 ** decimals) / 10 ** decimals).toFixed(decimals)}×`;
 }
 
-module.exports = { KiB, MiB, GiB, parseSize, formatSize, formatTime, formatThroughput, formatRatio };
+module.exports = {
+  KiB,
+  MiB,
+  GiB,
+  parseSize,
+  formatSize,
+  formatTime,
+  formatThroughput,
+  formatRatio,
+};

@@ -2,8 +2,22 @@ import type * as crypto from 'node:crypto';
 import type { Transform, TransformOptions } from 'node:stream';
 
 export type {
-  BinaryLike, CipherCCM, CipherCCMOptions, CipherCCMTypes, CipherGCM, CipherGCMOptions, CipherGCMTypes, CipherInfo,
-  CipherInfoOptions, CipherKey, CipherOCB, CipherOCBOptions, CipherOCBTypes, DecipherCCM, DecipherGCM, DecipherOCB,
+  BinaryLike,
+  CipherCCM,
+  CipherCCMOptions,
+  CipherCCMTypes,
+  CipherGCM,
+  CipherGCMOptions,
+  CipherGCMTypes,
+  CipherInfo,
+  CipherInfoOptions,
+  CipherKey,
+  CipherOCB,
+  CipherOCBOptions,
+  CipherOCBTypes,
+  DecipherCCM,
+  DecipherGCM,
+  DecipherOCB,
 } from 'node:crypto';
 
 export type Cipheriv = ReturnType<typeof crypto.createCipheriv>;
@@ -28,25 +42,62 @@ export interface CipherOptions extends TransformOptions {
 
 type Named<Mode extends string> = `aes-${128 | 192 | 256}-${Mode}`;
 type UntaggedMode =
-  'ecb' | 'cbc' | 'cbc-cts' | 'pcbc' | 'ctr' | 'cfb' | 'cfb1' | 'cfb8' | 'ofb' | 'xts' | `wrap${'' | '-pad'}${'' | '-inv'}`;
+  | 'ecb'
+  | 'cbc'
+  | 'cbc-cts'
+  | 'pcbc'
+  | 'ctr'
+  | 'cfb'
+  | 'cfb1'
+  | 'cfb8'
+  | 'ofb'
+  | 'xts'
+  | `wrap${'' | '-pad'}${'' | '-inv'}`;
 type Key = Parameters<typeof crypto.createCipheriv>[1];
 type Iv = Parameters<typeof crypto.createCipheriv>[2];
 type WithTagLength = CipherOptions & { authTagLength: number };
 
 interface AesOverloads<Plain, Gcm, Ccm, Ocb> {
-  (algorithm: Named<'ccm'>, key: Key, iv: NonNullable<Iv>, options: WithTagLength): Ccm & CipherExtras;
-  (algorithm: Named<'ocb'>, key: Key, iv: NonNullable<Iv>, options: WithTagLength): Ocb & CipherExtras;
-  (algorithm: Named<'gcm' | 'gcm-siv'>, key: Key, iv: NonNullable<Iv>, options?: CipherOptions): Gcm & CipherExtras;
+  (
+    algorithm: Named<'ccm'>,
+    key: Key,
+    iv: NonNullable<Iv>,
+    options: WithTagLength,
+  ): Ccm & CipherExtras;
+  (
+    algorithm: Named<'ocb'>,
+    key: Key,
+    iv: NonNullable<Iv>,
+    options: WithTagLength,
+  ): Ocb & CipherExtras;
+  (
+    algorithm: Named<'gcm' | 'gcm-siv'>,
+    key: Key,
+    iv: NonNullable<Iv>,
+    options?: CipherOptions,
+  ): Gcm & CipherExtras;
   (algorithm: Named<'siv'>, key: Key, iv: Iv, options?: CipherOptions): Gcm & CipherExtras;
   (algorithm: Named<UntaggedMode>, key: Key, iv: Iv, options?: CipherOptions): Plain & CipherExtras;
 }
 type AnyName<Plain> = (algorithm: string, key: Key, iv: Iv, options?: CipherOptions) => Plain;
 
-// node:crypto's own overloads stand in the middle, so whatever it accepts is accepted, in any version of its types.
-export const createCipheriv:
-  AesOverloads<Cipheriv, crypto.CipherGCM, crypto.CipherCCM, crypto.CipherOCB> & typeof crypto.createCipheriv & AnyName<Cipheriv>;
-export const createDecipheriv:
-  AesOverloads<Decipheriv, crypto.DecipherGCM, crypto.DecipherCCM, crypto.DecipherOCB> & typeof crypto.createDecipheriv &
+// node:crypto's own overloads stand in the middle, so whatever it accepts is accepted, in any
+// version of its types.
+export const createCipheriv: AesOverloads<
+  Cipheriv,
+  crypto.CipherGCM,
+  crypto.CipherCCM,
+  crypto.CipherOCB
+> &
+  typeof crypto.createCipheriv &
+  AnyName<Cipheriv>;
+export const createDecipheriv: AesOverloads<
+  Decipheriv,
+  crypto.DecipherGCM,
+  crypto.DecipherCCM,
+  crypto.DecipherOCB
+> &
+  typeof crypto.createDecipheriv &
   AnyName<Decipheriv>;
 export const Cipheriv: new (...args: Parameters<AnyName<unknown>>) => Cipheriv;
 export const Decipheriv: new (...args: Parameters<AnyName<unknown>>) => Decipheriv;
@@ -79,7 +130,10 @@ export interface KeyOptions {
 
 export interface MessageOptions {
   aad?: Bytes | string;
-  /** Receives the result. It may start at the same byte as the data, and must not overlap it otherwise. */
+  /**
+   * Receives the result. It may start at the same byte as the data, and must not overlap it
+   * otherwise.
+   */
   output?: Uint8Array;
   /** CTR only: the byte of the key stream at which the data starts. */
   position?: number | bigint;
@@ -95,8 +149,16 @@ export type Result<Options> = Options extends { output: infer Output } ? Output 
 export interface AesKey {
   encrypt<O extends MessageOptions>(iv: Bytes | null, data: Bytes | string, options?: O): Result<O>;
   decrypt<O extends MessageOptions>(iv: Bytes | null, data: Bytes, options?: O): Result<O>;
-  encryptAsync<O extends MessageOptions & AsyncOptions>(iv: Bytes | null, data: Bytes | string, options?: O): Promise<Result<O>>;
-  decryptAsync<O extends MessageOptions & AsyncOptions>(iv: Bytes | null, data: Bytes, options?: O): Promise<Result<O>>;
+  encryptAsync<O extends MessageOptions & AsyncOptions>(
+    iv: Bytes | null,
+    data: Bytes | string,
+    options?: O,
+  ): Promise<Result<O>>;
+  decryptAsync<O extends MessageOptions & AsyncOptions>(
+    iv: Bytes | null,
+    data: Bytes,
+    options?: O,
+  ): Promise<Result<O>>;
   seal(data: Bytes | string, options?: Pick<MessageOptions, 'aad'>): Buffer;
   open(box: Bytes, options?: Pick<MessageOptions, 'aad'>): Buffer;
   destroy(): void;
@@ -109,15 +171,21 @@ export interface BatchItem<Data = Bytes> extends MessageOptions {
   iv?: Bytes | null;
   data: Data;
 }
-export function encryptMany<Item extends BatchItem<Bytes | string>>(items: readonly Item[]): Result<Item>[];
-export function decryptMany<Item extends BatchItem>(items: readonly Item[]): (Result<Item> | Error)[];
+export function encryptMany<Item extends BatchItem<Bytes | string>>(
+  items: readonly Item[],
+): Result<Item>[];
+export function decryptMany<Item extends BatchItem>(
+  items: readonly Item[],
+): (Result<Item> | Error)[];
 
 export function cmac(secret: Secret, data: Bytes | string): Buffer;
 
 export interface SegmentedOptions extends AsyncOptions {
   /** Not stored: decryption needs the same. */
   aad?: Bytes | string;
-  /** The bytes of ciphertext in a segment. Not stored: decryption needs the same. Default: 1 MiB. */
+  /**
+   * The bytes of ciphertext in a segment. Not stored: decryption needs the same. Default: 1 MiB.
+   */
   segmentSize?: number;
 }
 export function createEncryptStream(secret: Secret, options?: SegmentedOptions): Transform;

@@ -9,6 +9,18 @@ const { createDecryptStream, createEncryptStream } = require('./files/stream.js'
 const { configure } = require('./core/threads.js');
 
 module.exports = {
-  Cipheriv, Decipheriv, cmac, configure, createCipheriv, createDecipheriv, createDecryptStream, createEncryptStream,
-  createKey, decryptMany, encryptMany, getCipherInfo, getCiphers, info,
+  Cipheriv,
+  Decipheriv,
+  cmac,
+  configure,
+  createCipheriv,
+  createDecipheriv,
+  createDecryptStream,
+  createEncryptStream,
+  createKey,
+  decryptMany,
+  encryptMany,
+  getCipherInfo,
+  getCiphers,
+  info,
 };

@@ -1,2 +1,3 @@
-// Loaded for its effect: node:crypto's createCipheriv and createDecipheriv become those of this package.
+// Loaded for its effect: node:crypto's createCipheriv and createDecipheriv become those of this
+// package.
 export {};

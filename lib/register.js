@@ -1,5 +1,6 @@
 'use strict';
-// `aesni/register`: makes node:crypto's own createCipheriv and createDecipheriv those of this package, in this thread.
+// `aesni/register`: makes node:crypto's own createCipheriv and createDecipheriv those of this
+// package, in this thread.
 const { syncBuiltinESMExports } = require('node:module');
 const { createCipheriv, createDecipheriv } = require('./dropin/cipheriv.js');
 const { ORIGINALS, originals } = require('./core/node-crypto.js');

@@ -1,12 +1,17 @@
 'use strict';
-// `npm run compile` builds build/Release/aesni.node, which the package then prefers to its prebuild.
+// `npm run compile` builds build/Release/aesni.node, which the package then prefers to its
+// prebuild.
 const { ROOT } = require('./sources.js');
 const { fail, requireNasm, run } = require('./tools.js');
 
 if (process.platform !== 'linux' || process.arch !== 'x64') {
-  fail('The addon builds from source on Linux x86-64 only. The Windows binary is cross-built there, by `npm run prebuilds`;\n' +
-    'on other systems the package runs on node:crypto, and there is nothing to build.');
+  fail(
+    'The addon builds from source on Linux x86-64 only. The Windows binary is cross-built there, by `npm run prebuilds`;\n' +
+      'on other systems the package runs on node:crypto, and there is nothing to build.',
+  );
 }
 requireNasm();
 const gyp = require.resolve('node-gyp/bin/node-gyp.js');
-run(process.execPath, [gyp, 'configure', 'build', '--jobs', 'max', '--loglevel', 'warn'], { cwd: ROOT });
+run(process.execPath, [gyp, 'configure', 'build', '--jobs', 'max', '--loglevel', 'warn'], {
+  cwd: ROOT,
+});

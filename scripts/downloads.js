@@ -1,5 +1,6 @@
 'use strict';
-// The outside programs that builds and platform tests use, pinned, and installed under .cache/ on first use.
+// The outside programs that builds and platform tests use, pinned, and installed under .cache/ on
+// first use.
 const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -8,13 +9,20 @@ const { ROOT } = require('./sources.js');
 const CACHE = path.join(ROOT, '.cache');
 const NPM_FLAGS = ['--no-save', '--no-audit', '--no-fund', '--ignore-scripts'];
 
-/** @param {string} command @param {string[]} args */
+/**
+ * @param {string} command
+ * @param {string[]} args
+ */
 function quietly(command, args) {
   const { status, error, stdout, stderr } = spawnSync(command, args, { encoding: 'utf8' });
-  if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed: ${error?.message ?? stdout + stderr}`);
+  if (status !== 0)
+    throw new Error(`${command} ${args.join(' ')} failed: ${error?.message ?? stdout + stderr}`);
 }
 
-/** @param {string} name @param {(folder: string) => void} install */
+/**
+ * @param {string} name
+ * @param {(folder: string) => void} install
+ */
 function cached(name, install) {
   const folder = path.join(CACHE, 'tools', name.replace(/[^\w.]+/g, '-').replace(/^-/, ''));
   const done = `${folder}.done`;
@@ -27,11 +35,19 @@ function cached(name, install) {
   return folder;
 }
 
-/** The package's folder. --force admits packages for other platforms. @param {string} name @param {string} version */
+/**
+ * The package's folder. --force admits packages for other platforms.
+ * @param {string} name
+ * @param {string} version
+ */
 function npmPackage(name, version) {
   const spec = `${name}@${version}`;
   const flags = ['--force', ...NPM_FLAGS];
-  return path.join(cached(spec, (folder) => quietly('npm', ['install', '--prefix', folder, ...flags, spec])), 'node_modules', name);
+  return path.join(
+    cached(spec, (folder) => quietly('npm', ['install', '--prefix', folder, ...flags, spec])),
+    'node_modules',
+    name,
+  );
 }
 
 /**
@@ -41,19 +57,43 @@ function npmPackage(name, version) {
  * @param {string} [platform] a wheel's tag, if not this machine's
  */
 function pythonWheel(name, version, platform) {
-  const flags = ['--only-binary', ':all:', ...platform ? ['--platform', platform] : []];
+  const flags = ['--only-binary', ':all:', ...(platform ? ['--platform', platform] : [])];
   return cached(`${name}@${version}`, (folder) =>
-    quietly('python3', ['-m', 'pip', 'install', '--target', folder, ...flags, `${name}==${version}`]));
+    quietly('python3', [
+      '-m',
+      'pip',
+      'install',
+      '--target',
+      folder,
+      ...flags,
+      `${name}==${version}`,
+    ]),
+  );
 }
 
 /** @param {string[]} specs */
-const condaPackages = (...specs) => cached(specs.join('-'), (folder) =>
-  quietly('micromamba', ['create', '--yes', '--prefix', folder, '--channel', 'conda-forge', ...specs]));
+const condaPackages = (...specs) =>
+  cached(specs.join('-'), (folder) =>
+    quietly('micromamba', [
+      'create',
+      '--yes',
+      '--prefix',
+      folder,
+      '--channel',
+      'conda-forge',
+      ...specs,
+    ]),
+  );
 
 const NODE_VERSIONS = { 20: '20.20.2', 22: '22.24.0', 24: '24.24.0', 26: '26.15.1' };
 
-/** A folder with bin/node and its headers. @param {keyof typeof NODE_VERSIONS} major @param {string} [platform] */
-const nodeRelease = (major, platform = 'linux-x64') => npmPackage(`node-${platform}`, NODE_VERSIONS[major]);
+/**
+ * A folder with bin/node and its headers.
+ * @param {keyof typeof NODE_VERSIONS} major
+ * @param {string} [platform]
+ */
+const nodeRelease = (major, platform = 'linux-x64') =>
+  npmPackage(`node-${platform}`, NODE_VERSIONS[major]);
 
 const TEST_RUNNERS = ['jest@30.5.2', 'jest-environment-jsdom@30.5.2', 'vitest@3.2.4', 'vite@6.4.1'];
 

@@ -18,11 +18,13 @@ function manifest() {
   return `${JSON.stringify({ sources, binaries }, null, 2)}\n`;
 }
 
-if (process.platform !== 'linux' || process.arch !== 'x64') fail('The prebuilds are built and checked on Linux x86-64.');
+if (process.platform !== 'linux' || process.arch !== 'x64')
+  fail('The prebuilds are built and checked on Linux x86-64.');
 requireTool('objdump', ['--version'], 'Install the package "binutils".');
 
 if (parseArgs({ options: { check: { type: 'boolean' } } }).values.check) {
-  if (fs.readFileSync(MANIFEST, 'utf8') !== manifest()) fail('The prebuilds are stale. Run: npm run prebuilds');
+  if (fs.readFileSync(MANIFEST, 'utf8') !== manifest())
+    fail('The prebuilds are stale. Run: npm run prebuilds');
   for (const { check } of PLATFORMS) check();
   console.log('The prebuilds match the sources.');
 } else {

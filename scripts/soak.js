@@ -1,5 +1,6 @@
 'use strict';
-// `npm run soak -- [--short] [--seconds N] [part...]` runs the addon for long, each part in a process of its own.
+// `npm run soak -- [--short] [--seconds N] [part...]` runs the addon for long, each part in a
+// process of its own.
 const { spawnSync } = require('node:child_process');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
@@ -11,7 +12,8 @@ const { values, positionals } = parseArgs({
 
 const ciphers = values.short ? 300_000 : 2_000_000;
 /**
- * V8 slowly enlarges its young generation in any long loop, up to a limit. That must not pass for a leak, or hide one.
+ * V8 slowly enlarges its young generation in any long loop, up to a limit. That must not pass for a
+ * leak, or hide one.
  */
 const FIXED_YOUNG_GENERATION = ['--min-semi-space-size=8', '--max-semi-space-size=8'];
 
@@ -23,12 +25,18 @@ const PARTS = {
   abandoned: { script: 'abandoned.js', size: ciphers },
   tenfold: { script: 'abandoned.js', size: ciphers, flags: FIXED_YOUNG_GENERATION },
   workers: { script: 'workers.js', size: values.short ? 60 : 1000 },
-  mixed: { script: 'mixed.js', size: Number(values.seconds ?? (values.short ? 10 : 600)), flags: ['--expose-gc'] },
+  mixed: {
+    script: 'mixed.js',
+    size: Number(values.seconds ?? (values.short ? 10 : 600)),
+    flags: ['--expose-gc'],
+  },
 };
 
 const parts = positionals.length > 0 ? positionals : Object.keys(PARTS);
 if (!parts.every((part) => PARTS[part]?.size > 0)) {
-  console.error(`Usage: npm run soak -- [--short] [--seconds N] [${Object.keys(PARTS).join(' | ')}]...`);
+  console.error(
+    `Usage: npm run soak -- [--short] [--seconds N] [${Object.keys(PARTS).join(' | ')}]...`,
+  );
   process.exit(2);
 }
 
@@ -37,8 +45,13 @@ for (const part of parts) {
   const { script, size, flags = [] } = PARTS[part];
   const file = path.join(__dirname, 'soak', script);
   const env = { AESNI_BACKEND: 'native', ...process.env };
-  const { status, signal } = spawnSync(process.execPath, [...flags, file, `${size}`], { stdio: 'inherit', env });
+  const { status, signal } = spawnSync(process.execPath, [...flags, file, `${size}`], {
+    stdio: 'inherit',
+    env,
+  });
   const verdict = status === 0 ? 'passed' : `FAILED with ${signal ?? status}`;
-  console.log(`${part}: ${verdict} in ${((Date.now() - started) / 1000).toFixed(1)} s on Node ${process.version}`);
+  console.log(
+    `${part}: ${verdict} in ${((Date.now() - started) / 1000).toFixed(1)} s on Node ${process.version}`,
+  );
   if (status !== 0) process.exitCode = 1;
 }

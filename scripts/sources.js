@@ -6,11 +6,17 @@ const path = require('node:path');
 
 const ROOT = path.join(__dirname, '..');
 
-/** Paths from the package's root, with forward slashes, sorted. @param {RegExp} pattern */
+/**
+ * Paths from the package's root, with forward slashes, sorted.
+ * @param {RegExp} pattern
+ */
 function sourceFiles(pattern) {
   return ['asm', 'src']
-    .flatMap((folder) => fs.readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' })
-      .map((name) => `${folder}/${name.replaceAll(path.sep, '/')}`))
+    .flatMap((folder) =>
+      fs
+        .readdirSync(path.join(ROOT, folder), { recursive: true, encoding: 'utf8' })
+        .map((name) => `${folder}/${name.replaceAll(path.sep, '/')}`),
+    )
     .filter((name) => !name.startsWith('asm/generator/') && pattern.test(name))
     .sort();
 }

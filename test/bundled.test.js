@@ -11,7 +11,12 @@ let folder;
 
 function bundle(program, name) {
   const outfile = path.join(folder, name);
-  esbuild.buildSync({ stdin: { contents: `(${program})()`, resolveDir: ROOT }, bundle: true, platform: 'node', outfile });
+  esbuild.buildSync({
+    stdin: { contents: `(${program})()`, resolveDir: ROOT },
+    bundle: true,
+    platform: 'node',
+    outfile,
+  });
   return outfile;
 }
 
@@ -28,7 +33,11 @@ describe('a bundle', () => {
   for (const name of ['a/b/main.js', 'a/b/c/main.js', 'lib/backends/native/load.js']) {
     it(`at ${name} loads no native code from the folders above it`, () => {
       fs.writeFileSync(path.join(folder, 'package.json'), '{ "name": "other" }');
-      for (const place of ['src/build/Release', 'build/Release', `prebuilds/${process.platform}-${process.arch}`]) {
+      for (const place of [
+        'src/build/Release',
+        'build/Release',
+        `prebuilds/${process.platform}-${process.arch}`,
+      ]) {
         fs.mkdirSync(path.join(folder, place), { recursive: true });
         fs.writeFileSync(path.join(folder, place, 'aesni.node'), '');
       }
@@ -44,7 +53,8 @@ describe('a bundle', () => {
     const program = () => {
       const { startupSnapshot } = require('node:v8');
       const aesni = require('aesni');
-      const nonce = () => aesni.createKey('aes-256-gcm', Buffer.alloc(32)).seal('').toString('hex', 0, 12);
+      const nonce = () =>
+        aesni.createKey('aes-256-gcm', Buffer.alloc(32)).seal('').toString('hex', 0, 12);
       // A stopped clock, so that the pool's age cannot save it.
       Date.now = () => 1;
       nonce();

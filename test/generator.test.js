@@ -1,7 +1,14 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { DESCRIPTIONS, KEY_BITS, TIERS, ownVariants, unscheduled, variantFor } = require('../asm/generator/catalog');
+const {
+  DESCRIPTIONS,
+  KEY_BITS,
+  TIERS,
+  ownVariants,
+  unscheduled,
+  variantFor,
+} = require('../asm/generator/catalog');
 const { Unschedulable } = require('../asm/generator/instructions');
 const { blocksAtOnce, buildKernel } = require('../asm/generator/kernel');
 const { verify } = require('../asm/generator/verify');
@@ -41,7 +48,10 @@ function buildsAndVerifies(variant) {
     return true;
   } catch (cause) {
     if (cause instanceof Unschedulable) return false;
-    throw new Error(`${variant.symbol} with ${JSON.stringify(variant.schedule)}: ${cause.message}`, { cause });
+    throw new Error(
+      `${variant.symbol} with ${JSON.stringify(variant.schedule)}: ${cause.message}`,
+      { cause },
+    );
   }
 }
 
@@ -52,7 +62,8 @@ describe('a random schedule is refused or gives a faithful kernel', () => {
       let accepted = 0;
       for (let draws = 0; accepted < SCHEDULES_PER_KERNEL && draws < MAX_DRAWS; draws++) {
         const variant = variantFor(description, random.pick(TIERS), random.pick(KEY_BITS));
-        if (buildsAndVerifies({ ...variant, schedule: randomSchedule(random, variant.rounds) })) accepted++;
+        if (buildsAndVerifies({ ...variant, schedule: randomSchedule(random, variant.rounds) }))
+          accepted++;
       }
       assert.equal(accepted, SCHEDULES_PER_KERNEL, 'nearly every schedule was refused');
     });
@@ -60,11 +71,26 @@ describe('a random schedule is refused or gives a faithful kernel', () => {
 });
 
 describe('a kernel that rewrites its table', () => {
-  const xts = variantFor(DESCRIPTIONS.find(({ name }) => name === 'xts_encrypt'), TIERS.find(({ name }) => name === 'vaes512'), 192);
-  const overlapped = { ...unscheduled(xts.rounds), batch: 4, distance: 3.26, pipeline: true, lead: 2.05, fold: true, pinned: 4 };
+  const xts = variantFor(
+    DESCRIPTIONS.find(({ name }) => name === 'xts_encrypt'),
+    TIERS.find(({ name }) => name === 'vaes512'),
+    192,
+  );
+  const overlapped = {
+    ...unscheduled(xts.rounds),
+    batch: 4,
+    distance: 3.26,
+    pipeline: true,
+    lead: 2.05,
+    fold: true,
+    pinned: 4,
+  };
 
   it('is refused if a turn would read tweaks that an unfinished turn has yet to write', () => {
-    assert.throws(() => buildKernel({ ...xts, schedule: { ...overlapped, unroll: 16 } }), Unschedulable);
+    assert.throws(
+      () => buildKernel({ ...xts, schedule: { ...overlapped, unroll: 16 } }),
+      Unschedulable,
+    );
   });
 
   it('is pipelined if the table holds every turn in flight', () => {
@@ -77,14 +103,20 @@ describe('a kernel that rewrites its table', () => {
 
 describe('the shipped schedules', () => {
   it('have no turn longer than the stride that the tests of lengths assume', () => {
-    const widest = Math.max(...TIERS.flatMap((tier) => ownVariants(DESCRIPTIONS, tier)).map(blocksAtOnce));
+    const widest = Math.max(
+      ...TIERS.flatMap((tier) => ownVariants(DESCRIPTIONS, tier)).map(blocksAtOnce),
+    );
     assert.ok(widest * BLOCK_BYTES <= STRIDE_BYTES, `a turn of ${widest} blocks`);
   });
 });
 
 describe('the verifier', () => {
   // A fixed schedule with no key in a register, so that tuning does not change the text.
-  const cbc = variantFor(DESCRIPTIONS.find(({ name }) => name === 'cbc_decrypt'), TIERS.find(({ name }) => name === 'avx'), 128);
+  const cbc = variantFor(
+    DESCRIPTIONS.find(({ name }) => name === 'cbc_decrypt'),
+    TIERS.find(({ name }) => name === 'avx'),
+    128,
+  );
   const variant = { ...cbc, schedule: { ...unscheduled(cbc.rounds), pinned: 0 } };
   const { text } = buildKernel(variant);
 
@@ -98,17 +130,27 @@ describe('the verifier', () => {
   }
 
   it('accepts the kernel, and harmless additions to it', () => {
-    for (const sound of [text, afterStore('vmovdqu xmm9, [SOURCE]'), unreached('vpxor xmm9, xmm0, xmm0')]) {
+    for (const sound of [
+      text,
+      afterStore('vmovdqu xmm9, [SOURCE]'),
+      unreached('vpxor xmm9, xmm0, xmm0'),
+    ]) {
       assert.doesNotThrow(() => verify(variant, sound));
     }
   });
 
   it('rejects a wrong register', () => {
-    assertRejects(text.replace(/(vaesdec +xmm\d+), xmm\d+/, '$1, PREVIOUS'), /differs from its description/);
+    assertRejects(
+      text.replace(/(vaesdec +xmm\d+), xmm\d+/, '$1, PREVIOUS'),
+      /differs from its description/,
+    );
   });
 
   it('rejects a register that was never set', () => {
-    assertRejects(text.replace(/(vaesdec +xmm\d+), xmm\d+/, '$1, xmm9'), /xmm9 is read before it is set/);
+    assertRejects(
+      text.replace(/(vaesdec +xmm\d+), xmm\d+/, '$1, xmm9'),
+      /xmm9 is read before it is set/,
+    );
   });
 
   it('rejects a wrong round key', () => {
@@ -148,6 +190,7 @@ describe('the verifier', () => {
     ['vmovdqu [rsp - 16], xmm0', /not an allowed operand/],
   ];
   for (const [line, message] of LEAKS) {
-    it(`rejects \`${line}\`, even where no run reaches it`, () => assertRejects(unreached(line), message));
+    it(`rejects \`${line}\`, even where no run reaches it`, () =>
+      assertRejects(unreached(line), message));
   }
 });

@@ -11,7 +11,7 @@ const PAGE = fs.readFileSync(path.join(__dirname, '..', 'docs', 'recipes.md'), '
 describe('the recipes', () => {
   const home = process.cwd();
   let folder;
-  before(() => process.chdir(folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-recipes-'))));
+  before(() => process.chdir((folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-recipes-')))));
   after(() => {
     process.chdir(home);
     fs.rmSync(folder, { recursive: true });

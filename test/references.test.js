@@ -12,7 +12,7 @@ const { encryptWrap } = require('./support/references/wrap');
 
 describe('what the tests compare with', () => {
   // Every Node has the forward wraps, which share their code with the inverse ones.
-  const { pcbc, ...comparable } = { ...SUBSTITUTES, 'wrap': encryptWrap, 'wrap-pad': encryptWrap };
+  const { pcbc, ...comparable } = { ...SUBSTITUTES, wrap: encryptWrap, 'wrap-pad': encryptWrap };
 
   for (const [mode, substitute] of Object.entries(comparable)) {
     it(`agrees with node:crypto on ${mode}`, function () {
@@ -31,7 +31,10 @@ describe('what the tests compare with', () => {
   it('makes PCBC equal CBC of each block XORed with the one before', () => {
     const message = sampleMessage(cipherOf('cbc'), 80, { padding: false });
     const plaintext = xor(message.plaintext, Buffer.concat([Buffer.alloc(16), message.plaintext]));
-    assert.deepEqual(pcbc(message).ciphertext, encrypt(crypto, { ...message, plaintext }).ciphertext);
+    assert.deepEqual(
+      pcbc(message).ciphertext,
+      encrypt(crypto, { ...message, plaintext }).ciphertext,
+    );
   });
 
   it('crafts GCM IVs that wrap the counter at the chosen block', () => {

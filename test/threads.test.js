@@ -18,7 +18,11 @@ describe('the number of threads', () => {
       assert.equal(info().threads, threads);
     }
     configure({});
-    for (const options of [4, { threads: 2, thread: 2 }, ...[0, 65, 1.5, '2', NaN, null].map((threads) => ({ threads }))]) {
+    for (const options of [
+      4,
+      { threads: 2, thread: 2 },
+      ...[0, 65, 1.5, '2', NaN, null].map((threads) => ({ threads })),
+    ]) {
       assert.throws(() => configure(options), coded('INVALID_ARGUMENT'));
     }
     assert.equal(info().threads, 3);
@@ -32,8 +36,15 @@ describe('the number of threads', () => {
         return code;
       }
     };
-    const results = ['5', undefined, '0', 'many'].map((AESNI_THREADS) => evaluateInChild(load, { env: { AESNI_THREADS } }));
-    assert.deepEqual(results, [5, Math.min(8, availableCores()), 'ERR_AESNI_INVALID_ARGUMENT', 'ERR_AESNI_INVALID_ARGUMENT']);
+    const results = ['5', undefined, '0', 'many'].map((AESNI_THREADS) =>
+      evaluateInChild(load, { env: { AESNI_THREADS } }),
+    );
+    assert.deepEqual(results, [
+      5,
+      Math.min(8, availableCores()),
+      'ERR_AESNI_INVALID_ARGUMENT',
+      'ERR_AESNI_INVALID_ARGUMENT',
+    ]);
   });
 
   it('is zero until a message is long enough, and then within the limit', function () {
@@ -50,7 +61,12 @@ describe('the number of threads', () => {
         key[method](Buffer.alloc(16), Buffer.alloc(bytes));
         return count() - before;
       };
-      return [after(4, 'encrypt', 1 << 16), after(4, 'encryptAsync', 1000), after(1, 'encrypt', 4 << 20), after(4, 'encrypt', 4 << 20)];
+      return [
+        after(4, 'encrypt', 1 << 16),
+        after(4, 'encryptAsync', 1000),
+        after(1, 'encrypt', 4 << 20),
+        after(4, 'encrypt', 4 << 20),
+      ];
     };
     assert.deepEqual(evaluateInChild(countNewThreads), [0, 0, 0, 3]);
   });
@@ -58,16 +74,36 @@ describe('the number of threads', () => {
 
 describe("a container's CPU quota", () => {
   let root;
-  beforeEach(() => { root = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-cgroup-')); });
+  beforeEach(() => {
+    root = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-cgroup-'));
+  });
   afterEach(() => fs.rmSync(root, { recursive: true }));
 
-  const v1 = (folder, quota) => ({ [`${folder}/cpu.cfs_quota_us`]: quota, [`${folder}/cpu.cfs_period_us`]: '100000' });
+  const v1 = (folder, quota) => ({
+    [`${folder}/cpu.cfs_quota_us`]: quota,
+    [`${folder}/cpu.cfs_period_us`]: '100000',
+  });
   const CASES = [
     ['v2 at the root of a namespace', '0::/', { 'cpu.max': '150000 100000' }, 1.5],
     ['v2 without a limit', '0::/a', { 'a/cpu.max': 'max 100000' }, Infinity],
-    ['v2 under a tighter ancestor', '0::/a/b/c', { 'a/cpu.max': '50000 25000', 'a/b/cpu.max': 'max 100000', 'a/b/c/cpu.max': '400000 100000' }, 2],
-    ['v2 beside a tighter sibling', '0::/a', { 'a/cpu.max': '300000 100000', 'b/cpu.max': '100000 100000' }, 3],
-    ['v1', '5:cpuset:/x\n4:cpu,cpuacct:/a\n0::/', { ...v1('cpu,cpuacct/a', '250000'), ...v1('cpuset/x', '100000') }, 2.5],
+    [
+      'v2 under a tighter ancestor',
+      '0::/a/b/c',
+      { 'a/cpu.max': '50000 25000', 'a/b/cpu.max': 'max 100000', 'a/b/c/cpu.max': '400000 100000' },
+      2,
+    ],
+    [
+      'v2 beside a tighter sibling',
+      '0::/a',
+      { 'a/cpu.max': '300000 100000', 'b/cpu.max': '100000 100000' },
+      3,
+    ],
+    [
+      'v1',
+      '5:cpuset:/x\n4:cpu,cpuacct:/a\n0::/',
+      { ...v1('cpu,cpuacct/a', '250000'), ...v1('cpuset/x', '100000') },
+      2.5,
+    ],
     ['v1 with only its own group mounted', '4:cpu:/docker/abc', v1('cpu', '50000'), 0.5],
     ['v1 without a limit', '4:cpu:/', v1('cpu', '-1'), Infinity],
     ['files that make no sense', 'what\n0::/', { 'cpu.max': '100000 0' }, Infinity],

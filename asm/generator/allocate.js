@@ -1,8 +1,15 @@
 'use strict';
-// Register allocation for a scheduled loop. Lifetimes are arcs on the circle of one turn. Nothing is ever spilled:
-// every vector may be secret, so a schedule that does not fit is refused.
+// Register allocation for a scheduled loop. Lifetimes are arcs on the circle of one turn. Nothing
+// is ever spilled: every vector may be secret, so a schedule that does not fit is refused.
 const { isRef } = require('./describe.js');
-const { COMMUTATIVE, STORES, Unschedulable, isDestructive, isInvariant, takesMemory } = require('./instructions.js');
+const {
+  COMMUTATIVE,
+  STORES,
+  Unschedulable,
+  isDestructive,
+  isInvariant,
+  takesMemory,
+} = require('./instructions.js');
 
 /** @import { Instruction, Op, Operand, Plan, Ref, Tier } from './types.js' */
 /**
@@ -13,12 +20,17 @@ const { COMMUTATIVE, STORES, Unschedulable, isDestructive, isInvariant, takesMem
  * @property {number} reach instructions over which a loaded key is kept for its next use
  */
 /** @typedef {{ op: Op, args: Operand[], stages: number[], shared?: boolean }} Slot */
-/** Half steps: an instruction reads at 2n and writes at 2n + 1. @typedef {{ from: number, to: number }} Span */
+/**
+ * Half steps: an instruction reads at 2n and writes at 2n + 1.
+ * @typedef {{ from: number, to: number }} Span
+ */
 
 /**
- * Gives each use of a round key or constant that has no register of its own a memory operand, or a load that nearby
- * uses share.
- * @param {Plan} plan @param {Registers} registers @returns {Slot[]}
+ * Gives each use of a round key or constant that has no register of its own a memory operand, or a
+ * load that nearby uses share.
+ * @param {Plan} plan
+ * @param {Registers} registers
+ * @returns {Slot[]}
  */
 function loadInvariants({ order, stage }, { tier, pinned, reach }) {
   const slots = order.map((op) => ({ op, args: [...op.args], stages: [stage.get(op) ?? 0] }));
@@ -27,38 +39,63 @@ function loadInvariants({ order, stage }, { tier, pinned, reach }) {
   const runs = [];
   /** @type {Map<string | undefined, Run>} */
   const latest = new Map();
-  slots.forEach(({ op, args }, position) => args.forEach((ref, index) => {
-    if (!isRef(ref) || !isInvariant(ref) || op.name === 'load' || pinned.has(ref.label ?? '')) return;
-    let run = latest.get(ref.label);
-    if (!run || position - run.uses[run.uses.length - 1][0] > reach) {
-      run = { ref, uses: [] };
-      runs.push(run);
-      latest.set(ref.label, run);
-    }
-    run.uses.push([position, index]);
-  }));
+  slots.forEach(({ op, args }, position) =>
+    args.forEach((ref, index) => {
+      if (!isRef(ref) || !isInvariant(ref) || op.name === 'load' || pinned.has(ref.label ?? ''))
+        return;
+      let run = latest.get(ref.label);
+      if (!run || position - run.uses[run.uses.length - 1][0] > reach) {
+        run = { ref, uses: [] };
+        runs.push(run);
+        latest.set(ref.label, run);
+      }
+      run.uses.push([position, index]);
+    }),
+  );
 
   /** @type {Slot[][]} */
   const loads = slots.map(() => []);
   for (const { ref, uses } of runs) {
     const [position, index] = uses[0];
     const user = slots[position].op;
-    if (uses.length === 1 && index === user.args.length - 1 && takesMemory(user, ref, tier)) continue;
-    const op = { name: 'load', args: [ref], lanes: user.lanes, vector: 0, note: ref.label?.replaceAll('_', ' ') ?? '' };
-    loads[position].push({ op, args: op.args, stages: uses.map(([at]) => slots[at].stages[0]), shared: true });
+    if (uses.length === 1 && index === user.args.length - 1 && takesMemory(user, ref, tier))
+      continue;
+    const op = {
+      name: 'load',
+      args: [ref],
+      lanes: user.lanes,
+      vector: 0,
+      note: ref.label?.replaceAll('_', ' ') ?? '',
+    };
+    loads[position].push({
+      op,
+      args: op.args,
+      stages: uses.map(([at]) => slots[at].stages[0]),
+      shared: true,
+    });
     for (const [at, arg] of uses) slots[at].args[arg] = op;
   }
   return slots.flatMap((slot, position) => [...loads[position], slot]);
 }
 
-/** @param {Slot[]} slots @param {Plan['links']} links */
+/**
+ * @param {Slot[]} slots
+ * @param {Plan['links']} links
+ */
 function lifetimes(slots, links) {
   /** @type {Map<Operand, Span & { firstUse: number }>} */
   const spans = new Map();
-  const shared = new Set(slots.filter((slot) => slot.shared).map((slot) => /** @type {Operand} */ (slot.op)));
-  /** @param {Slot} slot @param {number} position */
-  const timeOf = (slot, position) => 2 * (position + (slot.shared ? 0 : slot.stages[0] * slots.length));
-  for (const { before } of links) if (before) spans.set(before, { from: -1, to: -1, firstUse: Infinity });
+  const shared = new Set(
+    slots.filter((slot) => slot.shared).map((slot) => /** @type {Operand} */ (slot.op)),
+  );
+  /**
+   * @param {Slot} slot
+   * @param {number} position
+   */
+  const timeOf = (slot, position) =>
+    2 * (position + (slot.shared ? 0 : slot.stages[0] * slots.length));
+  for (const { before } of links)
+    if (before) spans.set(before, { from: -1, to: -1, firstUse: Infinity });
   slots.forEach((slot, position) => {
     const from = timeOf(slot, position) + 1;
     spans.set(slot.op, { from, to: from, firstUse: Infinity });
@@ -75,14 +112,21 @@ function lifetimes(slots, links) {
   return { spans, shared };
 }
 
-/** Finds each arc a register. @param {Span[]} arcs @param {number} turn @param {number[]} free */
+/**
+ * Finds each arc a register.
+ * @param {Span[]} arcs
+ * @param {number} turn
+ * @param {number[]} free
+ */
 function colour(arcs, turn, free) {
   const busy = free.map(() => new Uint8Array(turn));
   /** @param {Span} arc */
-  const wraps = (arc) => Number(arc.from % turn + arc.to - arc.from >= turn);
+  const wraps = (arc) => Number((arc.from % turn) + arc.to - arc.from >= turn);
   /** @type {Map<Span, number>} */
   const colours = new Map();
-  for (const arc of [...arcs].sort((a, b) => wraps(b) - wraps(a) || a.from % turn - b.from % turn)) {
+  for (const arc of [...arcs].sort(
+    (a, b) => wraps(b) - wraps(a) || (a.from % turn) - (b.from % turn),
+  )) {
     const length = arc.to - arc.from + 1;
     let best = -1;
     let bestRoom = Infinity;
@@ -98,7 +142,11 @@ function colour(arcs, turn, free) {
   return colours;
 }
 
-/** @param {Plan} plan @param {Registers} registers @returns {Instruction[]} */
+/**
+ * @param {Plan} plan
+ * @param {Registers} registers
+ * @returns {Instruction[]}
+ */
 function allocate(plan, registers) {
   const { tier, carried, pinned } = registers;
   const slots = loadInvariants(plan, registers);
@@ -108,11 +156,17 @@ function allocate(plan, registers) {
   const spanOf = (value) => /** @type {Span & { firstUse: number }} */ (spans.get(value));
   const outlivesLoop = new Set(plan.links.map(({ before, after }) => after ?? before));
 
-  /** The operand whose register a result can take over. @type {Map<Operand, Operand>} */
+  /**
+   * The operand whose register a result can take over.
+   * @type {Map<Operand, Operand>}
+   */
   const heirOf = new Map();
   for (const { op, args } of slots) {
     /** @param {Operand} arg */
-    const endsHere = (arg) => spans.has(arg) && !shared.has(arg) && !outlivesLoop.has(arg) &&
+    const endsHere = (arg) =>
+      spans.has(arg) &&
+      !shared.has(arg) &&
+      !outlivesLoop.has(arg) &&
       spanOf(arg).to === spanOf(op).from - 1;
     if (COMMUTATIVE.has(op.name)) {
       const own = plan.links.find(({ after }) => after === op)?.before;
@@ -128,10 +182,13 @@ function allocate(plan, registers) {
     const register = /** @type {number} */ (carried.get(role));
     if (before) assigned.set(before, register);
     if (!after) continue;
-    if (before && spanOf(after).from - turn > spanOf(before).firstUse) throw new Unschedulable(`${role} comes too late`);
-    if (spanOf(after).to - spanOf(after).from >= turn) throw new Unschedulable(`${role} outlives a turn`);
+    if (before && spanOf(after).from - turn > spanOf(before).firstUse)
+      throw new Unschedulable(`${role} comes too late`);
+    if (spanOf(after).to - spanOf(after).from >= turn)
+      throw new Unschedulable(`${role} outlives a turn`);
     assigned.set(after, register);
-    // The chain that leads to the new value can work in the same register once the old value is dead.
+    // The chain that leads to the new value can work in the same register once the old value is
+    // dead.
     const freeFrom = Math.max(before ? spanOf(before).to : -1, spanOf(after).to - turn);
     for (let value = heirOf.get(after); value && !assigned.has(value); value = heirOf.get(value)) {
       const copied = isDestructive(/** @type {Op} */ (value), tier) && heirOf.get(value) !== before;
@@ -142,7 +199,9 @@ function allocate(plan, registers) {
 
   /** @type {Map<Operand, Span>} */
   const arcs = new Map();
-  const values = slots.map(({ op }) => op).filter((op) => !assigned.has(op) && !STORES.has(op.name));
+  const values = slots
+    .map(({ op }) => op)
+    .filter((op) => !assigned.has(op) && !STORES.has(op.name));
   for (const op of values.sort((a, b) => spanOf(a).from - spanOf(b).from)) {
     const { from, to } = spanOf(op);
     const inherited = arcs.get(heirOf.get(op) ?? op);
@@ -150,7 +209,8 @@ function allocate(plan, registers) {
       inherited.to = to;
       arcs.set(op, inherited);
     } else {
-      // A destructive instruction first copies its operand, so its result must avoid the other operands too.
+      // A destructive instruction first copies its operand, so its result must avoid the other
+      // operands too.
       arcs.set(op, { from: from - Number(isDestructive(op, tier)), to });
     }
   }
@@ -165,7 +225,9 @@ function allocate(plan, registers) {
     result: assigned.get(op),
     operands: args.map((arg) => {
       if (!isRef(arg)) return /** @type {number} */ (assigned.get(arg));
-      return (op.name !== 'load' && isInvariant(arg) ? pinned.get(arg.label ?? '') : undefined) ?? arg;
+      return (
+        (op.name !== 'load' && isInvariant(arg) ? pinned.get(arg.label ?? '') : undefined) ?? arg
+      );
     }),
   }));
 }

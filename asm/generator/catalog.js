@@ -16,24 +16,67 @@ const TIERS = [
 const KEY_BITS = [128, 192, 256];
 const TUNING_FOLDER = path.join(__dirname, '..', 'tuning');
 
-const FAMILY_NAMES = ['ecb', 'cbc', 'ctr', 'gcm', 'cfb', 'ofb', 'pcbc', 'xts', 'ocb', 'ccm', 'gcm_siv', 'wrap'];
+const FAMILY_NAMES = [
+  'ecb',
+  'cbc',
+  'ctr',
+  'gcm',
+  'cfb',
+  'ofb',
+  'pcbc',
+  'xts',
+  'ocb',
+  'ccm',
+  'gcm_siv',
+  'wrap',
+];
 /** The serial kernels that `encryptMany` and `decryptMany` run for several messages at once. */
-const WITH_STREAMS = ['cbc_encrypt', 'pcbc_encrypt', 'cfb_encrypt', 'ofb', 'ccm_encrypt', 'ccm_decrypt'];
+const WITH_STREAMS = [
+  'cbc_encrypt',
+  'pcbc_encrypt',
+  'cfb_encrypt',
+  'ofb',
+  'ccm_encrypt',
+  'ccm_decrypt',
+];
 
-/** @param {Description} description @returns {Description[]} */
+/**
+ * @param {Description} description
+ * @returns {Description[]}
+ */
 function withStreamForms(description) {
   if (!WITH_STREAMS.includes(description.name)) return [description];
-  const streams = { ...description, shape: /** @type {const} */ ('streams'), summary: `Each lane: ${description.summary}` };
-  return [description, { ...streams, name: `${description.name}_few`, narrow: true }, { ...streams, name: `${description.name}_many` }];
+  const streams = {
+    ...description,
+    shape: /** @type {const} */ ('streams'),
+    summary: `Each lane: ${description.summary}`,
+  };
+  return [
+    description,
+    { ...streams, name: `${description.name}_few`, narrow: true },
+    { ...streams, name: `${description.name}_many` },
+  ];
 }
 
 /** @type {{ name: string, descriptions: Description[] }[]} */
-const FAMILIES = FAMILY_NAMES.map((name) => ({ name, descriptions: require(`./modes/${name}.js`).flatMap(withStreamForms) }));
+const FAMILIES = FAMILY_NAMES.map((name) => ({
+  name,
+  descriptions: require(`./modes/${name}.js`).flatMap(withStreamForms),
+}));
 
-/** The tier whose code does this work for `tier`. @param {Description} description @param {Tier} tier */
-const servingTier = ({ shape, narrow }, tier) => (tier.lanes > 1 && (shape === 'serial' || narrow) ? TIERS[1] : tier);
+/**
+ * The tier whose code does this work for `tier`.
+ * @param {Description} description
+ * @param {Tier} tier
+ */
+const servingTier = ({ shape, narrow }, tier) =>
+  tier.lanes > 1 && (shape === 'serial' || narrow) ? TIERS[1] : tier;
 
-/** One vector at a time, in the order of the description. @param {number} rounds @returns {Schedule} */
+/**
+ * One vector at a time, in the order of the description.
+ * @param {number} rounds
+ * @returns {Schedule}
+ */
 const unscheduled = (rounds) => ({
   unroll: 1,
   batch: 1,
@@ -56,7 +99,10 @@ const unscheduled = (rounds) => ({
 
 /**
  * A plain interleave: where the search starts, and what an untuned kernel uses.
- * @param {Description} description @param {Tier} tier @param {number} rounds @returns {Schedule}
+ * @param {Description} description
+ * @param {Tier} tier
+ * @param {number} rounds
+ * @returns {Schedule}
  */
 function interleaved(description, tier, rounds) {
   const { shape, narrow, hashes, results } = description;
@@ -65,11 +111,24 @@ function interleaved(description, tier, rounds) {
     Object.assign(schedule, { pipeline: true, distance: rounds - 0.5 });
   } else if (shape === 'streams') {
     const twoChains = results.includes('counter');
-    const unroll = narrow ? (twoChains ? 2 : 4) : Math.min(twoChains ? 4 : tier.encoding === 'sse' ? 6 : 8, 16 / tier.lanes);
+    const unroll = narrow
+      ? twoChains
+        ? 2
+        : 4
+      : Math.min(twoChains ? 4 : tier.encoding === 'sse' ? 6 : 8, 16 / tier.lanes);
     Object.assign(schedule, { unroll, batch: unroll, fold: false });
   } else {
-    Object.assign(schedule, { unroll: 8, batch: hashes && tier.registers < 32 ? 4 : 8, hashVectors: 8 });
-    if (hashes) Object.assign(schedule, { pipeline: true, hashStart: hashes === 'input' ? 0.1 : 1.1, hashSpan: 0.8 });
+    Object.assign(schedule, {
+      unroll: 8,
+      batch: hashes && tier.registers < 32 ? 4 : 8,
+      hashVectors: 8,
+    });
+    if (hashes)
+      Object.assign(schedule, {
+        pipeline: true,
+        hashStart: hashes === 'input' ? 0.1 : 1.1,
+        hashSpan: 0.8,
+      });
   }
   return { ...schedule, ...description.schedule?.(rounds) };
 }
@@ -77,29 +136,61 @@ function interleaved(description, tier, rounds) {
 /** @param {Tier} tier */
 const tuningFile = (tier) => path.join(TUNING_FOLDER, `${tier.name}.json`);
 
-/** @param {Tier} tier @returns {Record<string, Tuned>} */
-const readTuning = (tier) => (fs.existsSync(tuningFile(tier)) ? JSON.parse(fs.readFileSync(tuningFile(tier), 'utf8')) : {});
+/**
+ * @param {Tier} tier
+ * @returns {Record<string, Tuned>}
+ */
+const readTuning = (tier) =>
+  fs.existsSync(tuningFile(tier)) ? JSON.parse(fs.readFileSync(tuningFile(tier), 'utf8')) : {};
 
-/** @param {Description} description @param {number} bits */
+/**
+ * @param {Description} description
+ * @param {number} bits
+ */
 const kernelName = ({ name, anyKeySize }, bits) => (anyKeySize ? name : `${name}_${bits}`);
 
-/** @param {Description} description @param {Tier} asked @param {number} bits @returns {Variant} */
+/**
+ * @param {Description} description
+ * @param {Tier} asked
+ * @param {number} bits
+ * @returns {Variant}
+ */
 function variantFor(description, asked, bits) {
   const tier = servingTier(description, asked);
   const rounds = description.anyKeySize ? 10 : bits / 32 + 6;
   const name = kernelName(description, bits);
-  const schedule = { ...interleaved(description, tier, rounds), ...readTuning(tier)[name]?.schedule };
+  const schedule = {
+    ...interleaved(description, tier, rounds),
+    ...readTuning(tier)[name]?.schedule,
+  };
   return { symbol: `aesni_${name}_${tier.name}`, name, description, tier, rounds, schedule };
 }
 
 /**
  * The kernels of these descriptions that have code of their own in `tier`.
- * @param {Description[]} descriptions @param {Tier} tier
+ * @param {Description[]} descriptions
+ * @param {Tier} tier
  */
-const ownVariants = (descriptions, tier) => descriptions
-  .filter((description) => servingTier(description, tier) === tier)
-  .flatMap((description) => KEY_BITS.slice(0, description.anyKeySize ? 1 : 3).map((bits) => variantFor(description, tier, bits)));
+const ownVariants = (descriptions, tier) =>
+  descriptions
+    .filter((description) => servingTier(description, tier) === tier)
+    .flatMap((description) =>
+      KEY_BITS.slice(0, description.anyKeySize ? 1 : 3).map((bits) =>
+        variantFor(description, tier, bits),
+      ),
+    );
 
 const DESCRIPTIONS = FAMILIES.flatMap(({ descriptions }) => descriptions);
 
-module.exports = { DESCRIPTIONS, FAMILIES, KEY_BITS, TIERS, interleaved, ownVariants, readTuning, tuningFile, unscheduled, variantFor };
+module.exports = {
+  DESCRIPTIONS,
+  FAMILIES,
+  KEY_BITS,
+  TIERS,
+  interleaved,
+  ownVariants,
+  readTuning,
+  tuningFile,
+  unscheduled,
+  variantFor,
+};

@@ -1,12 +1,19 @@
 'use strict';
-// The language that modes/*.js are written in, and the unrolling of a description into a graph of operations.
+// The language that modes/*.js are written in, and the unrolling of a description into a graph of
+// operations.
 const { BLOCK, MAX_STREAMS, STATE } = require('./layout.js');
 
 /** @import { Carried, Description, Graph, Link, Op, Operand, Ref, Schedule } from './types.js' */
-/** @typedef {{ description: Description, rounds: number, schedule: Schedule, lanes: number }} Setting */
+/**
+ * @typedef {{ description: Description, rounds: number, schedule: Schedule, lanes: number }}
+ *   Setting
+ */
 /** @typedef {'enc' | 'dec'} Direction */
 
-/** @param {Operand} operand @returns {operand is Ref} */
+/**
+ * @param {Operand} operand
+ * @returns {operand is Ref}
+ */
 const isRef = (operand) => 'base' in operand;
 
 class Builder {
@@ -22,7 +29,11 @@ class Builder {
   /** @type {Map<string, any>} */
   #shared = new Map();
 
-  /** @param {Setting} setting @param {number} vectors @param {boolean} masked */
+  /**
+   * @param {Setting} setting
+   * @param {number} vectors
+   * @param {boolean} masked
+   */
   constructor({ description, rounds, schedule, lanes }, vectors, masked) {
     this.rounds = rounds;
     this.schedule = schedule;
@@ -39,9 +50,15 @@ class Builder {
     return this.index === this.vectors - 1;
   }
 
-  /** @param {string} name @param {Operand[]} args @param {Partial<Op>} [more] @returns {Op} */
+  /**
+   * @param {string} name
+   * @param {Operand[]} args
+   * @param {Partial<Op>} [more]
+   * @returns {Op}
+   */
   op(name, args, more) {
-    const note = `${this.labelsVectors && this.vectors > 1 ? `v${this.index} ` : ''}${this.note}`.trim();
+    const note =
+      `${this.labelsVectors && this.vectors > 1 ? `v${this.index} ` : ''}${this.note}`.trim();
     const op = { name, args, lanes: this.lanes, vector: this.index, note, ...more };
     this.ops.push(op);
     return op;
@@ -49,24 +66,42 @@ class Builder {
 
   /**
    * Something that all vectors of one turn share.
-   * @template T @param {string} name @param {() => T} make @returns {T}
+   * @template T
+   * @param {string} name
+   * @param {() => T} make
+   * @returns {T}
    */
   once(name, make) {
     if (!this.#shared.has(name)) this.#shared.set(name, make());
     return this.#shared.get(name);
   }
 
-  /** @param {'in' | 'out'} base @returns {Ref} */
+  /**
+   * @param {'in' | 'out'} base
+   * @returns {Ref}
+   */
   #text(base) {
     const { bytes, index, lanes } = this;
-    return this.streams ? { base, offset: 0, bytes, stream: index * lanes } : { base, offset: index * this.pitch, bytes };
+    return this.streams
+      ? { base, offset: 0, bytes, stream: index * lanes }
+      : { base, offset: index * this.pitch, bytes };
   }
 
-  /** @param {'keys' | 'state'} base @param {number} offset @param {string} label @returns {Ref} */
+  /**
+   * @param {'keys' | 'state'} base
+   * @param {number} offset
+   * @param {string} label
+   * @returns {Ref}
+   */
   #perMessage(base, offset, label) {
     if (!this.streams) return { base, offset, bytes: BLOCK, broadcast: this.lanes > 1, label };
     const bytes = BLOCK * this.lanes;
-    return { base, offset: offset * MAX_STREAMS + this.index * bytes, bytes, label: `${label}_v${this.index}` };
+    return {
+      base,
+      offset: offset * MAX_STREAMS + this.index * bytes,
+      bytes,
+      label: `${label}_v${this.index}`,
+    };
   }
 
   input() {
@@ -78,17 +113,27 @@ class Builder {
     return this.#text('out');
   }
 
-  /** This vector's entries in the repeating table. @returns {Ref} */
+  /**
+   * This vector's entries in the repeating table.
+   * @returns {Ref}
+   */
   table() {
     return { base: 'table', offset: this.index * this.bytes, bytes: this.bytes };
   }
 
-  /** A fixed place in the table. @param {number} block @returns {Ref} */
+  /**
+   * A fixed place in the table.
+   * @param {number} block
+   * @returns {Ref}
+   */
   ring(block) {
     return { base: 'ring', offset: BLOCK * block, bytes: this.bytes };
   }
 
-  /** The block that belongs to this pass over the table. @returns {Ref} */
+  /**
+   * The block that belongs to this pass over the table.
+   * @returns {Ref}
+   */
   page() {
     return { base: 'page', offset: STATE.pages, bytes: BLOCK, broadcast: this.lanes > 1 };
   }
@@ -107,28 +152,44 @@ class Builder {
     return this.#perMessage('state', STATE[field], field);
   }
 
-  /** The field in the first lane, and zero in the others. @param {string} field */
+  /**
+   * The field in the first lane, and zero in the others.
+   * @param {string} field
+   */
   stateInFirstLane(field) {
     return this.op('load', [{ ...this.state(field), broadcast: false }], { lanes: 1 });
   }
 
-  /** Saves the first lane, or with several streams every lane. @param {string} field @param {Operand} value */
+  /**
+   * Saves the first lane, or with several streams every lane.
+   * @param {string} field
+   * @param {Operand} value
+   */
   setState(field, value) {
     const target = { ...this.state(field), broadcast: false };
     this.op('store', [value], { target, lanes: this.streams ? this.lanes : 1 });
   }
 
-  /** @param {string} label @returns {Ref} */
+  /**
+   * @param {string} label
+   * @returns {Ref}
+   */
   constant(label) {
     return { base: 'constant', offset: 0, bytes: BLOCK * this.lanes, label };
   }
 
-  /** @param {Operand} value @param {Ref} [target] */
+  /**
+   * @param {Operand} value
+   * @param {Ref} [target]
+   */
   store(value, target = this.output()) {
     this.op('store', [value], { target });
   }
 
-  /** The first operand is combined last: put the one that arrives last there. @param {Operand[]} operands */
+  /**
+   * The first operand is combined last: put the one that arrives last there.
+   * @param {Operand[]} operands
+   */
   xor(...operands) {
     return operands.length === 1 ? operands[0] : this.op('pxor', operands);
   }
@@ -138,14 +199,18 @@ class Builder {
     return this.op('pshufb', [value, this.constant('byte_swap')]);
   }
 
-  /** Zero in the lanes that a masked tail does not use. @param {Operand} value */
+  /**
+   * Zero in the lanes that a masked tail does not use.
+   * @param {Operand} value
+   */
   live(value) {
     return this.masked ? this.op('keep', [value]) : value;
   }
 
   /**
    * Moves `value` up by `count` lanes, and fills in from the top of `below`.
-   * @param {Operand} below @param {Operand} value
+   * @param {Operand} below
+   * @param {Operand} value
    */
   shiftLanes(below, value, count = 1) {
     if (this.lanes === 1) return below;
@@ -153,29 +218,46 @@ class Builder {
     return this.op('alignq', [value, below], { immediate: 8 - 2 * count });
   }
 
-  /** The last lane, in every lane. @param {Operand} value */
+  /**
+   * The last lane, in every lane.
+   * @param {Operand} value
+   */
   lastLane(value) {
     if (this.lanes === 1) return value;
     if (this.lanes === 2) return this.op('permq', [value], { immediate: 0xee });
     return this.op('shufi64x2', [value, value], { immediate: 0xff });
   }
 
-  /** The XOR of all lanes in the first lane, and zero in the others. @param {Operand} value */
+  /**
+   * The XOR of all lanes in the first lane, and zero in the others.
+   * @param {Operand} value
+   */
   sumLanes(value) {
     for (let lanes = this.lanes / 2; lanes >= 1; lanes /= 2) {
-      value = this.op('pxor', [this.op('extract', [value], { lanes, immediate: 1 }), value], { lanes });
+      value = this.op('pxor', [this.op('extract', [value], { lanes, immediate: 1 }), value], {
+        lanes,
+      });
     }
     return value;
   }
 
-  /** @param {string} name @param {Operand} value @param {Operand} key @param {number} round */
+  /**
+   * @param {string} name
+   * @param {Operand} value
+   * @param {Operand} key
+   * @param {number} round
+   */
   aesRound(name, value, key, round) {
     const op = this.op(name, [value, key], { round: this.delay + round });
     op.note = `${op.note} round ${round || this.rounds}`.trim();
     return op;
   }
 
-  /** Every round but the last. @param {Direction} direction @param {Operand} value already whitened */
+  /**
+   * Every round but the last.
+   * @param {Direction} direction
+   * @param {Operand} value already whitened
+   */
   middleRounds(direction, value, first = 1) {
     for (let round = first; round < this.rounds; round++) {
       value = this.aesRound(`aes${direction}`, value, this.key(round), round);
@@ -184,9 +266,12 @@ class Builder {
   }
 
   /**
-   * The last round, XORed with `mixes`. The round ends with an XOR, so folding them into its key takes them off the
-   * block's path.
-   * @param {Direction} direction @param {Operand} value @param {Operand[]} mixes @param {Operand} key
+   * The last round, XORed with `mixes`. The round ends with an XOR, so folding them into its key
+   * takes them off the block's path.
+   * @param {Direction} direction
+   * @param {Operand} value
+   * @param {Operand[]} mixes
+   * @param {Operand} key
    */
   lastRound(direction, value, mixes = [], key = this.lastKey) {
     const name = `aes${direction}last`;
@@ -196,10 +281,16 @@ class Builder {
 
   /**
    * AES of the XOR of `inputs`, XORed with `mixes`.
-   * @param {Direction} direction @param {Operand[]} inputs @param {Operand[]} mixes
+   * @param {Direction} direction
+   * @param {Operand[]} inputs
+   * @param {Operand[]} mixes
    */
   aes(direction, inputs, mixes = []) {
-    return this.lastRound(direction, this.middleRounds(direction, this.xor(...inputs, this.key(0))), mixes);
+    return this.lastRound(
+      direction,
+      this.middleRounds(direction, this.xor(...inputs, this.key(0))),
+      mixes,
+    );
   }
 }
 
@@ -218,17 +309,28 @@ function expand(setting, part, vectors, masked = false) {
   /** @type {Link[]} */
   const links = [];
 
-  /** @param {string} suffix @param {(carried: Carried) => void} run */
+  /**
+   * @param {string} suffix
+   * @param {(carried: Carried) => void} run
+   */
   function withCarried(suffix, run) {
-    const before = roles.map((role) => ({ name: 'carried', args: [], lanes: b.lanes, vector: b.index, note: role }));
+    const before = roles.map((role) => ({
+      name: 'carried',
+      args: [],
+      lanes: b.lanes,
+      vector: b.index,
+      note: role,
+    }));
     /** @type {Carried} */
     const carried = Object.fromEntries(roles.map((role, i) => [role, before[i]]));
     run(carried);
-    roles.forEach((role, i) => links.push({
-      role: role + suffix,
-      before: part === 'enter' ? undefined : before[i],
-      after: carried[role] === before[i] ? undefined : carried[role],
-    }));
+    roles.forEach((role, i) =>
+      links.push({
+        role: role + suffix,
+        before: part === 'enter' ? undefined : before[i],
+        after: carried[role] === before[i] ? undefined : carried[role],
+      }),
+    );
   }
   /** @param {Carried} carried */
   function describe(carried) {

@@ -17,19 +17,34 @@ const { STREAMS } = require('./layout.js');
 
 const POINTERS = { in: 'SOURCE', out: 'TARGET', keys: 'KEYS', state: 'STATE', ring: 'TABLE' };
 
-/** @param {string} mnemonic @param {(string | number)[]} [operands] @param {string} [note] */
+/**
+ * @param {string} mnemonic
+ * @param {(string | number)[]} [operands]
+ * @param {string} [note]
+ */
 function line(mnemonic, operands = [], note = '') {
   const text = `    ${mnemonic.padEnd(11)} ${operands.join(', ')}`;
   return note ? `${text.padEnd(51)} ; ${note}` : text.trimEnd();
 }
 
-/** @param {number} number @param {number} lanes */
+/**
+ * @param {number} number
+ * @param {number} lanes
+ */
 const physical = (number, lanes) => `${'xy z'[lanes - 1]}mm${number}`;
 
-/** @param {string} base @param {number} offset */
-const at = (base, offset) => `[${base}${offset ? ` ${offset < 0 ? '-' : '+'} ${Math.abs(offset)}` : ''}]`;
+/**
+ * @param {string} base
+ * @param {number} offset
+ */
+const at = (base, offset) =>
+  `[${base}${offset ? ` ${offset < 0 ? '-' : '+'} ${Math.abs(offset)}` : ''}]`;
 
-/** @param {Instruction} instruction @param {Context} context @returns {string[]} */
+/**
+ * @param {Instruction} instruction
+ * @param {Context} context
+ * @returns {string[]}
+ */
 function emit({ op, stages, result, operands }, context) {
   const { tier, names } = context;
   const evex = tier.encoding === 'evex';
@@ -43,13 +58,22 @@ function emit({ op, stages, result, operands }, context) {
     return `v${name}${{ pxor: 'q', movdqa: '64', movdqu: '64' }[name] ?? ''}`;
   };
   const block = evex ? 'i32x4' : 'i128';
-  /** @param {number | undefined} number @param {number} lanes */
+  /**
+   * @param {number | undefined} number
+   * @param {number} lanes
+   */
   const register = (number = -1, lanes = op.lanes) =>
     (lanes === context.lanes && names.get(number)) || physical(number, lanes);
-  /** @param {Ref} ref @param {string} suffix */
+  /**
+   * @param {Ref} ref
+   * @param {string} suffix
+   */
   const mask = (ref, suffix) => (context.masked && isStreamed(ref) ? suffix : '');
 
-  /** @param {Ref} ref @param {number} lane */
+  /**
+   * @param {Ref} ref
+   * @param {number} lane
+   */
   function address(ref, lane = 0) {
     const { base, offset, stream } = ref;
     if (base === 'constant') return `[${ref.label}]`;
@@ -60,14 +84,25 @@ function emit({ op, stages, result, operands }, context) {
       return at(`${base === 'table' ? 'TABLE' : 'STATE'} + ${cursor}`, offset);
     }
     if (stream === undefined) return at(POINTERS[base], offset - age * context.stride);
-    lines.push(line('mov', ['ROW', at('STATE', STREAMS[base === 'in' ? 'sources' : 'targets'] + 8 * (stream + lane))]));
+    lines.push(
+      line('mov', [
+        'ROW',
+        at('STATE', STREAMS[base === 'in' ? 'sources' : 'targets'] + 8 * (stream + lane)),
+      ]),
+    );
     return at('ROW + POSITION', -age * context.stride);
   }
-  /** @param {string} name @param {(string | number)[]} texts */
+  /**
+   * @param {string} name
+   * @param {(string | number)[]} texts
+   */
   const put = (name, ...texts) => lines.push(line(name, texts, op.note));
   /** @param {number | Ref} operand */
   const text = (operand) => (typeof operand === 'number' ? register(operand) : address(operand));
-  const immediate = op.immediate === undefined ? [] : [op.immediate > 15 ? `0x${op.immediate.toString(16)}` : op.immediate];
+  const immediate =
+    op.immediate === undefined
+      ? []
+      : [op.immediate > 15 ? `0x${op.immediate.toString(16)}` : op.immediate];
   const first = /** @type {number} */ (operands[0]);
 
   if (op.name === 'load') {
@@ -91,12 +126,22 @@ function emit({ op, stages, result, operands }, context) {
       put(mnemonic(name), address(ref) + mask(ref, '{k1}'), register(first));
     } else {
       put(mnemonic('movdqu'), address(ref), register(first, 1));
-      for (let lane = 1; lane < op.lanes; lane++) put(`vextract${block}`, address(ref, lane), register(first), lane);
+      for (let lane = 1; lane < op.lanes; lane++)
+        put(`vextract${block}`, address(ref, lane), register(first), lane);
     }
   } else if (op.name === 'move' || op.name === 'keep') {
-    put(mnemonic('movdqa'), register(result) + (op.name === 'keep' ? '{k1}{z}' : ''), register(first));
+    put(
+      mnemonic('movdqa'),
+      register(result) + (op.name === 'keep' ? '{k1}{z}' : ''),
+      register(first),
+    );
   } else if (op.name === 'extract') {
-    put(`vextract${op.lanes === 2 ? 'i64x4' : block}`, register(result), register(first, 2 * op.lanes), ...immediate);
+    put(
+      `vextract${op.lanes === 2 ? 'i64x4' : block}`,
+      register(result),
+      register(first, 2 * op.lanes),
+      ...immediate,
+    );
   } else if (isDestructive(op, tier)) {
     if (result !== first) lines.push(line(mnemonic('movdqa'), [register(result), register(first)]));
     put(mnemonic(op.name), register(result), ...operands.slice(1).map(text), ...immediate);

@@ -1,5 +1,6 @@
 'use strict';
-// What the generator knows about each operation's encodings. Names are SSE mnemonics, or VEX ones without the v.
+// What the generator knows about each operation's encodings. Names are SSE mnemonics, or VEX ones
+// without the v.
 
 /** @import { Op, Ref, Tier } from './types.js' */
 
@@ -12,16 +13,32 @@ const INSERTS = new Set(['pinsrb', 'pinsrq']);
 /** The schedule asks for something that the registers or the dependencies do not allow. */
 class Unschedulable extends Error {}
 
-/** Whether the result overwrites the first operand. @param {Op} op @param {Tier} tier */
-const isDestructive = (op, tier) => op.name === 'pternlogq' || (tier.encoding === 'sse' && !KEEPS_SOURCE.has(op.name));
+/**
+ * Whether the result overwrites the first operand.
+ * @param {Op} op
+ * @param {Tier} tier
+ */
+const isDestructive = (op, tier) =>
+  op.name === 'pternlogq' || (tier.encoding === 'sse' && !KEEPS_SOURCE.has(op.name));
 
-/** Whether it holds the same bytes throughout a call. @param {Ref} ref */
+/**
+ * Whether it holds the same bytes throughout a call.
+ * @param {Ref} ref
+ */
 const isInvariant = (ref) => ref.base === 'keys' || ref.base === 'constant';
 
-/** Whether it moves along with the message. @param {Ref} ref */
+/**
+ * Whether it moves along with the message.
+ * @param {Ref} ref
+ */
 const isStreamed = (ref) => ref.base === 'in' || ref.base === 'out' || ref.base === 'table';
 
-/** Whether `ref` can be the last operand of `op`. @param {Op} op @param {Ref} ref @param {Tier} tier */
+/**
+ * Whether `ref` can be the last operand of `op`.
+ * @param {Op} op
+ * @param {Ref} ref
+ * @param {Tier} tier
+ */
 function takesMemory(op, ref, tier) {
   if (op.name === 'load' || INSERTS.has(op.name)) return true;
   if (REGISTERS_ONLY.has(op.name) || ref.broadcast) return false;
@@ -30,4 +47,12 @@ function takesMemory(op, ref, tier) {
   return tier.encoding !== 'sse' || (ref.base !== 'in' && ref.base !== 'out');
 }
 
-module.exports = { COMMUTATIVE, STORES, Unschedulable, isDestructive, isInvariant, isStreamed, takesMemory };
+module.exports = {
+  COMMUTATIVE,
+  STORES,
+  Unschedulable,
+  isDestructive,
+  isInvariant,
+  isStreamed,
+  takesMemory,
+};

@@ -1,6 +1,6 @@
 'use strict';
-// Builds one kernel: a pipelined main loop, then tails of halving size that the processor runs side by side, then the
-// blocks that do not fill a vector.
+// Builds one kernel: a pipelined main loop, then tails of halving size that the processor runs side
+// by side, then the blocks that do not fill a vector.
 const { allocate } = require('./allocate.js');
 const { expand, isRef } = require('./describe.js');
 const { at, emit, line, physical } = require('./emit.js');
@@ -12,37 +12,57 @@ const { plan, planInOrder } = require('./schedule.js');
 /** @import { Instruction, Plan, Ref, Variant } from './types.js' */
 
 const CACHE_LINE = 64;
-/** Below this many blocks the output is worth more in the cache than the bandwidth that streaming stores save. */
+/**
+ * Below this many blocks the output is worth more in the cache than the bandwidth that streaming
+ * stores save.
+ */
 const STREAMING_BLOCKS = 1 << 18;
 
-/** Blocks that a kernel works on at once: its stride, or its number of streams. @param {Variant} variant */
+/**
+ * Blocks that a kernel works on at once: its stride, or its number of streams.
+ * @param {Variant} variant
+ */
 const blocksAtOnce = ({ schedule, tier }) => schedule.unroll * tier.lanes;
 
-/** The highest power of H that a kernel reads. @param {Variant} variant */
-const powersNeeded = ({ schedule, tier }) => Math.min(schedule.hashVectors, schedule.unroll) * tier.lanes;
+/**
+ * The highest power of H that a kernel reads.
+ * @param {Variant} variant
+ */
+const powersNeeded = ({ schedule, tier }) =>
+  Math.min(schedule.hashVectors, schedule.unroll) * tier.lanes;
 
 /** @param {Variant} variant */
 function checkFits(variant) {
   const { shape, period, overhang, hashes } = variant.description;
-  if (period && period % blocksAtOnce(variant) !== 0) throw new Unschedulable('a turn would straddle the table');
-  if (period && overhang && 4 * blocksAtOnce(variant) > period) throw new Unschedulable('the overhang would be stale');
+  if (period && period % blocksAtOnce(variant) !== 0)
+    throw new Unschedulable('a turn would straddle the table');
+  if (period && overhang && 4 * blocksAtOnce(variant) > period)
+    throw new Unschedulable('the overhang would be stale');
   if (hashes && powersNeeded(variant) > MAX_POWERS) throw new Unschedulable('too many powers of H');
-  if (shape === 'streams' && blocksAtOnce(variant) > MAX_STREAMS) throw new Unschedulable('too many streams');
+  if (shape === 'streams' && blocksAtOnce(variant) > MAX_STREAMS)
+    throw new Unschedulable('too many streams');
 }
 
 /**
- * The scheduler orders memory accesses within one turn only. So turns that are in flight together must not share a
- * place in a table that they rewrite.
- * @param {Variant} variant @param {Plan} loop
+ * The scheduler orders memory accesses within one turn only. So turns that are in flight together
+ * must not share a place in a table that they rewrite.
+ * @param {Variant} variant
+ * @param {Plan} loop
  */
 function checkTableOutlastsPipeline(variant, { order, stages }) {
   const { period = Infinity } = variant.description;
-  if (order.some(({ target }) => target?.base === 'table') && stages * blocksAtOnce(variant) > period) {
+  if (
+    order.some(({ target }) => target?.base === 'table') &&
+    stages * blocksAtOnce(variant) > period
+  ) {
     throw new Unschedulable('the table would be stale');
   }
 }
 
-/** The round keys and constants of a loop, those that gain most from a register first. @param {Plan} loop */
+/**
+ * The round keys and constants of a loop, those that gain most from a register first.
+ * @param {Plan} loop
+ */
 function invariantsByWorth({ order }) {
   /** @type {Map<string | undefined, { ref: Ref, worth: number }>} */
   const found = new Map();
@@ -58,7 +78,10 @@ function invariantsByWorth({ order }) {
 /** The code for one vector width: it loads the state, runs loops and saves the state. */
 class Section {
   /**
-   * @param {Variant} variant @param {number} lanes @param {number[]} sizes vectors in each loop @param {boolean} masked
+   * @param {Variant} variant
+   * @param {number} lanes
+   * @param {number[]} sizes vectors in each loop
+   * @param {boolean} masked
    */
   constructor(variant, lanes, sizes, masked) {
     const { description, schedule } = variant;
@@ -69,12 +92,29 @@ class Section {
     const setting = { ...variant, lanes };
     const isMain = lanes === variant.tier.lanes;
     /** @param {'enter' | 'leave'} part */
-    const around = (part) => planInOrder(lower(expand(setting, part, this.streams ? sizes[0] : 1), this.tier, false));
-    /** @param {number} vectors @param {boolean} pipelined @param {boolean} partial */
+    const around = (part) =>
+      planInOrder(lower(expand(setting, part, this.streams ? sizes[0] : 1), this.tier, false));
+    /**
+     * @param {number} vectors
+     * @param {boolean} pipelined
+     * @param {boolean} partial
+     */
     const body = (vectors, pipelined, partial = false) =>
-      plan(lower(expand(setting, 'step', vectors, partial), this.tier, partial), schedule, vectors, pipelined);
-    const loops = sizes.map((vectors, index) => body(vectors, isMain && index === 0 && schedule.pipeline));
-    const plans = [around('enter'), around('leave'), ...loops, ...(masked ? [body(1, false, true)] : [])];
+      plan(
+        lower(expand(setting, 'step', vectors, partial), this.tier, partial),
+        schedule,
+        vectors,
+        pipelined,
+      );
+    const loops = sizes.map((vectors, index) =>
+      body(vectors, isMain && index === 0 && schedule.pipeline),
+    );
+    const plans = [
+      around('enter'),
+      around('leave'),
+      ...loops,
+      ...(masked ? [body(1, false, true)] : []),
+    ];
     checkTableOutlastsPipeline(variant, loops[0]);
     this.stages = loops[0].stages;
 
@@ -86,18 +126,27 @@ class Section {
     this.names = new Map();
     /** @type {Instruction[]} */
     this.pinning = [];
-    for (let count = Math.min(schedule.pinned, wanted.length, this.tier.registers - roles.length - 1); ; count--) {
+    for (
+      let count = Math.min(schedule.pinned, wanted.length, this.tier.registers - roles.length - 1);
+      ;
+      count--
+    ) {
       const labels = wanted.slice(0, Math.max(0, count)).map((ref) => ref.label ?? '');
       const top = this.tier.registers - 1;
       const carried = new Map(roles.map((role, index) => [role, top - index]));
       const pinned = new Map(labels.map((label, index) => [label, top - roles.length - index]));
       try {
-        code = plans.map((each) => allocate(each, { tier: this.tier, carried, pinned, reach: schedule.reach }));
+        code = plans.map((each) =>
+          allocate(each, { tier: this.tier, carried, pinned, reach: schedule.reach }),
+        );
       } catch (error) {
-        if (count > 0 && error instanceof Unschedulable && error.message === 'out of registers') continue;
+        if (count > 0 && error instanceof Unschedulable && error.message === 'out of registers')
+          continue;
         throw error;
       }
-      this.names = new Map([...carried, ...pinned].map(([name, number]) => [number, name.toUpperCase()]));
+      this.names = new Map(
+        [...carried, ...pinned].map(([name, number]) => [number, name.toUpperCase()]),
+      );
       this.pinning = labels.map((label, index) => ({
         op: { name: 'load', args: [], lanes, vector: 0, note: '' },
         stages: [0],
@@ -111,7 +160,10 @@ class Section {
     this.bodies = code.slice(2);
   }
 
-  /** Units of COUNT that a turn of so many vectors consumes. @param {number} vectors */
+  /**
+   * Units of COUNT that a turn of so many vectors consumes.
+   * @param {number} vectors
+   */
   count(vectors) {
     return this.streams ? 1 : vectors * this.lanes;
   }
@@ -121,27 +173,42 @@ class Section {
     return this.count(vectors) * (this.variant.description.unit ?? BLOCK);
   }
 
-  /** @param {Instruction[]} code @param {Partial<import('./emit.js').Context>} [more] */
+  /**
+   * @param {Instruction[]} code
+   * @param {Partial<import('./emit.js').Context>} [more]
+   */
   write(code, more) {
     const context = { tier: this.tier, lanes: this.lanes, names: this.names, stride: 0, ...more };
     return code.flatMap((instruction) => emit(instruction, context));
   }
 
   opening() {
-    const definitions = [...this.names].map(([number, name]) => `%define ${name} ${physical(number, this.lanes)}`);
+    const definitions = [...this.names].map(
+      ([number, name]) => `%define ${name} ${physical(number, this.lanes)}`,
+    );
     return [...definitions, ...this.write(this.pinning), ...this.write(this.enter)];
   }
 
-  /** @param {number} vectors @param {boolean} [remember] a later stage still needs the old place in the table */
+  /**
+   * @param {number} vectors
+   * @param {boolean} [remember] a later stage still needs the old place in the table
+   */
   advance(vectors, remember = false) {
     const { period } = this.variant.description;
     const stride = this.stride(vectors);
-    const pointers = this.streams ? ['POSITION'] : ['SOURCE', 'TARGET', ...(period ? ['POSITION'] : [])];
+    const pointers = this.streams
+      ? ['POSITION']
+      : ['SOURCE', 'TARGET', ...(period ? ['POSITION'] : [])];
     const lines = pointers.map((pointer) => line('add', [pointer, stride]));
     if (period) {
-      if (remember) lines.push(line('mov', ['LAST_ROW', 'ROW']), line('mov', ['LAST_PAGE', 'PAGE']));
+      if (remember)
+        lines.push(line('mov', ['LAST_ROW', 'ROW']), line('mov', ['LAST_PAGE', 'PAGE']));
       lines.push(line('mov', ['ROW', 'POSITION']), line('and', ['ROW', period * BLOCK - 1]));
-      lines.push(line('mov', ['PAGE', 'POSITION']), line('sub', ['PAGE', 'ROW']), line('shr', ['PAGE', Math.log2(period)]));
+      lines.push(
+        line('mov', ['PAGE', 'POSITION']),
+        line('sub', ['PAGE', 'ROW']),
+        line('shr', ['PAGE', Math.log2(period)]),
+      );
     }
     return [...lines, line('sub', ['COUNT', this.count(vectors)])];
   }
@@ -150,38 +217,72 @@ class Section {
   prefetches(vectors) {
     const { schedule, description } = this.variant;
     if (description.shape !== 'parallel') return [];
-    const offsets = Array.from({ length: Math.ceil(this.stride(vectors) / CACHE_LINE) }, (_, i) => i * CACHE_LINE);
-    /** @param {string} pointer @param {number} ahead */
-    const fetch = (pointer, ahead) => (ahead ? offsets.map((offset) => line('prefetcht0', [at(pointer, ahead + offset)])) : []);
+    const offsets = Array.from(
+      { length: Math.ceil(this.stride(vectors) / CACHE_LINE) },
+      (_, i) => i * CACHE_LINE,
+    );
+    /**
+     * @param {string} pointer
+     * @param {number} ahead
+     */
+    const fetch = (pointer, ahead) =>
+      ahead ? offsets.map((offset) => line('prefetcht0', [at(pointer, ahead + offset)])) : [];
     return [...fetch('SOURCE', schedule.prefetchIn), ...fetch('TARGET', schedule.prefetchOut)];
   }
 
   /**
    * Fills the pipeline, loops, and drains it.
-   * @param {number} vectors @param {string} label @param {boolean} streaming
+   * @param {number} vectors
+   * @param {string} label
+   * @param {boolean} streaming
    */
   mainLoop(vectors, label, streaming) {
     const { stages } = this;
     const stride = this.stride(vectors);
-    /** @param {(stage: number) => boolean} wanted @param {number} behind */
+    /**
+     * @param {(stage: number) => boolean} wanted
+     * @param {number} behind
+     */
     const turn = (wanted, behind = 0) =>
-      this.write(this.bodies[0].filter((instruction) => instruction.stages.some(wanted)), { stride, behind, streaming });
+      this.write(
+        this.bodies[0].filter((instruction) => instruction.stages.some(wanted)),
+        { stride, behind, streaming },
+      );
     const enough = line('cmp', ['COUNT', this.count(vectors)]);
     const lines = [];
     for (let filled = 0; filled < stages - 1; filled++) {
-      lines.push('    ; Fill the pipeline.', ...turn((stage) => stage <= filled), ...this.advance(vectors, true));
+      lines.push(
+        '    ; Fill the pipeline.',
+        ...turn((stage) => stage <= filled),
+        ...this.advance(vectors, true),
+      );
     }
     if (stages > 1) lines.push(enough, line('jb', [`${label}_drain`]));
     const body = turn(() => true);
     const prefetches = this.prefetches(vectors);
-    prefetches.forEach((prefetch, i) => body.splice(Math.floor(i * body.length / prefetches.length), 0, prefetch));
-    lines.push(line('align', [64]), `${label}:`, ...body, ...this.advance(vectors, stages > 1), enough, line('jae', [label]));
+    prefetches.forEach((prefetch, i) =>
+      body.splice(Math.floor((i * body.length) / prefetches.length), 0, prefetch),
+    );
+    lines.push(
+      line('align', [64]),
+      `${label}:`,
+      ...body,
+      ...this.advance(vectors, stages > 1),
+      enough,
+      line('jae', [label]),
+    );
     if (stages > 1) lines.push(`${label}_drain:`);
-    for (let drained = 1; drained < stages; drained++) lines.push(...turn((stage) => stage >= drained, drained - 1));
+    for (let drained = 1; drained < stages; drained++)
+      lines.push(...turn((stage) => stage >= drained, drained - 1));
     return lines;
   }
 
-  /** @param {Instruction[]} body @param {number} vectors @param {string} label @param {boolean} repeats */
+  /**
+   * @param {Instruction[]} body
+   * @param {number} vectors
+   * @param {string} label
+   * @param {boolean} repeats
+   */
   tail(body, vectors, label, repeats) {
     return [
       `${label}:`,
@@ -195,19 +296,33 @@ class Section {
   }
 }
 
-/** @param {Section} section @param {number} vectors */
+/**
+ * @param {Section} section
+ * @param {number} vectors
+ */
 function mainLoops(section, vectors) {
   const { schedule, description } = section.variant;
-  const lines = [line('cmp', ['COUNT', section.count(vectors) * Math.max(1, section.stages - 1)]), line('jb', ['.rest'])];
+  const lines = [
+    line('cmp', ['COUNT', section.count(vectors) * Math.max(1, section.stages - 1)]),
+    line('jb', ['.rest']),
+  ];
   if (schedule.streaming && description.shape === 'parallel' && description.hashes !== 'output') {
     lines.push(line('cmp', ['COUNT', STREAMING_BLOCKS]), line('jb', ['.cached']));
     lines.push(line('test', ['TARGET', BLOCK * section.lanes - 1]), line('jnz', ['.cached']));
-    lines.push(...section.mainLoop(vectors, '.streaming_loop', true), line('sfence'), line('jmp', ['.rest']), '.cached:');
+    lines.push(
+      ...section.mainLoop(vectors, '.streaming_loop', true),
+      line('sfence'),
+      line('jmp', ['.rest']),
+      '.cached:',
+    );
   }
   return [...lines, ...section.mainLoop(vectors, '.loop', false), '.rest:'];
 }
 
-/** @param {Variant} variant @returns {{ text: string, stages: number, pinned: number }} */
+/**
+ * @param {Variant} variant
+ * @returns {{ text: string, stages: number, pinned: number }}
+ */
 function buildKernel(variant) {
   checkFits(variant);
   const { symbol, description, tier, schedule } = variant;
@@ -216,7 +331,8 @@ function buildKernel(variant) {
   const masked = tier.encoding === 'evex' && Boolean(description.maskable);
   const tails = streams ? [] : [8, 4, 2, 1].filter((vectors) => vectors < unroll);
   let wide = new Section(variant, tier.lanes, [unroll, ...tails], masked);
-  // A pipeline of three stages needs two turns, so one turn may be left for a plain copy of the loop.
+  // A pipeline of three stages needs two turns, so one turn may be left for a plain copy of the
+  // loop.
   if (wide.stages > 2 && tails.length === 0) {
     tails.push(unroll);
     wide = new Section(variant, tier.lanes, [unroll, unroll], masked);
@@ -228,11 +344,19 @@ function buildKernel(variant) {
     `; ${unroll} vector(s) a turn, ${wide.stages} stage(s), ${wide.pinning.length} key(s) and constant(s) in registers.`,
     `KERNEL_BEGIN ${symbol}, ${tier.encoding}`,
   ];
-  if (streams || description.period) lines.push(...['POSITION', 'ROW', 'PAGE'].map((name) => line('xor', [name, name])));
+  if (streams || description.period)
+    lines.push(...['POSITION', 'ROW', 'PAGE'].map((name) => line('xor', [name, name])));
   lines.push(line('cmp', ['COUNT', hasNarrow ? tier.lanes : 1]), line('jb', ['.blocks']));
   lines.push(...wide.opening(), ...mainLoops(wide, unroll));
   tails.forEach((vectors, index) => {
-    lines.push(...wide.tail(wide.bodies[index + 1], vectors, `.tail_${vectors}`, index === 0 && wide.stages > 2));
+    lines.push(
+      ...wide.tail(
+        wide.bodies[index + 1],
+        vectors,
+        `.tail_${vectors}`,
+        index === 0 && wide.stages > 2,
+      ),
+    );
   });
   if (masked) {
     lines.push(line('cmp', ['COUNT', 1]), line('jb', ['.leave']), line('MASK_BLOCKS'));
@@ -242,7 +366,11 @@ function buildKernel(variant) {
   if (hasNarrow) {
     const narrow = new Section(variant, 1, [1], false);
     lines.push(line('cmp', ['COUNT', 1]), line('jb', ['.done']), ...narrow.opening());
-    lines.push(...narrow.tail(narrow.bodies[0], 1, '.block', true), ...narrow.write(narrow.leave), '.done:');
+    lines.push(
+      ...narrow.tail(narrow.bodies[0], 1, '.block', true),
+      ...narrow.write(narrow.leave),
+      '.done:',
+    );
   }
   lines.push(`KERNEL_END ${tier.encoding}`);
   return { text: `${lines.join('\n')}\n`, stages: wide.stages, pinned: wide.pinning.length };

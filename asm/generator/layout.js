@@ -13,11 +13,17 @@ const STATE = { chain: 0, counter: 16, hash: 32, step: 48, pages: 64 };
 /** Both tables end with H, so that a run of n blocks uses their last n entries. */
 const HASH = { powers: 256, halves: 256 + MAX_POWERS * BLOCK };
 /** With several streams every field is a row of MAX_STREAMS blocks, and the pointers follow. */
-const STREAMS = { sources: 2 * MAX_STREAMS * BLOCK, targets: 2 * MAX_STREAMS * BLOCK + 8 * MAX_STREAMS };
+const STREAMS = {
+  sources: 2 * MAX_STREAMS * BLOCK,
+  targets: 2 * MAX_STREAMS * BLOCK + 8 * MAX_STREAMS,
+};
 
 /** @param {(lane: bigint) => bigint} block */
 const everyLane = (block) => [0n, 1n, 2n, 3n].map(block);
-/** Each constant is four blocks, as little-endian integers. @type {Record<string, bigint[]>} */
+/**
+ * Each constant is four blocks, as little-endian integers.
+ * @type {Record<string, bigint[]>}
+ */
 const CONSTANTS = {
   zero: everyLane(() => 0n),
   byte_swap: everyLane(() => 0x000102030405060708090a0b0c0d0e0fn),
@@ -34,5 +40,14 @@ const CONSTANTS = {
 };
 
 module.exports = {
-  BLOCK, CONSTANTS, HASH, LONG_TWEAK_BLOCKS, MAX_POWERS, MAX_STREAMS, PAGE_BLOCKS, STATE, STREAMS, TWEAK_BLOCKS,
+  BLOCK,
+  CONSTANTS,
+  HASH,
+  LONG_TWEAK_BLOCKS,
+  MAX_POWERS,
+  MAX_STREAMS,
+  PAGE_BLOCKS,
+  STATE,
+  STREAMS,
+  TWEAK_BLOCKS,
 };

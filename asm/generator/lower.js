@@ -1,19 +1,35 @@
 'use strict';
-// Rewrites a graph so that each operation is one instruction of the tier. Round keys and constants stay symbolic:
-// where they are kept is decided after scheduling.
+// Rewrites a graph so that each operation is one instruction of the tier. Round keys and constants
+// stay symbolic: where they are kept is decided after scheduling.
 const { isRef } = require('./describe.js');
-const { COMMUTATIVE, isDestructive, isInvariant, isStreamed, takesMemory } = require('./instructions.js');
+const {
+  COMMUTATIVE,
+  isDestructive,
+  isInvariant,
+  isStreamed,
+  takesMemory,
+} = require('./instructions.js');
 
 /** @import { Graph, Op, Operand, Tier } from './types.js' */
 
-/** @param {Graph} graph @param {Tier} tier @param {boolean} masked @returns {Graph} */
+/**
+ * @param {Graph} graph
+ * @param {Tier} tier
+ * @param {boolean} masked
+ * @returns {Graph}
+ */
 function lower(graph, tier, masked) {
   /** @type {Op[]} */
   const ops = [];
   /** @type {Map<Operand, Op>} */
   const lowered = new Map();
 
-  /** @param {Op} like @param {string} name @param {Operand[]} args @returns {Op} */
+  /**
+   * @param {Op} like
+   * @param {string} name
+   * @param {Operand[]} args
+   * @returns {Op}
+   */
   function add({ lanes, vector, note }, name, args) {
     const op = { name, args, lanes, vector, note };
     ops.push(op);
@@ -24,10 +40,15 @@ function lower(graph, tier, masked) {
   function addInstruction(source) {
     const op = { ...source, args: [...source.args] };
     /** @param {Operand} arg */
-    const foldable = (arg) => isRef(arg) && takesMemory(op, arg, tier) &&
+    const foldable = (arg) =>
+      isRef(arg) &&
+      takesMemory(op, arg, tier) &&
       (op.name === 'load' || !(masked && isStreamed(arg)));
     if (COMMUTATIVE.has(op.name)) {
-      /** Values first, then what needs a load anyway, then the best memory operand. @param {Operand} arg */
+      /**
+       * Values first, then what needs a load anyway, then the best memory operand.
+       * @param {Operand} arg
+       */
       const rank = (arg) => {
         if (!isRef(arg)) return 0;
         if (isInvariant(arg)) return foldable(arg) ? 3 : 2;
@@ -49,7 +70,9 @@ function lower(graph, tier, masked) {
     for (;;) {
       const three = tier.encoding === 'evex' && terms.length >= 3;
       const args = terms.splice(three ? -3 : -2);
-      const sum = addInstruction(three ? { ...op, name: 'pternlogq', args, immediate: 0x96 } : { ...op, args });
+      const sum = addInstruction(
+        three ? { ...op, name: 'pternlogq', args, immediate: 0x96 } : { ...op, args },
+      );
       if (terms.length === 0) return sum;
       terms.push(sum);
     }
@@ -66,14 +89,26 @@ function lower(graph, tier, masked) {
     if (!described) return { role, before };
     const value = lowered.get(described) ?? described;
     const last = graph.ops.at(-1);
-    const like = { name: '', args: [], lanes: before?.lanes ?? tier.lanes, vector: last?.vector ?? 0, note: role };
+    const like = {
+      name: '',
+      args: [],
+      lanes: before?.lanes ?? tier.lanes,
+      vector: last?.vector ?? 0,
+      note: role,
+    };
     if (isRef(value)) {
       const lanes = value.broadcast ? like.lanes : value.bytes / 16;
       return { role, before, after: add({ ...like, lanes }, 'load', [value]) };
     }
-    const overwritesOperand = before && isDestructive(value, tier) && !COMMUTATIVE.has(value.name) &&
+    const overwritesOperand =
+      before &&
+      isDestructive(value, tier) &&
+      !COMMUTATIVE.has(value.name) &&
       value.args.indexOf(before) > 0;
-    const after = overwritesOperand || taken.has(value) || value.name === 'carried' ? add(value, 'move', [value]) : value;
+    const after =
+      overwritesOperand || taken.has(value) || value.name === 'carried'
+        ? add(value, 'move', [value])
+        : value;
     taken.add(after);
     return { role, before, after };
   });

@@ -1,12 +1,24 @@
 'use strict';
-// Runs a kernel's NASM text. It knows no instruction that moves a vector into a general register or the flags, and
-// general registers can load only pointers that no vector can overwrite. So in a kernel that it accepts, no key or
-// text reaches a branch or an address, whatever path is taken.
+// Runs a kernel's NASM text. It knows no instruction that moves a vector into a general register or
+// the flags, and general registers can load only pointers that no vector can overwrite. So in a
+// kernel that it accepts, no key or text reaches a branch or an address, whatever path is taken.
 const { BLOCK, CONSTANTS } = require('./layout.js');
 const { compute, fromBytes, toBytes } = require('./semantics.js');
 
 const REGION_SPAN = 2 ** 32;
-const GENERAL = ['KEYS', 'STATE', 'SOURCE', 'TARGET', 'COUNT', 'TABLE', 'POSITION', 'ROW', 'PAGE', 'LAST_ROW', 'LAST_PAGE'];
+const GENERAL = [
+  'KEYS',
+  'STATE',
+  'SOURCE',
+  'TARGET',
+  'COUNT',
+  'TABLE',
+  'POSITION',
+  'ROW',
+  'PAGE',
+  'LAST_ROW',
+  'LAST_PAGE',
+];
 const IGNORED = new Set(['align', 'prefetcht0', 'sfence', 'KERNEL_BEGIN', 'KERNEL_END']);
 const MAX_STEPS = 1e6;
 
@@ -14,19 +26,30 @@ const MAX_STEPS = 1e6;
 class Memory {
   /** @type {{ bytes: Buffer, writable: boolean }[]} */
   #regions = [];
-  /** Pointers, apart from all data. @type {Map<number, number>} */
+  /**
+   * Pointers, apart from all data.
+   * @type {Map<number, number>}
+   */
   pointers = new Map();
 
-  /** @param {Buffer} bytes @param {boolean} writable */
+  /**
+   * @param {Buffer} bytes
+   * @param {boolean} writable
+   */
   add(bytes, writable) {
     return this.#regions.push({ bytes, writable }) * REGION_SPAN;
   }
 
-  /** @param {number} address @param {number} length @param {boolean} writing */
+  /**
+   * @param {number} address
+   * @param {number} length
+   * @param {boolean} writing
+   */
   #view(address, length, writing) {
     const region = this.#regions[Math.floor(address / REGION_SPAN) - 1];
     const offset = address % REGION_SPAN;
-    if (!region || offset + length > region.bytes.length) throw new Error('an access is out of bounds');
+    if (!region || offset + length > region.bytes.length)
+      throw new Error('an access is out of bounds');
     if (writing && !region.writable) throw new Error('a store goes to read-only memory');
     return region.bytes.subarray(offset, offset + length);
   }
@@ -36,7 +59,10 @@ class Memory {
     return fromBytes(this.#view(address, length, false));
   }
 
-  /** @param {number} address @param {bigint} block */
+  /**
+   * @param {number} address
+   * @param {bigint} block
+   */
   write(address, block, length = BLOCK) {
     this.#view(address, length, true).set(toBytes(block).subarray(0, length));
   }
@@ -52,22 +78,40 @@ class Memory {
  * @property {boolean} masked
  */
 
-/** @param {string} source @param {Map<string, string>} definitions @returns {Argument} */
+/**
+ * @param {string} source
+ * @param {Map<string, string>} definitions
+ * @returns {Argument}
+ */
 function parseArgument(source, definitions) {
   const bare = source.replace(/\{.*/, '');
   const text = definitions.get(bare) ?? bare;
   const common = { text, value: 0, lanes: 0, terms: [], masked: bare !== source };
   const vector = /^([xyz])mm(\d+)$/.exec(text);
-  if (vector) return { ...common, kind: 'vector', value: Number(vector[2]), lanes: 1 << 'xyz'.indexOf(vector[1]) };
+  if (vector)
+    return {
+      ...common,
+      kind: 'vector',
+      value: Number(vector[2]),
+      lanes: 1 << 'xyz'.indexOf(vector[1]),
+    };
   if (GENERAL.includes(text)) return { ...common, kind: 'general' };
   if (text.startsWith('.')) return { ...common, kind: 'label' };
   if (/^-?\d/.test(text)) return { ...common, kind: 'number', value: Number(text) };
   const parts = /^\[(.*)\]$/.exec(text)?.[1].replace(' - ', ' + -').split(' + ') ?? [text];
   const terms = parts.filter((term) => !/^-?\d+$/.test(term));
-  if (!text.startsWith('[') || !terms.every((term) => GENERAL.includes(term) || Object.hasOwn(CONSTANTS, term))) {
+  if (
+    !text.startsWith('[') ||
+    !terms.every((term) => GENERAL.includes(term) || Object.hasOwn(CONSTANTS, term))
+  ) {
     throw new Error(`${source} is not an allowed operand`);
   }
-  return { ...common, kind: 'memory', terms, value: Number(parts.find((term) => !terms.includes(term)) ?? 0) };
+  return {
+    ...common,
+    kind: 'memory',
+    terms,
+    value: Number(parts.find((term) => !terms.includes(term)) ?? 0),
+  };
 }
 
 class Machine {
@@ -78,7 +122,10 @@ class Machine {
   difference = 0;
   liveLanes = 0;
 
-  /** @param {Memory} memory @param {Record<string, number>} values the arguments, and the constants' addresses */
+  /**
+   * @param {Memory} memory
+   * @param {Record<string, number>} values the arguments, and the constants' addresses
+   */
   constructor(memory, values) {
     this.memory = memory;
     Object.assign(this.general, values);
@@ -92,25 +139,42 @@ class Machine {
   /** @param {Argument} argument */
   scalar(argument) {
     if (argument.kind === 'number') return argument.value;
-    const value = argument.kind === 'memory' ? this.memory.pointers.get(this.address(argument)) : this.general[argument.text];
+    const value =
+      argument.kind === 'memory'
+        ? this.memory.pointers.get(this.address(argument))
+        : this.general[argument.text];
     if (value === undefined) throw new Error(`${argument.text} holds no public value`);
     return value;
   }
 
-  /** @param {Argument} argument @param {number} lanes @param {number} live @param {number} bytes */
+  /**
+   * @param {Argument} argument
+   * @param {number} lanes
+   * @param {number} live
+   * @param {number} bytes
+   */
   read(argument, lanes, live = lanes, bytes = BLOCK) {
     const vector = argument.kind === 'vector' ? this.vectors[argument.value] : [];
     if (!vector) throw new Error(`${argument.text} is read before it is set`);
     return Array.from({ length: lanes }, (_, lane) => {
       if (lane >= live) return 0n;
-      return argument.kind === 'vector' ? vector[lane] ?? 0n : this.memory.read(this.address(argument) + BLOCK * lane, bytes);
+      return argument.kind === 'vector'
+        ? (vector[lane] ?? 0n)
+        : this.memory.read(this.address(argument) + BLOCK * lane, bytes);
     });
   }
 
-  /** @param {Argument} argument @param {bigint[]} blocks @param {number} bytes */
+  /**
+   * @param {Argument} argument
+   * @param {bigint[]} blocks
+   * @param {number} bytes
+   */
   write(argument, blocks, bytes = BLOCK) {
     if (argument.kind === 'vector') this.vectors[argument.value] = blocks;
-    else blocks.forEach((block, lane) => this.memory.write(this.address(argument) + BLOCK * lane, block, bytes));
+    else
+      blocks.forEach((block, lane) =>
+        this.memory.write(this.address(argument) + BLOCK * lane, block, bytes),
+      );
   }
 }
 
@@ -125,7 +189,11 @@ const ARITHMETIC = {
 /** @type {Record<string, (difference: number) => boolean>} */
 const BRANCHES = { jmp: () => true, jb: (d) => d < 0, jae: (d) => d >= 0, jnz: (d) => d !== 0 };
 
-/** @param {string} mnemonic @param {Argument[]} args @returns {(machine: Machine) => void} */
+/**
+ * @param {string} mnemonic
+ * @param {Argument[]} args
+ * @returns {(machine: Machine) => void}
+ */
 function decodeScalar(mnemonic, [target, source]) {
   if (mnemonic === 'MASK_BLOCKS') {
     return (m) => {
@@ -134,22 +202,42 @@ function decodeScalar(mnemonic, [target, source]) {
     };
   }
   const readsMemory = source?.kind === 'memory' && mnemonic === 'mov';
-  if (target.kind !== 'general' || !(readsMemory || source?.kind === 'general' || source?.kind === 'number')) {
+  if (
+    target.kind !== 'general' ||
+    !(readsMemory || source?.kind === 'general' || source?.kind === 'number')
+  ) {
     throw new Error(`${mnemonic} mixes general registers with something else`);
   }
-  if (mnemonic === 'cmp') return (m) => { m.difference = m.scalar(target) - m.scalar(source); };
-  if (mnemonic === 'test') return (m) => { m.difference = m.scalar(target) & m.scalar(source); };
-  if (mnemonic === 'xor' && target.text === source.text) return (m) => { m.general[target.text] = 0; };
-  if (!Object.hasOwn(ARITHMETIC, mnemonic)) throw new Error(`${mnemonic} is not an allowed instruction`);
-  return (m) => { m.general[target.text] = ARITHMETIC[mnemonic](m.general[target.text], m.scalar(source)); };
+  if (mnemonic === 'cmp')
+    return (m) => {
+      m.difference = m.scalar(target) - m.scalar(source);
+    };
+  if (mnemonic === 'test')
+    return (m) => {
+      m.difference = m.scalar(target) & m.scalar(source);
+    };
+  if (mnemonic === 'xor' && target.text === source.text)
+    return (m) => {
+      m.general[target.text] = 0;
+    };
+  if (!Object.hasOwn(ARITHMETIC, mnemonic))
+    throw new Error(`${mnemonic} is not an allowed instruction`);
+  return (m) => {
+    m.general[target.text] = ARITHMETIC[mnemonic](m.general[target.text], m.scalar(source));
+  };
 }
 
-/** @param {string} mnemonic @param {Argument[]} all @returns {(machine: Machine) => void} */
+/**
+ * @param {string} mnemonic
+ * @param {Argument[]} all
+ * @returns {(machine: Machine) => void}
+ */
 function decodeVector(mnemonic, all) {
   const name = mnemonic.replace(/^v/, '').replace(/^pxorq$/, 'pxor');
   const immediate = all.find(({ kind }) => kind === 'number')?.value ?? 0;
   const args = all.filter(({ kind }) => kind !== 'number');
-  if (!args.every(({ kind }) => kind === 'vector' || kind === 'memory')) throw new Error(`${mnemonic} has a scalar operand`);
+  if (!args.every(({ kind }) => kind === 'vector' || kind === 'memory'))
+    throw new Error(`${mnemonic} has a scalar operand`);
   const [target, source, third] = args;
   const lanes = target.lanes || source.lanes;
   const bytes = { pinsrb: 1, pextrb: 1, pinsrq: 8, pextrq: 8 }[name] ?? BLOCK;
@@ -160,18 +248,41 @@ function decodeVector(mnemonic, all) {
       m.write(target, m.read(source, target.kind === 'memory' ? live : lanes, live));
     };
   }
-  if (name.startsWith('broadcasti')) return (m) => m.write(target, Array(lanes).fill(m.read(source, 1)[0]));
+  if (name.startsWith('broadcasti'))
+    return (m) => m.write(target, Array(lanes).fill(m.read(source, 1)[0]));
   if (name.startsWith('extracti')) {
     const taken = target.lanes || 1;
-    return (m) => m.write(target, m.read(source, source.lanes).slice(immediate * taken, (immediate + 1) * taken));
+    return (m) =>
+      m.write(
+        target,
+        m.read(source, source.lanes).slice(immediate * taken, (immediate + 1) * taken),
+      );
   }
   if (name.startsWith('inserti')) {
-    return (m) => m.write(target, m.read(source, lanes).map((block, i) => (i === immediate ? m.read(third, 1)[0] : block)));
+    return (m) =>
+      m.write(
+        target,
+        m.read(source, lanes).map((block, i) => (i === immediate ? m.read(third, 1)[0] : block)),
+      );
   }
-  const destructive = name === 'pternlogq' || (name === mnemonic && name !== 'pshufd' && target.kind === 'vector');
+  const destructive =
+    name === 'pternlogq' || (name === mnemonic && name !== 'pshufd' && target.kind === 'vector');
   const sources = destructive ? args : args.slice(1);
-  compute(name, sources.map(() => Array(lanes).fill(0n)), immediate);
-  return (m) => m.write(target, compute(name, sources.map((each) => m.read(each, lanes, lanes, bytes)), immediate), bytes);
+  compute(
+    name,
+    sources.map(() => Array(lanes).fill(0n)),
+    immediate,
+  );
+  return (m) =>
+    m.write(
+      target,
+      compute(
+        name,
+        sources.map((each) => m.read(each, lanes, lanes, bytes)),
+        immediate,
+      ),
+      bytes,
+    );
 }
 
 /**
@@ -194,11 +305,20 @@ function load(text) {
     } else if (mnemonic.endsWith(':')) {
       labels.set(mnemonic.slice(0, -1), program.length);
     } else {
-      const args = rest ? rest.split(', ').map((argument) => parseArgument(argument, definitions)) : [];
+      const args = rest
+        ? rest.split(', ').map((argument) => parseArgument(argument, definitions))
+        : [];
       if (Object.hasOwn(BRANCHES, mnemonic)) {
-        program.push((m) => (BRANCHES[mnemonic](m.difference) ? labels.get(args[0].text) : undefined));
+        program.push((m) =>
+          BRANCHES[mnemonic](m.difference) ? labels.get(args[0].text) : undefined,
+        );
       } else {
-        program.push((args.some(({ kind }) => kind === 'vector') ? decodeVector : decodeScalar)(mnemonic, args));
+        program.push(
+          (args.some(({ kind }) => kind === 'vector') ? decodeVector : decodeScalar)(
+            mnemonic,
+            args,
+          ),
+        );
       }
     }
   }

@@ -1,7 +1,8 @@
 'use strict';
-// Modulo scheduling. AES rounds and hash multiplications are anchors, placed by the schedule's parameters. What feeds
-// them runs as late as it can and what follows them as early as it can, which keeps registers free. Times past the
-// initiation interval wrap around into later pipeline stages.
+// Modulo scheduling. AES rounds and hash multiplications are anchors, placed by the schedule's
+// parameters. What feeds them runs as late as it can and what follows them as early as it can,
+// which keeps registers free. Times past the initiation interval wrap around into later pipeline
+// stages.
 const { isRef } = require('./describe.js');
 const { Unschedulable } = require('./instructions.js');
 
@@ -10,17 +11,31 @@ const { Unschedulable } = require('./instructions.js');
 const MAX_STAGES = 3;
 const TICK = 1e-5;
 
-/** Input and output may be the same memory. @param {Ref} a @param {Ref} b */
+/**
+ * Input and output may be the same memory.
+ * @param {Ref} a
+ * @param {Ref} b
+ */
 function mayOverlap(a, b) {
   /** @param {Ref} ref */
   const space = (ref) => (ref.base === 'out' ? 'in' : ref.base);
-  return space(a) === space(b) && a.stream === b.stream && a.offset < b.offset + b.bytes && b.offset < a.offset + a.bytes;
+  return (
+    space(a) === space(b) &&
+    a.stream === b.stream &&
+    a.offset < b.offset + b.bytes &&
+    b.offset < a.offset + a.bytes
+  );
 }
 
-/** For each operation, those that must come before it. @param {Graph} graph */
+/**
+ * For each operation, those that must come before it.
+ * @param {Graph} graph
+ */
 function dependencies({ ops, links }) {
   const present = new Set(ops);
-  const before = new Map(ops.map((op) => [op, new Set(/** @type {Op[]} */ (op.args).filter((arg) => present.has(arg)))]));
+  const before = new Map(
+    ops.map((op) => [op, new Set(/** @type {Op[]} */ (op.args).filter((arg) => present.has(arg)))]),
+  );
   const stores = ops.filter((op) => op.target);
   for (const reader of ops) {
     for (const ref of reader.args.filter(isRef)) {
@@ -35,7 +50,8 @@ function dependencies({ ops, links }) {
   for (const link of links) {
     const after = /** @type {Op | undefined} */ (link.after);
     if (!after || !link.before) continue;
-    for (const reader of ops) if (reader !== after && reader.args.includes(link.before)) before.get(after)?.add(reader);
+    for (const reader of ops)
+      if (reader !== after && reader.args.includes(link.before)) before.get(after)?.add(reader);
   }
   return before;
 }
@@ -58,17 +74,25 @@ function sortTopologically(before) {
   return [...sorted];
 }
 
-/** @param {Graph} graph @param {Schedule} schedule @param {number} batch @param {number} interval */
+/**
+ * @param {Graph} graph
+ * @param {Schedule} schedule
+ * @param {number} batch
+ * @param {number} interval
+ */
 function assignTimes(graph, schedule, batch, interval) {
   const before = dependencies(graph);
   const ops = sortTopologically(before);
   const read = new Set(ops.flatMap((op) => op.args));
   /** @param {Op} op */
-  const start = ({ vector }) => Math.floor(vector / batch) * schedule.distance + (vector % batch) / batch;
+  const start = ({ vector }) =>
+    Math.floor(vector / batch) * schedule.distance + (vector % batch) / batch;
   /** @param {Op} op */
   function anchorTime(op) {
     if (op.round !== undefined) return start(op) + op.round;
-    return op.hashAt === undefined ? undefined : (schedule.hashStart + schedule.hashSpan * op.hashAt) * interval;
+    return op.hashAt === undefined
+      ? undefined
+      : (schedule.hashStart + schedule.hashSpan * op.hashAt) * interval;
   }
 
   /** @type {Map<Op, number>} */
@@ -79,7 +103,8 @@ function assignTimes(graph, schedule, batch, interval) {
   const followsAnchor = new Set();
   for (const op of ops) {
     const anchored = anchorTime(op);
-    if (anchored !== undefined || op.args.some((arg) => followsAnchor.has(arg))) followsAnchor.add(op);
+    if (anchored !== undefined || op.args.some((arg) => followsAnchor.has(arg)))
+      followsAnchor.add(op);
     let time = anchored ?? (followsAnchor.has(op) || read.has(op) ? -1000 : start(op));
     for (const earlier of before.get(op) ?? []) {
       const waits = anchored === undefined && anchorTime(earlier) !== undefined;
@@ -92,9 +117,11 @@ function assignTimes(graph, schedule, batch, interval) {
   const deadlines = new Map();
   for (const op of ops.reverse()) {
     const deadline = deadlines.get(op);
-    if (!followsAnchor.has(op) && read.has(op) && deadline !== undefined) times.set(op, Math.max(timeOf(op), deadline));
+    if (!followsAnchor.has(op) && read.has(op) && deadline !== undefined)
+      times.set(op, Math.max(timeOf(op), deadline));
     const latest = timeOf(op) - TICK - (anchorTime(op) === undefined ? 0 : schedule.lead);
-    for (const earlier of before.get(op) ?? []) deadlines.set(earlier, Math.min(deadlines.get(earlier) ?? Infinity, latest));
+    for (const earlier of before.get(op) ?? [])
+      deadlines.set(earlier, Math.min(deadlines.get(earlier) ?? Infinity, latest));
   }
   return times;
 }
@@ -127,7 +154,11 @@ function plan(graph, schedule, vectors, pipelined) {
   };
 }
 
-/** Keeps the order of the description, for the code around the loop. @param {Graph} graph @returns {Plan} */
+/**
+ * Keeps the order of the description, for the code around the loop.
+ * @param {Graph} graph
+ * @returns {Plan}
+ */
 const planInOrder = ({ ops, links }) => ({ order: ops, stage: new Map(), stages: 1, links });
 
 module.exports = { plan, planInOrder };

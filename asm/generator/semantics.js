@@ -1,7 +1,7 @@
 'use strict';
-// What each vector operation computes, for the verifier. A block is a little-endian 128-bit integer. AES rounds are
-// stand-in permutations that end, as the real ones do, with an XOR of the key: the verifier follows dataflow, and the
-// test vectors check the cipher.
+// What each vector operation computes, for the verifier. A block is a little-endian 128-bit
+// integer. AES rounds are stand-in permutations that end, as the real ones do, with an XOR of the
+// key: the verifier follows dataflow, and the test vectors check the cipher.
 
 const BLOCK_MASK = (1n << 128n) - 1n;
 const HALF_MASK = (1n << 64n) - 1n;
@@ -15,21 +15,38 @@ function inverseModBlock(odd) {
 }
 const UNSCRAMBLE = inverseModBlock(SCRAMBLE);
 
-/** Its own inverse. @param {bigint} block */
+/**
+ * Its own inverse.
+ * @param {bigint} block
+ */
 const stir = (block) => block ^ (block >> 64n);
-/** @param {bigint} block @param {bigint} factor */
+/**
+ * @param {bigint} block
+ * @param {bigint} factor
+ */
 const permute = (block, factor) => stir((stir(block) * factor) & BLOCK_MASK);
-/** @param {bigint} block @param {number} index @param {number} bits */
+/**
+ * @param {bigint} block
+ * @param {number} index
+ * @param {number} bits
+ */
 const part = (block, index, bits) => BigInt.asUintN(bits, block >> BigInt(index * bits));
 
-/** @param {number} bits @param {(index: number) => bigint} element */
+/**
+ * @param {number} bits
+ * @param {(index: number) => bigint} element
+ */
 function build(bits, element) {
   let block = 0n;
-  for (let index = 0; index < 128 / bits; index++) block |= BigInt.asUintN(bits, element(index)) << BigInt(index * bits);
+  for (let index = 0; index < 128 / bits; index++)
+    block |= BigInt.asUintN(bits, element(index)) << BigInt(index * bits);
   return block;
 }
 
-/** @param {bigint} a @param {bigint} b */
+/**
+ * @param {bigint} a
+ * @param {bigint} b
+ */
 function carrylessProduct(a, b) {
   const multiples = [0n];
   for (let i = 1; i < 16; i++) multiples.push((multiples[i >> 1] << 1n) ^ (i & 1 ? a : 0n));
@@ -44,10 +61,23 @@ const toBytes = (block) => Buffer.from(block.toString(16).padStart(32, '0'), 'he
 const fromBytes = (bytes) => BigInt(`0x${Buffer.from(bytes).reverse().toString('hex')}`);
 
 /** @typedef {(blocks: bigint[], immediate: number) => bigint} LaneOperation */
-/** @param {number} bits @param {(a: bigint, b: bigint) => bigint} combine @returns {LaneOperation} */
-const elementwise = (bits, combine) => ([a, b]) => build(bits, (i) => combine(part(a, i, bits), part(b, i, bits)));
-/** @param {number} bits @returns {LaneOperation} */
-const insert = (bits) => ([a, b], index) => build(bits, (i) => (i === index ? b : part(a, i, bits)));
+/**
+ * @param {number} bits
+ * @param {(a: bigint, b: bigint) => bigint} combine
+ * @returns {LaneOperation}
+ */
+const elementwise =
+  (bits, combine) =>
+  ([a, b]) =>
+    build(bits, (i) => combine(part(a, i, bits), part(b, i, bits)));
+/**
+ * @param {number} bits
+ * @returns {LaneOperation}
+ */
+const insert =
+  (bits) =>
+  ([a, b], index) =>
+    build(bits, (i) => (i === index ? b : part(a, i, bits)));
 
 /** @type {Record<string, LaneOperation>} */
 const WITHIN_LANES = {
@@ -57,7 +87,8 @@ const WITHIN_LANES = {
   aesdec: ([a, key]) => permute(a, SCRAMBLE + 4n) ^ key,
   aesenclast: ([a, key]) => permute(a, SCRAMBLE) ^ key,
   aesdeclast: ([a, key]) => permute(a, UNSCRAMBLE) ^ key,
-  pclmulqdq: ([a, b], halves) => carrylessProduct(part(a, halves & 1, 64), part(b, halves >> 4, 64)),
+  pclmulqdq: ([a, b], halves) =>
+    carrylessProduct(part(a, halves & 1, 64), part(b, halves >> 4, 64)),
   paddb: elementwise(8, (a, b) => a + b),
   psubb: elementwise(8, (a, b) => a - b),
   paddd: elementwise(32, (a, b) => a + b),
@@ -84,18 +115,32 @@ const WITHIN_LANES = {
 const ACROSS_LANES = {
   perm2i128: ([a, b], choice) => [choice & 3, choice >> 4].map((index) => [...a, ...b][index]),
   alignq: ([high, low], halves) => [...low, ...high].slice(halves / 2, halves / 2 + low.length),
-  shufi64x2: ([a, b], order) => [a, a, b, b].map((source, lane) => source[(order >> (2 * lane)) & 3]),
-  permq: ([a], order) => [0, 2].map((first) => build(64, (i) => {
-    const index = (order >> (2 * (first + i))) & 3;
-    return part(a[index >> 1], index & 1, 64);
-  })),
+  shufi64x2: ([a, b], order) =>
+    [a, a, b, b].map((source, lane) => source[(order >> (2 * lane)) & 3]),
+  permq: ([a], order) =>
+    [0, 2].map((first) =>
+      build(64, (i) => {
+        const index = (order >> (2 * (first + i))) & 3;
+        return part(a[index >> 1], index & 1, 64);
+      }),
+    ),
 };
 
-/** @param {string} name @param {bigint[][]} vectors @param {number} immediate @returns {bigint[]} */
+/**
+ * @param {string} name
+ * @param {bigint[][]} vectors
+ * @param {number} immediate
+ * @returns {bigint[]}
+ */
 function compute(name, vectors, immediate) {
   if (Object.hasOwn(ACROSS_LANES, name)) return ACROSS_LANES[name](vectors, immediate);
   if (!Object.hasOwn(WITHIN_LANES, name)) throw new Error(`${name} is not an allowed instruction`);
-  return vectors[0].map((_, lane) => WITHIN_LANES[name](vectors.map((vector) => vector[lane]), immediate));
+  return vectors[0].map((_, lane) =>
+    WITHIN_LANES[name](
+      vectors.map((vector) => vector[lane]),
+      immediate,
+    ),
+  );
 }
 
 module.exports = { compute, fromBytes, toBytes };

@@ -8,7 +8,9 @@ export interface Tier {
   encoding: 'sse' | 'vex' | 'evex';
 }
 
-/** Everything the generator may choose. Times are in AES rounds. docs/architecture.md explains each. */
+/**
+ * Everything the generator may choose. Times are in AES rounds. docs/architecture.md explains each.
+ */
 export interface Schedule {
   unroll: number;
   batch: number;
@@ -71,7 +73,10 @@ export interface Description {
   unit?: number;
   /** Blocks after which `table` repeats. */
   period?: number;
-  /** Scratch blocks after the table's end. A kernel that has them needs the whole table, however short its text. */
+  /**
+   * Scratch blocks after the table's end. A kernel that has them needs the whole table, however
+   * short its text.
+   */
   overhang?: number;
   /** The fields of the state that hold a result on return. The others hold garbage. */
   results: string[];

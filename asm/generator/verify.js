@@ -1,7 +1,8 @@
 'use strict';
-// Shows that a kernel's text computes what its description says. The description runs block by block, unscheduled and
-// unfolded; the text runs on machine.js; both start from the same random memory and must leave the same bytes. Lengths
-// are chosen to take every path, with separate buffers and in place.
+// Shows that a kernel's text computes what its description says. The description runs block by
+// block, unscheduled and unfolded; the text runs on machine.js; both start from the same random
+// memory and must leave the same bytes. Lengths are chosen to take every path, with separate
+// buffers and in place.
 const { createHash } = require('node:crypto');
 const { expand, isRef } = require('./describe.js');
 const { STREAMING_BLOCKS, blocksAtOnce } = require('./kernel.js');
@@ -11,10 +12,18 @@ const { compute, toBytes } = require('./semantics.js');
 
 /** @import { Graph, Operand, Ref, Variant } from './types.js' */
 
-/** @param {string} seed @param {number} length */
-const noise = (seed, length) => createHash('shake128', { outputLength: length }).update(seed).digest();
+/**
+ * @param {string} seed
+ * @param {number} length
+ */
+const noise = (seed, length) =>
+  createHash('shake128', { outputLength: length }).update(seed).digest();
 
-/** Multiplies in POLYVAL's field, bit by bit. @param {bigint} a @param {bigint} b */
+/**
+ * Multiplies in POLYVAL's field, bit by bit.
+ * @param {bigint} a
+ * @param {bigint} b
+ */
 function fieldProduct(a, b) {
   let product = 0n;
   for (let bit = 0n; bit < 128n; bit++) {
@@ -28,7 +37,11 @@ function fieldProduct(a, b) {
 function keysWithPowers() {
   const keys = noise('keys', HASH.halves + MAX_POWERS * BLOCK);
   const hashKey = BigInt(`0x${noise('hash key', BLOCK).toString('hex')}`);
-  for (let power = hashKey, row = MAX_POWERS - 1; row >= 0; row--, power = fieldProduct(power, hashKey)) {
+  for (
+    let power = hashKey, row = MAX_POWERS - 1;
+    row >= 0;
+    row--, power = fieldProduct(power, hashKey)
+  ) {
     const half = BigInt.asUintN(64, power ^ (power >> 64n));
     keys.set(toBytes(power), HASH.powers + row * BLOCK);
     keys.set(toBytes(half | (half << 64n)), HASH.halves + row * BLOCK);
@@ -36,17 +49,25 @@ function keysWithPowers() {
   return keys;
 }
 const KEYS = keysWithPowers();
-const CONSTANT_BYTES = Object.entries(CONSTANTS).map(([name, blocks]) => ({ name, bytes: Buffer.concat(blocks.map(toBytes)) }));
+const CONSTANT_BYTES = Object.entries(CONSTANTS).map(([name, blocks]) => ({
+  name,
+  bytes: Buffer.concat(blocks.map(toBytes)),
+}));
 
 /**
  * Memory for one call, and the parts of it that hold results.
- * @param {Variant} variant @param {number} count @param {boolean} inPlace
+ * @param {Variant} variant
+ * @param {number} count
+ * @param {boolean} inPlace
  */
 function prepare(variant, count, inPlace) {
   const { shape, unit = BLOCK, period = 0, overhang = 0, results } = variant.description;
   const streams = shape === 'streams' ? blocksAtOnce(variant) : 0;
   const memory = new Memory();
-  const state = noise('state', streams ? STREAMS.sources : STATE.pages + BLOCK * Math.ceil(count / (period || Infinity)));
+  const state = noise(
+    'state',
+    streams ? STREAMS.sources : STATE.pages + BLOCK * Math.ceil(count / (period || Infinity)),
+  );
   const table = noise('table', BLOCK * (overhang ? period + overhang : Math.min(period, count)));
   // The counter's low word wraps within the call.
   if (!streams) state.writeUInt32LE(0xfffffffd, STATE.counter);
@@ -79,19 +100,35 @@ function prepare(variant, count, inPlace) {
   return { memory, values, results: () => Buffer.concat(observed) };
 }
 
-/** The description as a function of memory. @param {Variant} variant */
+/**
+ * The description as a function of memory.
+ * @param {Variant} variant
+ */
 function interpreter(variant) {
   const { description } = variant;
   const { unit = BLOCK, period = 1 } = description;
-  const setting = { ...variant, lanes: 1, schedule: { ...variant.schedule, fold: false, karatsuba: false } };
+  const setting = {
+    ...variant,
+    lanes: 1,
+    schedule: { ...variant.schedule, fold: false, karatsuba: false },
+  };
   const vectors = description.shape === 'streams' ? blocksAtOnce(variant) : 1;
-  const [enter, step, leave] = /** @type {const} */ (['enter', 'step', 'leave']).map((part) => expand(setting, part, vectors));
+  const [enter, step, leave] = /** @type {const} */ (['enter', 'step', 'leave']).map((part) =>
+    expand(setting, part, vectors),
+  );
 
-  /** @param {InstanceType<typeof Memory>} memory @param {Record<string, number>} values @param {boolean} inPlace */
+  /**
+   * @param {InstanceType<typeof Memory>} memory
+   * @param {Record<string, number>} values
+   * @param {boolean} inPlace
+   */
   return (memory, values, inPlace) => {
     /** @type {Map<string, bigint>} */
     const carried = new Map();
-    /** @param {Graph} graph @param {number} turn */
+    /**
+     * @param {Graph} graph
+     * @param {number} turn
+     */
     function run({ ops, links }, turn) {
       /** @param {Ref} ref */
       function address({ base, offset, stream, label = '' }) {
@@ -100,20 +137,30 @@ function interpreter(variant) {
         if (base === 'table') return values.TABLE + offset + BLOCK * (turn % period);
         if (base === 'page') return values.STATE + offset + BLOCK * Math.floor(turn / period);
         if (base === 'keys' || base === 'state') return values[base.toUpperCase()] + offset;
-        const pointer = values.STATE + STREAMS[base === 'in' ? 'sources' : 'targets'] + 8 * (stream ?? 0);
-        return (memory.pointers.get(pointer) ?? values[base === 'in' ? 'SOURCE' : 'TARGET']) + turn * unit;
+        const pointer =
+          values.STATE + STREAMS[base === 'in' ? 'sources' : 'targets'] + 8 * (stream ?? 0);
+        return (
+          (memory.pointers.get(pointer) ?? values[base === 'in' ? 'SOURCE' : 'TARGET']) +
+          turn * unit
+        );
       }
       /** @type {Map<Operand | undefined, bigint | undefined>} */
       const known = new Map(links.map(({ role, before }) => [before, carried.get(role)]));
-      // A description's input is always what the caller passed, even after the output has replaced it.
+      // A description's input is always what the caller passed, even after the output has replaced
+      // it.
       for (const ref of [...ops.flatMap(({ args }) => args), ...links.map(({ after }) => after)]) {
-        if (inPlace && ref && isRef(ref) && ref.base === 'in') known.set(ref, memory.read(address(ref), ref.bytes));
+        if (inPlace && ref && isRef(ref) && ref.base === 'in')
+          known.set(ref, memory.read(address(ref), ref.bytes));
       }
       /** @param {Operand} operand */
-      const valueOf = (operand) => known.get(operand) ?? (isRef(operand) ? memory.read(address(operand), operand.bytes) : 0n);
+      const valueOf = (operand) =>
+        known.get(operand) ?? (isRef(operand) ? memory.read(address(operand), operand.bytes) : 0n);
       for (const op of ops) {
         const blocks = op.args.map((arg) => [valueOf(arg)]);
-        const [value] = op.name === 'load' || op.name === 'store' ? blocks[0] : compute(op.name, blocks, op.immediate ?? 0);
+        const [value] =
+          op.name === 'load' || op.name === 'store'
+            ? blocks[0]
+            : compute(op.name, blocks, op.immediate ?? 0);
         if (op.target) memory.write(address(op.target), value, op.target.bytes);
         known.set(op, value);
       }
@@ -125,7 +172,11 @@ function interpreter(variant) {
   };
 }
 
-/** Counts that enter and skip the loop and every tail. @param {Variant} variant @param {boolean} quick */
+/**
+ * Counts that enter and skip the loop and every tail.
+ * @param {Variant} variant
+ * @param {boolean} quick
+ */
 function countsFor(variant, quick) {
   const { shape, period = 0 } = variant.description;
   if (shape !== 'parallel') return quick ? [4] : [0, 1, 2, 3, 5];
@@ -133,15 +184,32 @@ function countsFor(variant, quick) {
   const longest = 5 * stride - 1;
   if (quick) return [longest];
   const beyondTable = period ? [period + 2 * stride + 1] : [];
-  return [...new Set([0, 1, 2, 3, stride >> 1, stride, stride + 1, 2 * stride - 1, 2 * stride, longest, ...beyondTable])];
+  return [
+    ...new Set([
+      0,
+      1,
+      2,
+      3,
+      stride >> 1,
+      stride,
+      stride + 1,
+      2 * stride - 1,
+      2 * stride,
+      longest,
+      ...beyondTable,
+    ]),
+  ];
 }
 
 /**
  * Throws unless `text` is a faithful kernel for `variant`.
- * @param {Variant} variant @param {string} text @param {{ quick?: boolean }} [options]
+ * @param {Variant} variant
+ * @param {string} text
+ * @param {{ quick?: boolean }} [options]
  */
 function verify(variant, text, { quick = false } = {}) {
-  // No test length reaches the loop with streaming stores, so it is run with its threshold taken away.
+  // No test length reaches the loop with streaming stores, so it is run with its threshold taken
+  // away.
   const threshold = `COUNT, ${STREAMING_BLOCKS}`;
   if (text.includes(threshold)) verify(variant, text.replace(threshold, 'COUNT, 0'), { quick });
   const kernel = load(text);
@@ -153,7 +221,9 @@ function verify(variant, text, { quick = false } = {}) {
       described(expected.memory, expected.values, inPlace);
       kernel(actual.memory, actual.values);
       if (!actual.results().equals(expected.results())) {
-        throw new Error(`${variant.symbol} differs from its description on ${count} blocks${inPlace ? ' in place' : ''}`);
+        throw new Error(
+          `${variant.symbol} differs from its description on ${count} blocks${inPlace ? ' in place' : ''}`,
+        );
       }
     }
   }

@@ -14,7 +14,10 @@ function escaped(value) {
  * @param {string | string[]} [content] text, or elements
  */
 function element(name, attributes, content) {
-  const start = [name, ...Object.entries(attributes).map(([key, value]) => `${key}="${escaped(value)}"`)].join(' ');
+  const start = [
+    name,
+    ...Object.entries(attributes).map(([key, value]) => `${key}="${escaped(value)}"`),
+  ].join(' ');
   if (content === undefined) return `<${start}/>`;
   return `<${start}>${Array.isArray(content) ? `\n${content.join('\n')}\n` : escaped(content)}</${name}>`;
 }

@@ -1,7 +1,7 @@
 'use strict';
 
-// The timed calls of the createCipheriv API. Each function is copied by `unshared`, so it may use only its parameters.
-// Outputs stay in pieces: joining them would time a copy.
+// The timed calls of the createCipheriv API. Each function is copied by `unshared`, so it may use
+// only its parameters. Outputs stay in pieces: joining them would time a copy.
 
 /**
  * @typedef {import('./cipher-spec.js').CipherSpec} CipherSpec
@@ -14,7 +14,11 @@
  * @param {Buffer} plaintext
  * @returns {() => Buffer[]}
  */
-function encryptCall({ createCipheriv }, { name, key, iv, options, mode: { tagLength } }, plaintext) {
+function encryptCall(
+  { createCipheriv },
+  { name, key, iv, options, mode: { tagLength } },
+  plaintext,
+) {
   return () => {
     const cipher = createCipheriv(name, key, iv, options);
     const head = cipher.update(plaintext);
@@ -29,7 +33,11 @@ function encryptCall({ createCipheriv }, { name, key, iv, options, mode: { tagLe
  * @param {Buffer} sealed the ciphertext, then the tag
  * @returns {() => Buffer[]}
  */
-function decryptCall({ createDecipheriv }, { name, key, iv, options, mode: { tagLength } }, sealed) {
+function decryptCall(
+  { createDecipheriv },
+  { name, key, iv, options, mode: { tagLength } },
+  sealed,
+) {
   const ciphertext = sealed.subarray(0, sealed.length - tagLength);
   const tag = sealed.subarray(ciphertext.length);
   return () => {

@@ -4,9 +4,8 @@ const { randomBytes } = require('node:crypto');
 
 /**
  * A mode with a key and an IV.
- * @typedef {ReturnType<typeof createCipherSpec>} CipherSpec
- *
- * node:crypto or this package. Their overloads depend on a literal cipher name, which a table cannot give.
+ * @typedef {ReturnType<typeof createCipherSpec>} CipherSpec node:crypto or this package. Their
+ *   overloads depend on a literal cipher name, which a table cannot give.
  * @typedef {{ createCipheriv: Function, createDecipheriv: Function }} Library
  */
 
@@ -19,7 +18,7 @@ function createCipherSpec(mode, bits) {
     mode,
     bits,
     name: `aes-${bits}-${mode.name}`,
-    key: randomBytes(mode.keyCount * bits / 8),
+    key: randomBytes((mode.keyCount * bits) / 8),
     iv: randomBytes(mode.ivLength),
     options: mode.needsTagLength ? { authTagLength: mode.tagLength } : undefined,
   };

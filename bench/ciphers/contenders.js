@@ -21,7 +21,9 @@ const UPDATE_SIZE = 16;
 function hasBytes(expected) {
   return (output) => {
     let offset = 0;
-    for (const piece of output instanceof ArrayBuffer ? [new Uint8Array(output)] : [output].flat()) {
+    for (const piece of output instanceof ArrayBuffer
+      ? [new Uint8Array(output)]
+      : [output].flat()) {
       if (!expected.subarray(offset, offset + piece.length).equals(piece)) return false;
       offset += piece.length;
     }
@@ -37,7 +39,9 @@ function hasBytes(expected) {
 async function createVector(spec, direction, size) {
   const plaintext = randomBytes(size);
   const sealed = await referenceEncrypt(spec, plaintext);
-  return direction === 'encrypt' ? { input: plaintext, output: sealed } : { input: sealed, output: plaintext };
+  return direction === 'encrypt'
+    ? { input: plaintext, output: sealed }
+    : { input: sealed, output: plaintext };
 }
 
 /**
@@ -50,8 +54,14 @@ async function createVector(spec, direction, size) {
  */
 async function messageContenders(implementations, spec, direction, size) {
   const { input, output } = await createVector(spec, direction, size);
-  return Promise.all(implementations.map(async ({ name, async, createMessageCall }) =>
-    ({ name, async, call: await createMessageCall(spec, direction, input), isCorrect: hasBytes(output) })));
+  return Promise.all(
+    implementations.map(async ({ name, async, createMessageCall }) => ({
+      name,
+      async,
+      call: await createMessageCall(spec, direction, input),
+      isCorrect: hasBytes(output),
+    })),
+  );
 }
 
 /**
@@ -70,7 +80,11 @@ async function updateContenders(implementations, spec, direction) {
   return implementations.flatMap(({ name, library }) => {
     if (!library) return [];
     const create = direction === 'encrypt' ? library.createCipheriv : library.createDecipheriv;
-    return { name, call: unshared(updateCall)(create, spec, block(input, 0), block(input, 1)), isCorrect };
+    return {
+      name,
+      call: unshared(updateCall)(create, spec, block(input, 0), block(input, 1)),
+      isCorrect,
+    };
   });
 }
 

@@ -11,12 +11,11 @@ const { offers } = require('./cipher-spec.js');
  * @typedef {import('./cipher-spec.js').CipherSpec} CipherSpec
  * @typedef {import('./cipher-spec.js').Library} Library
  * @typedef {'encrypt' | 'decrypt'} Direction
- *
  * @typedef {object} Implementation
  * @property {string} name
  * @property {(spec: CipherSpec) => boolean} supports
- * @property {(spec: CipherSpec, direction: Direction, input: Buffer) => Promise<() => unknown>} createMessageCall
- *   In inputs and outputs alike, the tag follows the ciphertext.
+ * @property {(spec: CipherSpec, direction: Direction, input: Buffer) => Promise<() => unknown>}
+ *   createMessageCall In inputs and outputs alike, the tag follows the ciphertext.
  * @property {Library} [library] present if it can update a live cipher
  * @property {boolean} [async]
  * @property {number} [slowAbove] larger messages run only when --size asks for them
@@ -60,7 +59,14 @@ const webCrypto = {
 };
 
 /** @type {Record<string, 'gcm' | 'ctr' | 'cbc' | 'ecb' | 'cfb' | 'gcmsiv'>} */
-const NOBLE_EXPORTS = { 'gcm': 'gcm', 'ctr': 'ctr', 'cbc': 'cbc', 'ecb': 'ecb', 'cfb': 'cfb', 'gcm-siv': 'gcmsiv' };
+const NOBLE_EXPORTS = {
+  gcm: 'gcm',
+  ctr: 'ctr',
+  cbc: 'cbc',
+  ecb: 'ecb',
+  cfb: 'cfb',
+  'gcm-siv': 'gcmsiv',
+};
 
 /** @type {Implementation} */
 const noble = {

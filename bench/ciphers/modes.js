@@ -15,7 +15,8 @@ const { KiB, MiB } = require('../units.js');
  * @property {number} minSize
  * @property {number} maxSize
  * @property {number} sizeStep a message is a multiple of this
- * @property {number} slowAbove larger messages take seconds, so they run only when --size asks for them
+ * @property {number} slowAbove larger messages take seconds, so they run only when --size asks for
+ *   them
  */
 
 /** @type {Omit<Mode, 'name' | 'ivLength'>} */

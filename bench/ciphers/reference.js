@@ -1,6 +1,7 @@
 'use strict';
 
-// The expected outputs: node:crypto's where it has the mode, else another implementation that is not this package.
+// The expected outputs: node:crypto's where it has the mode, else another implementation that is
+// not this package.
 
 const crypto = require('node:crypto');
 const { hasNoble } = require('../installed.js');
@@ -36,7 +37,7 @@ function cbc({ bits, key, iv }, blocks) {
  * @type {Encrypt}
  */
 const pcbc = (spec, plaintext) => {
-  const padLength = BLOCK - plaintext.length % BLOCK;
+  const padLength = BLOCK - (plaintext.length % BLOCK);
   const blocks = Buffer.concat([plaintext, Buffer.alloc(padLength, padLength)]);
   for (let i = blocks.length - 1; i >= BLOCK; i--) blocks[i] ^= blocks[i - BLOCK];
   return cbc(spec, blocks);
@@ -65,7 +66,7 @@ function wrapInverse({ bits, key }, header, semiblocks) {
   const count = semiblocks.length / SEMIBLOCK;
   let block = Buffer.concat([header], BLOCK);
   for (let step = 1; step <= 6 * count; step++) {
-    const offset = SEMIBLOCK * (1 + (step - 1) % count);
+    const offset = SEMIBLOCK * (1 + ((step - 1) % count));
     wrapped.copy(block, SEMIBLOCK, offset, offset + SEMIBLOCK);
     block = aes.update(block);
     block.writeInt32BE(block.readInt32BE(4) ^ step, 4);
@@ -77,7 +78,7 @@ function wrapInverse({ bits, key }, header, semiblocks) {
 
 /** @type {Record<string, Encrypt>} */
 const SUBSTITUTES = {
-  'pcbc': pcbc,
+  pcbc: pcbc,
   'cbc-cts': cbcCts,
   'wrap-inv': (spec, plaintext) => wrapInverse(spec, spec.iv, plaintext),
   'wrap-pad-inv': (spec, plaintext) => {
@@ -85,7 +86,7 @@ const SUBSTITUTES = {
     header.writeUInt32BE(plaintext.length, 4);
     return wrapInverse(spec, header, zeroPadded(plaintext, SEMIBLOCK));
   },
-  'siv': async ({ key }, plaintext) => {
+  siv: async ({ key }, plaintext) => {
     const tagFirst = (await import('@noble/ciphers/aes.js')).aessiv(key).encrypt(plaintext);
     return Buffer.concat([tagFirst.subarray(BLOCK), tagFirst.subarray(0, BLOCK)]);
   },

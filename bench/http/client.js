@@ -1,6 +1,7 @@
 'use strict';
 
-// Speaks just enough HTTP over a socket. The client of node:http costs as much as the server, and would hide it.
+// Speaks just enough HTTP over a socket. The client of node:http costs as much as the server, and
+// would hide it.
 
 const { once } = require('node:events');
 const net = require('node:net');
@@ -14,7 +15,8 @@ const END_OF_HEAD = '\r\n\r\n';
 
 /**
  * @param {Buffer} expected
- * @returns {(chunk: Buffer) => boolean} true once the response is complete; throws at the first wrong byte
+ * @returns {(chunk: Buffer) => boolean} true once the response is complete; throws at the first
+ *   wrong byte
  */
 function createResponseCheck(expected) {
   let head = Buffer.alloc(0);
@@ -29,7 +31,10 @@ function createResponseCheck(expected) {
         return false;
       }
       const text = bytes.toString('latin1', 0, end + 2);
-      if (!text.startsWith('HTTP/1.1 200 ') || !text.includes(`\r\nContent-Length: ${expected.length}\r\n`)) {
+      if (
+        !text.startsWith('HTTP/1.1 200 ') ||
+        !text.includes(`\r\nContent-Length: ${expected.length}\r\n`)
+      ) {
         throw new WrongOutputError('A server sent a wrong status or length');
       }
       body = bytes.subarray(end + END_OF_HEAD.length);
@@ -48,13 +53,19 @@ function createResponseCheck(expected) {
  * @param {number} port
  * @param {() => Exchange | undefined} next
  * @param {number[]} latenciesMs receives one for each exchange
- * @returns {Promise<() => Promise<void>>} once connected: runs exchanges until `next` has no more, then closes
+ * @returns {Promise<() => Promise<void>>} once connected: runs exchanges until `next` has no more,
+ *   then closes
  */
 async function connect(port, next, latenciesMs) {
   let check = createResponseCheck(Buffer.alloc(0));
   let sentAt = 0;
   const buffer = Buffer.allocUnsafe(2 ** 18);
-  const socket = net.connect({ host: HOST, port, noDelay: true, onread: { buffer, callback: receive } });
+  const socket = net.connect({
+    host: HOST,
+    port,
+    noDelay: true,
+    onread: { buffer, callback: receive },
+  });
   socket.setTimeout(TIMEOUT_MS, () => socket.destroy(new Error('A server stopped answering')));
   socket.on('end', () => socket.destroy(new Error('A server closed its connection')));
 
@@ -98,8 +109,13 @@ async function runLoad(port, exchanges, { connections, durationMs, maxRequests }
   let sent = 0;
   let start = 0;
   const isOver = () => sent >= maxRequests || performance.now() - start >= durationMs;
-  const next = () => sent > 0 && sent % exchanges.length === 0 && isOver() ? undefined : exchanges[sent++ % exchanges.length];
-  const runs = await Promise.all(Array.from({ length: connections }, () => connect(port, next, latenciesMs)));
+  const next = () =>
+    sent > 0 && sent % exchanges.length === 0 && isOver()
+      ? undefined
+      : exchanges[sent++ % exchanges.length];
+  const runs = await Promise.all(
+    Array.from({ length: connections }, () => connect(port, next, latenciesMs)),
+  );
   start = performance.now();
   await Promise.all(runs.map((run) => run()));
   return { elapsedMs: performance.now() - start, latenciesMs };

@@ -1,15 +1,20 @@
 'use strict';
 
-// The server's process. It answers GET /SIZE/IV with that many bytes of its content, encrypted, and then the tag.
+// The server's process. It answers GET /SIZE/IV with that many bytes of its content, encrypted, and
+// then the tag.
 
 const http = require('node:http');
 
-/** @typedef {{ library: string, cipher: import('node:crypto').CipherGCMTypes, key: Buffer, content: Buffer }} Setup */
+/**
+ * @typedef {{ library: string, cipher: import('node:crypto').CipherGCMTypes, key: Buffer, content:
+ *   Buffer }} Setup
+ */
 
 process.once('disconnect', () => process.exit());
 
 process.once('message', (/** @type {Setup} */ { library, cipher: name, key, content }) => {
-  const { createCipheriv } = library === 'aesni' ? require('../../lib/index.js') : require('node:crypto');
+  const { createCipheriv } =
+    library === 'aesni' ? require('../../lib/index.js') : require('node:crypto');
   const server = http.createServer((request, response) => {
     const [, size, iv] = String(request.url).split('/');
     const cipher = createCipheriv(name, key, Buffer.from(iv, 'hex'));
@@ -21,5 +26,7 @@ process.once('message', (/** @type {Setup} */ { library, cipher: name, key, cont
     response.write(body);
     response.end(tag);
   });
-  server.listen(0, '127.0.0.1', () => process.send?.(/** @type {import('node:net').AddressInfo} */ (server.address()).port));
+  server.listen(0, '127.0.0.1', () =>
+    process.send?.(/** @type {import('node:net').AddressInfo} */ (server.address()).port),
+  );
 });

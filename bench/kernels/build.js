@@ -20,8 +20,12 @@ const TIMEOUT_MS = 300_000;
  * @returns {string | undefined} what went wrong
  */
 function runTool(tool, args) {
-  const { error, status, stderr } = spawnSync(tool, args, { encoding: 'utf8', timeout: TIMEOUT_MS });
-  if (error) return 'code' in error && error.code === 'ENOENT' ? `${tool} is not installed` : error.message;
+  const { error, status, stderr } = spawnSync(tool, args, {
+    encoding: 'utf8',
+    timeout: TIMEOUT_MS,
+  });
+  if (error)
+    return 'code' in error && error.code === 'ENOENT' ? `${tool} is not installed` : error.message;
   if (status === 0) return undefined;
   return `${tool} failed: ${/\berror\b:? *(.*)/.exec(stderr)?.[1] ?? stderr.trim().split('\n')[0]}`;
 }
@@ -53,8 +57,18 @@ function buildCpp(name, libraries = []) {
 function buildRing() {
   const manifest = path.join(SOURCES, 'ring', 'Cargo.toml');
   const folder = path.join(CACHE, 'ring');
-  const problem = runTool('cargo', ['build', '--release', '--locked', '--manifest-path', manifest, '--target-dir', folder]);
-  return problem ? { problem } : { program: { command: path.join(folder, 'release', `ring-peer${EXTENSION}`) } };
+  const problem = runTool('cargo', [
+    'build',
+    '--release',
+    '--locked',
+    '--manifest-path',
+    manifest,
+    '--target-dir',
+    folder,
+  ]);
+  return problem
+    ? { problem }
+    : { program: { command: path.join(folder, 'release', `ring-peer${EXTENSION}`) } };
 }
 
 module.exports = { buildCpp, buildRing };

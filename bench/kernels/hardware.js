@@ -10,23 +10,25 @@ const { race } = require('./rounds.js');
 /**
  * @typedef {import('./rounds.js').Entrant} Entrant
  * @typedef {import('../run.js').Measured} Measured
- *
  * @typedef {object} Hardware
  * @property {number} cycleNs
  * @property {number} vectorBits
- * @property {number} blockLatencyNs of one 128-bit round, which is what a single serial stream waits for
+ * @property {number} blockLatencyNs of one 128-bit round, which is what a single serial stream
+ *   waits for
  * @property {number} vectorLatencyNs
  * @property {number} vectorIntervalNs between independent rounds
  */
 
 /** @type {Record<string, number | undefined>} */
 const VECTOR_BITS = { aesni: 128, avx: 128, vaes256: 256, vaes512: 512 };
-// No x86 processor multiplies in fewer cycles, so neither chain can overstate the clock, and the faster is the nearer.
+// No x86 processor multiplies in fewer cycles, so neither chain can overstate the clock, and the
+// faster is the nearer.
 const MULTIPLY_CYCLES = 3;
 
 /**
  * @param {typeof import('./resident.js').startResident} start
- * @returns {Promise<{ entrants: Entrant[], problem?: string, read: (timings: Measured['timings']) => Hardware | undefined }>}
+ * @returns {Promise<{ entrants: Entrant[], problem?: string, read: (timings: Measured['timings'])
+ *   => Hardware | undefined }>}
  */
 async function enterProbe(start) {
   const vectorBits = VECTOR_BITS[info().backend] ?? 0;
@@ -40,7 +42,13 @@ async function enterProbe(start) {
   const entrants = [];
   /** @type {Record<string, number>} */
   const instructions = {};
-  for (const name of new Set(['add', 'multiply', 'latency128', `latency${vectorBits}`, `throughput${vectorBits}`])) {
+  for (const name of new Set([
+    'add',
+    'multiply',
+    'latency128',
+    `latency${vectorBits}`,
+    `throughput${vectorBits}`,
+  ])) {
     const { reply, time } = await probe.add(name);
     instructions[name] = Number(reply);
     entrants.push({ name, time: async (calls) => (await time(calls))[0] });
@@ -73,7 +81,9 @@ function raceWithProbe(rows, timeMs) {
     const hardware = read(probeTimings);
     return rowTimings.map((timings) => {
       const [[, subject], ...peers] = Object.entries(timings);
-      const ratios = Object.fromEntries(peers.map(([name, { bestNs }]) => [name, bestNs / subject.bestNs]));
+      const ratios = Object.fromEntries(
+        peers.map(([name, { bestNs }]) => [name, bestNs / subject.bestNs]),
+      );
       return { timings, ratios, figures: { ...hardware }, problems: problem ? [problem] : [] };
     });
   });

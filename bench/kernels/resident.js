@@ -1,6 +1,7 @@
 'use strict';
 
-// A child process that stays for a whole race and runs a short round on request. It answers each line with a line:
+// A child process that stays for a whole race and runs a short round on request. It answers each
+// line with a line:
 //   add ARGUMENTS...   prepares the next job, numbered from 0; the reply is what its output is checked by
 //   time JOB CALLS     one call to warm the caches, then CALLS timed ones; the reply is their nanoseconds
 // The child exits when its input ends.
@@ -18,7 +19,10 @@ const { createInterface } = require('node:readline');
  * @param {Program} program
  */
 function startResident(name, { command, args = [], env }) {
-  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
+  const child = spawn(command, args, {
+    env: { ...process.env, ...env },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const replies = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   // Either failure also ends the replies, and is reported there.
   child.on('error', () => {});
@@ -39,7 +43,10 @@ function startResident(name, { command, args = [], env }) {
       const job = jobCount++;
       return {
         reply: await ask('add', ...words),
-        /** @type {(calls: number) => Promise<number[]>} the nanoseconds, and whatever else the child replied */
+        /**
+         * @type {(calls: number) => Promise<number[]>} the nanoseconds, and whatever else the child
+         *   replied
+         */
         time: async (calls) => (await ask('time', job, calls)).split(' ').map(Number),
       };
     },

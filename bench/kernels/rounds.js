@@ -10,7 +10,8 @@ const { unshared } = require('../unshared.js');
  * A contender, here or in another process, whose output has been checked.
  * @typedef {object} Entrant
  * @property {string} name
- * @property {(calls: number) => number | Promise<number>} time gives the nanoseconds of that many calls
+ * @property {(calls: number) => number | Promise<number>} time gives the nanoseconds of that many
+ *   calls
  * @property {number} [roundMs]
  */
 
@@ -56,7 +57,7 @@ function createLane({ name, time, roundMs = ROUND_MS }) {
   /** @type {import('../measure.js').Round[]} */
   const rounds = [];
   async function runRound() {
-    const callsMs = await time(calls) / 1e6;
+    const callsMs = (await time(calls)) / 1e6;
     rounds.push({ calls, callsMs, totalMs: callsMs });
     bestMs = Math.min(bestMs, callsMs / calls);
     calls = Math.max(1, Math.min(16 * calls, Math.round(roundMs / bestMs)));
@@ -65,7 +66,8 @@ function createLane({ name, time, roundMs = ROUND_MS }) {
 }
 
 /**
- * Gives every entrant of every row one round in each pass, so that all of them meet the same quiet moments.
+ * Gives every entrant of every row one round in each pass, so that all of them meet the same quiet
+ * moments.
  * @param {Entrant[][]} rows
  * @param {number} timeMs for each entrant
  * @returns {Promise<Record<string, Timing>[]>} for each row, by name
@@ -76,7 +78,10 @@ async function race(rows, timeMs) {
     for (const { runRound } of shuffled(lanes.flat())) await runRound();
   }
   return lanes.map((row) =>
-    Object.fromEntries(row.map(({ name, rounds }) => [name, summarize(rounds.slice(WARM_UP_PASSES))])));
+    Object.fromEntries(
+      row.map(({ name, rounds }) => [name, summarize(rounds.slice(WARM_UP_PASSES))]),
+    ),
+  );
 }
 
 module.exports = { createTimer, enter, race };

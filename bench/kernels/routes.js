@@ -4,7 +4,14 @@
 
 const { createKey } = require('../../lib/index.js');
 const { hasBytes } = require('../ciphers/contenders.js');
-const { createMessage, createMessages, fillsOutputs, keyContender, manyContender, useThreads } = require('../keys/contenders.js');
+const {
+  createMessage,
+  createMessages,
+  fillsOutputs,
+  keyContender,
+  manyContender,
+  useThreads,
+} = require('../keys/contenders.js');
 const { specFor } = require('../keys/grid.js');
 const { unshared } = require('../unshared.js');
 
@@ -19,11 +26,16 @@ const UNPADDED = { padding: false };
 
 /** @param {Params} params */
 function pointOf({ mode, bits, direction, size }) {
-  return { spec: specFor(String(mode), Number(bits)), direction: /** @type {Direction} */ (direction), size: Number(size) };
+  return {
+    spec: specFor(String(mode), Number(bits)),
+    direction: /** @type {Direction} */ (direction),
+    size: Number(size),
+  };
 }
 
 /** @type {Route} */
-const prepared = async (name, params) => keyContender(name, await createMessage(pointOf(params), UNPADDED), 1);
+const prepared = async (name, params) =>
+  keyContender(name, await createMessage(pointOf(params), UNPADDED), 1);
 
 /** @type {Route} */
 const batch = async (name, params) =>
@@ -63,7 +75,8 @@ function encryptInPlaceCall({ key, iv, data: plaintext, output }, size) {
 }
 
 /**
- * Each call turns the text back into what it was before the last one, so two tags in turn keep every call authentic.
+ * Each call turns the text back into what it was before the last one, so two tags in turn keep
+ * every call authentic.
  * @param {Item} item
  * @param {number} size
  */
@@ -72,7 +85,7 @@ function decryptInPlaceCall({ key, iv, data }, size) {
   const tags = [data, key.encrypt(iv, output)].map((sealed) => Buffer.from(sealed.subarray(size)));
   let turn = 1;
   return () => {
-    data.set(tags[turn ^= 1], size);
+    data.set(tags[(turn ^= 1)], size);
     return key.decrypt(iv, data, { output });
   };
 }
@@ -81,7 +94,10 @@ function decryptInPlaceCall({ key, iv, data }, size) {
 const inPlace = async (name, params) => {
   const point = pointOf(params);
   const { item, expected } = await createMessage(point);
-  const call = unshared(point.direction === 'encrypt' ? encryptInPlaceCall : decryptInPlaceCall)(item, point.size);
+  const call = unshared(point.direction === 'encrypt' ? encryptInPlaceCall : decryptInPlaceCall)(
+    item,
+    point.size,
+  );
   return { name, call, isCorrect: hasBytes(expected), prepare: useThreads(1) };
 };
 

@@ -1,16 +1,25 @@
 'use strict';
 
-// The timed calls of prepared keys. Each function is copied by `unshared`, so it may use only its parameters.
+// The timed calls of prepared keys. Each function is copied by `unshared`, so it may use only its
+// parameters.
 
 /**
  * @typedef {import('../../lib/index.js').AesKey} AesKey
  * @typedef {{ key: AesKey, iv: Buffer | null, data: Buffer, output: Buffer }} Item
  */
 
-/** @type {Record<import('../ciphers/implementations.js').Direction, (item: Item) => () => Buffer>} */
+/**
+ * @type {Record<import('../ciphers/implementations.js').Direction, (item: Item) => () => Buffer>}
+ */
 const KEY_CALLS = {
-  encrypt: ({ key, iv, data, output }) => () => key.encrypt(iv, data, { output }),
-  decrypt: ({ key, iv, data, output }) => () => key.decrypt(iv, data, { output }),
+  encrypt:
+    ({ key, iv, data, output }) =>
+    () =>
+      key.encrypt(iv, data, { output }),
+  decrypt:
+    ({ key, iv, data, output }) =>
+    () =>
+      key.decrypt(iv, data, { output }),
 };
 
 /**

@@ -24,7 +24,8 @@ async function createMessage({ spec, direction, size }, { padding = true } = {})
   const plaintext = randomBytes(size);
   let sealed = await referenceEncrypt(spec, plaintext);
   if (mode.padded && !padding) sealed = sealed.subarray(0, size);
-  if (mode.name === 'siv') sealed = Buffer.concat([sealed.subarray(size), sealed.subarray(0, size)]);
+  if (mode.name === 'siv')
+    sealed = Buffer.concat([sealed.subarray(size), sealed.subarray(0, size)]);
   const [input, expected] = direction === 'encrypt' ? [plaintext, sealed] : [sealed, plaintext];
   // Until it is decrypted, a padded message may be as long as its ciphertext.
   const room = direction === 'decrypt' && mode.tagLength === 0 ? input.length : expected.length;
@@ -44,12 +45,16 @@ async function createMessage({ spec, direction, size }, { padding = true } = {})
  * @returns {Promise<Message[]>} each under a key of its own
  */
 function createMessages({ spec: { mode, bits }, direction, size }, count, options) {
-  return Promise.all(Array.from({ length: count }, () =>
-    createMessage({ spec: createCipherSpec(mode, bits), direction, size }, options)));
+  return Promise.all(
+    Array.from({ length: count }, () =>
+      createMessage({ spec: createCipherSpec(mode, bits), direction, size }, options),
+    ),
+  );
 }
 
 /**
- * Contenders share their buffers, so the check clears the output: the next one must fill it for itself.
+ * Contenders share their buffers, so the check clears the output: the next one must fill it for
+ * itself.
  * @param {Message[]} messages
  * @returns {Contender['isCorrect']}
  */
@@ -73,7 +78,12 @@ const useThreads = (threads) => () => aesni.configure({ threads });
  */
 function keyContender(name, message, threads) {
   const call = unshared(KEY_CALLS[message.direction])(message.item);
-  return { name, call, isCorrect: fillsOutputs([message]), prepare: threads ? useThreads(threads) : undefined };
+  return {
+    name,
+    call,
+    isCorrect: fillsOutputs([message]),
+    prepare: threads ? useThreads(threads) : undefined,
+  };
 }
 
 /**
@@ -84,7 +94,10 @@ function keyContender(name, message, threads) {
  */
 function manyContender(name, messages, threads) {
   const many = messages[0].direction === 'encrypt' ? aesni.encryptMany : aesni.decryptMany;
-  const call = unshared(manyCall)(many, messages.map(({ item }) => item));
+  const call = unshared(manyCall)(
+    many,
+    messages.map(({ item }) => item),
+  );
   return { name, call, isCorrect: fillsOutputs(messages), prepare: useThreads(threads) };
 }
 
@@ -94,7 +107,10 @@ function manyContender(name, messages, threads) {
  * @returns {Contender}
  */
 function oneByOneContender(name, messages) {
-  const call = unshared(oneByOneCall)(messages[0].direction, messages.map(({ item }) => item));
+  const call = unshared(oneByOneCall)(
+    messages[0].direction,
+    messages.map(({ item }) => item),
+  );
   return { name, call, isCorrect: fillsOutputs(messages), prepare: useThreads(1) };
 }
 

@@ -32,7 +32,12 @@ function specFor(name, bits) {
  */
 function pointAt(spec, direction, size) {
   const params = { mode: spec.mode.name, bits: spec.bits, direction, size };
-  return { spec, direction, size, row: { group: `${spec.name} ${direction}`, label: formatSize(size), params, bytes: size } };
+  return {
+    spec,
+    direction,
+    size,
+    row: { group: `${spec.name} ${direction}`, label: formatSize(size), params, bytes: size },
+  };
 }
 
 /**
@@ -45,9 +50,18 @@ function grid(options, defaults) {
   return (options.modes ?? defaults.modes)
     .flatMap((name) => (options.bits ?? defaults.bits).map((bits) => specFor(name, bits)))
     .filter(({ mode, bits }) => mode.bits.includes(bits))
-    .flatMap((spec) => directions.flatMap((direction) => (options.sizes ?? defaults.sizes)
-      .filter((size) => size >= spec.mode.minSize && size <= spec.mode.maxSize && size % spec.mode.sizeStep === 0)
-      .map((size) => pointAt(spec, direction, size))));
+    .flatMap((spec) =>
+      directions.flatMap((direction) =>
+        (options.sizes ?? defaults.sizes)
+          .filter(
+            (size) =>
+              size >= spec.mode.minSize &&
+              size <= spec.mode.maxSize &&
+              size % spec.mode.sizeStep === 0,
+          )
+          .map((size) => pointAt(spec, direction, size)),
+      ),
+    );
 }
 
 module.exports = { grid, pointAt, specFor };

@@ -45,63 +45,75 @@ const CALLS = [
     title: 'Buffers',
     mode: 'gcm',
     direction: 'encrypt',
-    bind: (library, { key, nonce, bytes }) => () => {
-      const cipher = library.createCipheriv('aes-256-gcm', key, nonce);
-      return [cipher.update(bytes), cipher.final(), cipher.getAuthTag()];
-    },
+    bind:
+      (library, { key, nonce, bytes }) =>
+      () => {
+        const cipher = library.createCipheriv('aes-256-gcm', key, nonce);
+        return [cipher.update(bytes), cipher.final(), cipher.getAuthTag()];
+      },
   },
   {
     name: 'to-base64',
     title: 'Strings, utf8 to base64',
     mode: 'gcm',
     direction: 'encrypt',
-    bind: (library, { key, nonce, text }) => () => {
-      const cipher = library.createCipheriv('aes-256-gcm', key, nonce);
-      const token = cipher.update(text, 'utf8', 'base64') + cipher.final('base64');
-      return [token, cipher.getAuthTag()];
-    },
+    bind:
+      (library, { key, nonce, text }) =>
+      () => {
+        const cipher = library.createCipheriv('aes-256-gcm', key, nonce);
+        const token = cipher.update(text, 'utf8', 'base64') + cipher.final('base64');
+        return [token, cipher.getAuthTag()];
+      },
   },
   {
     name: 'from-base64',
     title: 'Strings, base64 to utf8',
     mode: 'gcm',
     direction: 'decrypt',
-    bind: (library, { key, nonce, token, tag }) => () => {
-      const decipher = library.createDecipheriv('aes-256-gcm', key, nonce);
-      decipher.setAuthTag(tag);
-      return decipher.update(token, 'base64', 'utf8') + decipher.final('utf8');
-    },
+    bind:
+      (library, { key, nonce, token, tag }) =>
+      () => {
+        const decipher = library.createDecipheriv('aes-256-gcm', key, nonce);
+        decipher.setAuthTag(tag);
+        return decipher.update(token, 'base64', 'utf8') + decipher.final('utf8');
+      },
   },
   {
     name: 'to-hex',
     title: 'Strings in CBC, utf8 to hex',
     mode: 'cbc',
     direction: 'encrypt',
-    bind: (library, { key, iv, text }) => () => {
-      const cipher = library.createCipheriv('aes-256-cbc', key, iv);
-      return cipher.update(text, 'utf8', 'hex') + cipher.final('hex');
-    },
+    bind:
+      (library, { key, iv, text }) =>
+      () => {
+        const cipher = library.createCipheriv('aes-256-cbc', key, iv);
+        return cipher.update(text, 'utf8', 'hex') + cipher.final('hex');
+      },
   },
   {
     name: 'kept-key',
     title: 'A kept KeyObject, with AAD',
     mode: 'gcm',
     direction: 'encrypt',
-    bind: (library, { keyObject, nonce, aad, bytes }) => () => {
-      const cipher = library.createCipheriv('aes-256-gcm', keyObject, nonce);
-      cipher.setAAD(aad);
-      return [cipher.update(bytes), cipher.final(), cipher.getAuthTag()];
-    },
+    bind:
+      (library, { keyObject, nonce, aad, bytes }) =>
+      () => {
+        const cipher = library.createCipheriv('aes-256-gcm', keyObject, nonce);
+        cipher.setAAD(aad);
+        return [cipher.update(bytes), cipher.final(), cipher.getAuthTag()];
+      },
   },
   {
     name: 'new-key',
     title: 'A new KeyObject each time',
     mode: 'gcm',
     direction: 'encrypt',
-    bind: (library, { createSecretKey, key, nonce, bytes }) => () => {
-      const cipher = library.createCipheriv('aes-256-gcm', createSecretKey(key), nonce);
-      return [cipher.update(bytes), cipher.final(), cipher.getAuthTag()];
-    },
+    bind:
+      (library, { createSecretKey, key, nonce, bytes }) =>
+      () => {
+        const cipher = library.createCipheriv('aes-256-gcm', createSecretKey(key), nonce);
+        return [cipher.update(bytes), cipher.final(), cipher.getAuthTag()];
+      },
   },
 ];
 

@@ -49,29 +49,33 @@ function measureHttp(size, timeMs) {
   const { key, session, reply } = createExchange(size);
   const agent = new http.Agent({ keepAlive: true, maxSockets: 1, timeout: TIMEOUT_MS });
 
-  return compareProcesses(require.resolve('./http-program.js'), async (ask, name) => {
-    const { port } = await ask({ key });
-    const send = () => get({ host: '127.0.0.1', port, agent, headers: { session } });
-    /** @param {string} body */
-    const check = (body) => {
-      if (body !== reply) throw new WrongOutputError(`The server with ${name} answered wrongly`);
-    };
-    for (let i = 0; i < timeMs * WARM_UP_REQUESTS_A_MS; i++) check(await send());
+  return compareProcesses(
+    require.resolve('./http-program.js'),
+    async (ask, name) => {
+      const { port } = await ask({ key });
+      const send = () => get({ host: '127.0.0.1', port, agent, headers: { session } });
+      /** @param {string} body */
+      const check = (body) => {
+        if (body !== reply) throw new WrongOutputError(`The server with ${name} answered wrongly`);
+      };
+      for (let i = 0; i < timeMs * WARM_UP_REQUESTS_A_MS; i++) check(await send());
 
-    return async () => {
-      /** @type {Promise<string>[]} */
-      const bodies = [];
-      const start = await ask({});
-      await pace(REQUESTS_A_ROUND, () => {
-        const body = send();
-        // A failure is reported when the round ends.
-        body.catch(() => {});
-        bodies.push(body);
-      });
-      (await Promise.all(bodies)).forEach(check);
-      return (await ask({}) - start) / REQUESTS_A_ROUND;
-    };
-  }, timeMs / 8).finally(() => agent.destroy());
+      return async () => {
+        /** @type {Promise<string>[]} */
+        const bodies = [];
+        const start = await ask({});
+        await pace(REQUESTS_A_ROUND, () => {
+          const body = send();
+          // A failure is reported when the round ends.
+          body.catch(() => {});
+          bodies.push(body);
+        });
+        (await Promise.all(bodies)).forEach(check);
+        return ((await ask({})) - start) / REQUESTS_A_ROUND;
+      };
+    },
+    timeMs / 8,
+  ).finally(() => agent.destroy());
 }
 
 module.exports = { measureHttp };

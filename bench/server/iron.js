@@ -24,20 +24,24 @@ async function measureIron(size, timeMs) {
   const session = { user: 'x'.repeat(size - JSON.stringify({ user: '' }).length) };
   const password = randomBytes(32).toString('hex');
 
-  return compareProcesses(require.resolve('./iron-program.js'), async (ask, name) => {
-    /** @param {number} count */
-    async function run(count) {
-      const { spentMs, sealed, unsealed } = await ask({ session, password, count });
-      // This process unseals with node:crypto, so two faults cannot cancel out.
-      const reference = await Iron.unseal(sealed, password, Iron.defaults).catch(() => undefined);
-      if (![unsealed, reference].every((value) => isDeepStrictEqual(value, session))) {
-        throw new WrongOutputError(`@hapi/iron with ${name} gave a wrong output`);
+  return compareProcesses(
+    require.resolve('./iron-program.js'),
+    async (ask, name) => {
+      /** @param {number} count */
+      async function run(count) {
+        const { spentMs, sealed, unsealed } = await ask({ session, password, count });
+        // This process unseals with node:crypto, so two faults cannot cancel out.
+        const reference = await Iron.unseal(sealed, password, Iron.defaults).catch(() => undefined);
+        if (![unsealed, reference].every((value) => isDeepStrictEqual(value, session))) {
+          throw new WrongOutputError(`@hapi/iron with ${name} gave a wrong output`);
+        }
+        return spentMs / count;
       }
-      return spentMs / count;
-    }
-    await run(Math.ceil(timeMs * WARM_UP_PAIRS_A_MS));
-    return () => run(PAIRS_A_ROUND);
-  }, timeMs / 6);
+      await run(Math.ceil(timeMs * WARM_UP_PAIRS_A_MS));
+      return () => run(PAIRS_A_ROUND);
+    },
+    timeMs / 6,
+  );
 }
 
 module.exports = { measureIron };

@@ -9,7 +9,7 @@ const { alternate } = require('./rounds.js');
 /** @typedef {(question: object) => Promise<any>} Ask sends a message, and gives the reply */
 
 const EXEC_ARGV = {
-  'aesni': ['--require', require.resolve('../../lib/register.js')],
+  aesni: ['--require', require.resolve('../../lib/register.js')],
   'node:crypto': [],
 };
 
@@ -43,8 +43,9 @@ function start(program, name, execArgv) {
 async function compareProcesses(program, prepare, roundCount) {
   const processes = Object.entries(EXEC_ARGV).map(([name, argv]) => start(program, name, argv));
   try {
-    const runners = await Promise.all(processes.map(async ({ name, ask }) =>
-      ({ name, runRound: await prepare(ask, name) })));
+    const runners = await Promise.all(
+      processes.map(async ({ name, ask }) => ({ name, runRound: await prepare(ask, name) })),
+    );
     const timings = await alternate(runners, roundCount);
     return { timings, ratios: speedups(timings) };
   } finally {

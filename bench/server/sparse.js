@@ -35,8 +35,12 @@ async function measureSparse(contenders, timeMs) {
   await measure(contenders, { timeMs });
   await collectAllGarbage();
   const { idle, ...gross } = await alternate([...contenders, IDLE].map(createRunner), timeMs / 6);
-  const timings = Object.fromEntries(Object.entries(gross).map(([name, { roundsNs }]) =>
-    [name, summarizeSingles(roundsNs.map((ns, round) => (ns - idle.roundsNs[round]) / 1e6))]));
+  const timings = Object.fromEntries(
+    Object.entries(gross).map(([name, { roundsNs }]) => [
+      name,
+      summarizeSingles(roundsNs.map((ns, round) => (ns - idle.roundsNs[round]) / 1e6)),
+    ]),
+  );
 
   // One round's difference can be zero or less, so this row divides the medians.
   const [ours, theirs] = Object.values(timings).map(({ medianNs }) => medianNs);

@@ -1,7 +1,10 @@
 'use strict';
 
 const {
-  createMessages, manyContender, oneByOneContender, oneKeyContenders,
+  createMessages,
+  manyContender,
+  oneByOneContender,
+  oneKeyContenders,
 } = require('../keys/contenders.js');
 const { grid } = require('../keys/grid.js');
 const { KiB } = require('../units.js');
@@ -10,7 +13,10 @@ const MESSAGES = 16;
 const MANY = 'one batch';
 const ONE_BY_ONE = 'one by one';
 const DEFAULTS = {
-  modes: ['cbc', 'gcm'], bits: [128], directions: ['encrypt'], sizes: [64, KiB, 16 * KiB],
+  modes: ['cbc', 'gcm'],
+  bits: [128],
+  directions: ['encrypt'],
+  sizes: [64, KiB, 16 * KiB],
 };
 
 /**
@@ -38,13 +44,15 @@ const SHAPES = [
 
 /** @type {import('./index.js').Suite['plan']} */
 const plan = (options) => ({
-  cells: SHAPES.flatMap(({ keys, title, create }) => grid(options, DEFAULTS).map((point) => ({
-    group: `${point.row.group}, ${title}`,
-    label: `${MESSAGES} × ${point.row.label}`,
-    params: { ...point.row.params, keys },
-    bytes: MESSAGES * point.size,
-    createContenders: () => create(point),
-  }))),
+  cells: SHAPES.flatMap(({ keys, title, create }) =>
+    grid(options, DEFAULTS).map((point) => ({
+      group: `${point.row.group}, ${title}`,
+      label: `${MESSAGES} × ${point.row.label}`,
+      params: { ...point.row.params, keys },
+      bytes: MESSAGES * point.size,
+      createContenders: () => create(point),
+    })),
+  ),
   columns: [MANY, ONE_BY_ONE],
   notes: [
     `A call is all ${MESSAGES} messages.`,

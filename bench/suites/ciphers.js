@@ -27,12 +27,15 @@ const TOO_SLOW = 'too slow; ask with --size';
  * @param {LeaveOut} omit
  */
 function chooseCiphers({ modes, all, bits: keySizes = [256] }, omit) {
-  return MODES
-    .filter(({ name }) => modes ? modes.includes(name) : all || DEFAULT_MODES.includes(name))
+  return MODES.filter(({ name }) =>
+    modes ? modes.includes(name) : all || DEFAULT_MODES.includes(name),
+  )
     .flatMap((mode) => keySizes.map((bits) => createCipherSpec(mode, bits)))
     .filter(({ name, mode, bits }) => mode.bits.includes(bits) || omit(name, 'no such key size'))
     .filter((spec) => SUBJECT.supports(spec) || omit(spec.name, `not offered by ${SUBJECT.name}`))
-    .filter((spec) => canCheck(spec) || omit(spec.name, 'checking its output needs @noble/ciphers'));
+    .filter(
+      (spec) => canCheck(spec) || omit(spec.name, 'checking its output needs @noble/ciphers'),
+    );
 }
 
 /**
@@ -43,7 +46,8 @@ function chooseCiphers({ modes, all, bits: keySizes = [256] }, omit) {
 function chooseSizes({ name, minSize, maxSize, sizeStep, slowAbove }, { sizes }, omit) {
   return (sizes ?? DEFAULT_SIZES).filter((size) => {
     const what = `${name} at ${formatSize(size)}`;
-    if (size < minSize || size > maxSize || size % sizeStep !== 0) return omit(what, 'not a length the mode takes');
+    if (size < minSize || size > maxSize || size % sizeStep !== 0)
+      return omit(what, 'not a length the mode takes');
     return sizes || size <= slowAbove || omit(what, TOO_SLOW);
   });
 }
@@ -59,16 +63,22 @@ function planCipher(spec, peers, options, omit) {
   const { mode, bits } = spec;
   const sizes = chooseSizes(mode, options, omit);
   const directions = /** @type {Direction[]} */ (options.directions ?? ['encrypt', 'decrypt']);
-  const implementations = [SUBJECT, ...peers.filter((peer) =>
-    peer.supports(spec) || omit(mode.name, `no ${peer.name} equivalent`))];
+  const implementations = [
+    SUBJECT,
+    ...peers.filter((peer) => peer.supports(spec) || omit(mode.name, `no ${peer.name} equivalent`)),
+  ];
 
   /** @param {number} size */
-  const fastEnoughFor = (size) => implementations.filter(({ name, slowAbove = Infinity }) =>
-    options.sizes || size <= slowAbove || omit(`${name} at ${formatSize(size)}`, TOO_SLOW));
+  const fastEnoughFor = (size) =>
+    implementations.filter(
+      ({ name, slowAbove = Infinity }) =>
+        options.sizes || size <= slowAbove || omit(`${name} at ${formatSize(size)}`, TOO_SLOW),
+    );
 
   return directions.flatMap((direction) => {
     /**
-     * @type {(operation: string, size: number, label: string, create: import('./index.js').CreateContenders) => Cell}
+     * @type {(operation: string, size: number, label: string, create:
+     *   import('./index.js').CreateContenders) => Cell}
      */
     const cell = (operation, size, label, createContenders) => ({
       group: `${spec.name} ${direction}`,
@@ -79,11 +89,17 @@ function planCipher(spec, peers, options, omit) {
     });
     const cells = sizes.map((size) => {
       const chosen = fastEnoughFor(size);
-      return cell('message', size, formatSize(size), () => messageContenders(chosen, spec, direction, size));
+      return cell('message', size, formatSize(size), () =>
+        messageContenders(chosen, spec, direction, size),
+      );
     });
     if (mode.incremental && sizes.includes(UPDATE_SIZE)) {
       const label = `live ${formatSize(UPDATE_SIZE)}`;
-      cells.push(cell('update', UPDATE_SIZE, label, () => updateContenders(implementations, spec, direction)));
+      cells.push(
+        cell('update', UPDATE_SIZE, label, () =>
+          updateContenders(implementations, spec, direction),
+        ),
+      );
     }
     return cells;
   });
@@ -102,19 +118,25 @@ function plan(options) {
     return false;
   };
 
-  const peerNames = options.peers ?? (options.all || options.targets ? ['node'] : Object.keys(PEERS));
-  const peers = peerNames.map((name) => PEERS[name])
+  const peerNames =
+    options.peers ?? (options.all || options.targets ? ['node'] : Object.keys(PEERS));
+  const peers = peerNames
+    .map((name) => PEERS[name])
     .filter((peer) => peer !== PEERS.noble || hasNoble() || omit(peer.name, 'not installed'));
-  const cells = chooseCiphers(options, omit).flatMap((spec) => planCipher(spec, peers, options, omit));
+  const cells = chooseCiphers(options, omit).flatMap((spec) =>
+    planCipher(spec, peers, options, omit),
+  );
   const hasLiveRows = cells.some(({ params }) => params.operation === 'update');
   return {
     cells,
     columns: [SUBJECT, ...peers].map(({ name }) => name),
     notes: [
-      ...hasLiveRows ? ['A live row is one update() on a cipher that already exists.'] : [],
+      ...(hasLiveRows ? ['A live row is one update() on a cipher that already exists.'] : []),
       ...peers.flatMap(({ note }) => note ?? []),
     ],
-    omissions: [...omittedByReason].map(([why, omitted]) => `Left out (${why}): ${[...omitted].join(', ')}.`),
+    omissions: [...omittedByReason].map(
+      ([why, omitted]) => `Left out (${why}): ${[...omitted].join(', ')}.`,
+    ),
   };
 }
 

@@ -12,32 +12,46 @@ const ROUNDS = 9;
 const COMMAND = [process.execPath, path.join(__dirname, '..', '..', 'bin', 'aesni.js')];
 const KEY = '5a'.repeat(32);
 const IV = 'c3'.repeat(16);
-/** With this variable, Node spends a tenth of a second on certificates before any program starts. */
+/**
+ * With this variable, Node spends a tenth of a second on certificates before any program starts.
+ */
 const ENVIRONMENT = { ...process.env, NODE_EXTRA_CA_CERTS: undefined };
-const PEERS = { 'openssl enc': ['openssl', 'version'], 'dd': ['dd', '--version'] };
+const PEERS = { 'openssl enc': ['openssl', 'version'], dd: ['dd', '--version'] };
 
 /** @typedef {{ mode: string, direction: string, size: number }} Point */
 
-/** Each command reads the file `in` and writes the file `out`. @param {string} mode @param {string} direction */
+/**
+ * Each command reads the file `in` and writes the file `out`.
+ * @param {string} mode
+ * @param {string} direction
+ */
 function commandsFor(mode, direction) {
   const raw = mode === 'gcm' ? [] : ['--cipher', `aes-256-${mode}`, '--iv', IV];
   const openssl = ['openssl', 'enc', `-${direction[0]}`, `-aes-256-${mode}`, '-K', KEY, '-iv', IV];
   return {
-    'aesni': [...COMMAND, direction, '--key-file', 'key', ...raw, '--out', 'out', 'in'],
+    aesni: [...COMMAND, direction, '--key-file', 'key', ...raw, '--out', 'out', 'in'],
     'openssl enc': mode === 'gcm' ? undefined : [...openssl, '-in', 'in', '-out', 'out'],
-    'dd': ['dd', 'bs=1M', 'if=in', 'of=out'],
+    dd: ['dd', 'bs=1M', 'if=in', 'of=out'],
   };
 }
 
 /** @param {string} file */
 const digestOf = (file) => crypto.createHash('sha256').update(fs.readFileSync(file)).digest('hex');
 
-/** @param {Point} point @param {string[]} columns @param {string} cwd */
+/**
+ * @param {Point} point
+ * @param {string[]} columns
+ * @param {string} cwd
+ */
 async function measureIn({ mode, direction, size }, columns, cwd) {
   const [input, output] = ['in', 'out'].map((name) => path.join(cwd, name));
   /** @param {string[]} command */
-  const execute = ([program, ...args]) => execFileSync(program, args, { cwd, env: ENVIRONMENT, stdio: 'pipe' });
-  /** @param {string} way @param {string} file */
+  const execute = ([program, ...args]) =>
+    execFileSync(program, args, { cwd, env: ENVIRONMENT, stdio: 'pipe' });
+  /**
+   * @param {string} way
+   * @param {string} file
+   */
   const convert = (way, file) => {
     const command = commandsFor(mode, way).aesni.slice(0, -2);
     execute([...command, file, '--force', file]);
@@ -55,8 +69,12 @@ async function measureIn({ mode, direction, size }, columns, cwd) {
   }
   const prepare = () => fs.rmSync(output, { force: true });
   const contenders = Object.entries(commandsFor(mode, direction)).flatMap(([name, command]) =>
-    (command && columns.includes(name) ? [{ name, call: () => execute(command), times: /** @type {number[]} */ ([]) }] : []));
-  for (const { name, call } of contenders) await checkOutput({ name, call, prepare, isCorrect: () => isCorrect(name) });
+    command && columns.includes(name)
+      ? [{ name, call: () => execute(command), times: /** @type {number[]} */ ([]) }]
+      : [],
+  );
+  for (const { name, call } of contenders)
+    await checkOutput({ name, call, prepare, isCorrect: () => isCorrect(name) });
 
   for (let round = 0; round < ROUNDS; round++) {
     for (const { call, times } of shuffled(contenders)) {
@@ -66,11 +84,16 @@ async function measureIn({ mode, direction, size }, columns, cwd) {
       times.push(performance.now() - started);
     }
   }
-  const timings = Object.fromEntries(contenders.map(({ name, times }) => [name, summarizeSingles(times)]));
+  const timings = Object.fromEntries(
+    contenders.map(({ name, times }) => [name, summarizeSingles(times)]),
+  );
   return { timings, ratios: speedups(timings) };
 }
 
-/** @param {Point} point @param {string[]} columns */
+/**
+ * @param {Point} point
+ * @param {string[]} columns
+ */
 async function measureFiles(point, columns) {
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-bench-'));
   try {
@@ -83,10 +106,14 @@ async function measureFiles(point, columns) {
 /** @type {import('./index.js').Suite['plan']} */
 function plan({ modes, sizes = [512 * MiB], directions = ['encrypt', 'decrypt'] }) {
   const missing = Object.entries(PEERS)
-    .filter(([, [program, ...args]]) => spawnSync(program, args).status !== 0).map(([name]) => name);
+    .filter(([, [program, ...args]]) => spawnSync(program, args).status !== 0)
+    .map(([name]) => name);
   const columns = ['aesni', ...Object.keys(PEERS).filter((name) => !missing.includes(name))];
-  const points = ['gcm', 'ctr', 'cbc'].filter((mode) => modes?.includes(mode) ?? true)
-    .flatMap((mode) => directions.flatMap((direction) => sizes.map((size) => ({ mode, direction, size }))));
+  const points = ['gcm', 'ctr', 'cbc']
+    .filter((mode) => modes?.includes(mode) ?? true)
+    .flatMap((mode) =>
+      directions.flatMap((direction) => sizes.map((size) => ({ mode, direction, size }))),
+    );
   return {
     cells: points.map((point) => ({
       group: `${point.mode === 'gcm' ? 'segmented' : `aes-256-${point.mode}`} ${point.direction}`,

@@ -20,7 +20,12 @@ const ROUNDS = 15;
 const WARM_UP_ROUNDS = 3;
 const MAX_REQUESTS_A_ROUND = 50_000;
 /** @type {Mix} */
-const MIX = [{ size: 256, count: 60 }, { size: 4 * KiB, count: 30 }, { size: 64 * KiB, count: 9 }, { size: MiB, count: 1 }];
+const MIX = [
+  { size: 256, count: 60 },
+  { size: 4 * KiB, count: 30 },
+  { size: 64 * KiB, count: 9 },
+  { size: MiB, count: 1 },
+];
 
 /**
  * @param {string} library
@@ -39,17 +44,24 @@ function startServer(library, { name: cipher, key }, content) {
 }
 
 /**
- * The client chooses the IVs, so that checking a response is a comparison, not a decryption that would set the pace.
+ * The client chooses the IVs, so that checking a response is a comparison, not a decryption that
+ * would set the pace.
  * @param {CipherSpec} spec
  * @param {Buffer} content
  * @param {Mix} mix
  */
 function createExchanges(spec, content, mix) {
-  return shuffled(mix.flatMap(({ size, count }) => Array.from({ length: count }, () => {
-    const iv = crypto.randomBytes(spec.iv.length);
-    const body = Buffer.concat(encryptCall(crypto, { ...spec, iv }, content.subarray(0, size))());
-    return { path: `/${size}/${iv.toString('hex')}`, body };
-  })));
+  return shuffled(
+    mix.flatMap(({ size, count }) =>
+      Array.from({ length: count }, () => {
+        const iv = crypto.randomBytes(spec.iv.length);
+        const body = Buffer.concat(
+          encryptCall(crypto, { ...spec, iv }, content.subarray(0, size))(),
+        );
+        return { path: `/${size}/${iv.toString('hex')}`, body };
+      }),
+    ),
+  );
 }
 
 /** @param {number[]} values */
@@ -67,8 +79,11 @@ async function measureServers(spec, mix, durationMs) {
   const content = crypto.randomBytes(Math.max(...mix.map(({ size }) => size)));
   const exchanges = createExchanges(spec, content, mix);
   const limits = { connections: CONNECTIONS, durationMs, maxRequests: MAX_REQUESTS_A_ROUND };
-  const servers = LIBRARIES.map((name) =>
-    ({ name, ...startServer(name, spec, content), rounds: /** @type {Awaited<ReturnType<typeof runLoad>>[]} */ ([]) }));
+  const servers = LIBRARIES.map((name) => ({
+    name,
+    ...startServer(name, spec, content),
+    rounds: /** @type {Awaited<ReturnType<typeof runLoad>>[]} */ ([]),
+  }));
   try {
     await Promise.all(servers.map(({ port }) => port));
     for (let round = -WARM_UP_ROUNDS; round < ROUNDS; round++) {
@@ -80,12 +95,24 @@ async function measureServers(spec, mix, durationMs) {
   } finally {
     for (const { child } of servers) child.kill();
   }
-  const timings = Object.fromEntries(servers.map(({ name, rounds }) => [name, summarize(
-    rounds.map(({ elapsedMs, latenciesMs }) => ({ calls: latenciesMs.length, callsMs: elapsedMs, totalMs: elapsedMs })))]));
-  const figures = Object.fromEntries(servers.flatMap(({ name, rounds }) => [
-    [`${name} requestsPerSecond`, 1e9 / timings[name].medianNs],
-    [`${name} p99Ns`, 1e6 * percentile99(rounds.flatMap(({ latenciesMs }) => latenciesMs))],
-  ]));
+  const timings = Object.fromEntries(
+    servers.map(({ name, rounds }) => [
+      name,
+      summarize(
+        rounds.map(({ elapsedMs, latenciesMs }) => ({
+          calls: latenciesMs.length,
+          callsMs: elapsedMs,
+          totalMs: elapsedMs,
+        })),
+      ),
+    ]),
+  );
+  const figures = Object.fromEntries(
+    servers.flatMap(({ name, rounds }) => [
+      [`${name} requestsPerSecond`, 1e9 / timings[name].medianNs],
+      [`${name} p99Ns`, 1e6 * percentile99(rounds.flatMap(({ latenciesMs }) => latenciesMs))],
+    ]),
+  );
   return { timings, ratios: speedups(timings), figures };
 }
 
@@ -95,13 +122,15 @@ const plan = ({ sizes, bits: [bits] = [256] }) => {
   const mix = sizes?.map((size) => ({ size, count: 1 })) ?? MIX;
   const requests = mix.reduce((sum, { count }) => sum + count, 0);
   return {
-    cells: [{
-      group: `${spec.name} encrypt`,
-      label: 'responses',
-      params: { mode: 'gcm', bits, direction: 'encrypt', connections: CONNECTIONS },
-      bytes: mix.reduce((sum, { size, count }) => sum + size * count, 0) / requests,
-      measure: ({ timeMs }) => measureServers(spec, mix, timeMs),
-    }],
+    cells: [
+      {
+        group: `${spec.name} encrypt`,
+        label: 'responses',
+        params: { mode: 'gcm', bits, direction: 'encrypt', connections: CONNECTIONS },
+        bytes: mix.reduce((sum, { size, count }) => sum + size * count, 0) / requests,
+        measure: ({ timeMs }) => measureServers(spec, mix, timeMs),
+      },
+    ],
     columns: LIBRARIES,
     notes: [
       `The mix: ${mix.map(({ size, count }) => `${count} × ${formatSize(size)}`).join(', ')}. Every byte is checked.`,

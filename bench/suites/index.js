@@ -5,23 +5,25 @@
  * @typedef {object} Row
  * @property {string} group the heading that neighbouring rows share
  * @property {string} label
- * @property {Record<string, string | number>} params what targets select by, and what JSON readers filter by
+ * @property {Record<string, string | number>} params what targets select by, and what JSON readers
+ *   filter by
  * @property {number} bytes processed by one call
- * @property {string} [step] names the row in the progress line; neighbours that share it are one step
- *
- * @typedef {() => Promise<import('../measure.js').Contender[]>} CreateContenders the first is compared with the rest
- * @typedef {(options: { timeMs: number }) => Promise<import('../run.js').Measured>} Measure for what is not a plain call
+ * @property {string} [step] names the row in the progress line; neighbours that share it are one
+ *   step
+ * @typedef {() => Promise<import('../measure.js').Contender[]>} CreateContenders the first is
+ *   compared with the rest
+ * @typedef {(options: { timeMs: number }) => Promise<import('../run.js').Measured>} Measure for
+ *   what is not a plain call
  * @typedef {Row & ({ createContenders: CreateContenders } | { measure: Measure })} Cell
- *
  * @typedef {object} Plan
  * @property {Cell[]} cells
  * @property {string[]} columns the names of the contenders, including those that some cells lack
  * @property {string[]} notes how to read the table
  * @property {string[]} omissions what was left out, and why
- *
  * @typedef {object} Suite
  * @property {(options: import('../options.js').Options) => Plan | Promise<Plan>} plan
- * @property {(report: import('../run.js').SuiteReport) => string} [format] replaces the table of medians and ratios
+ * @property {(report: import('../run.js').SuiteReport) => string} [format] replaces the table of
+ *   medians and ratios
  */
 
 /**
@@ -41,7 +43,8 @@ const SUITES = [
   },
   {
     name: 'keys',
-    summary: "a prepared key with `output`, against node:crypto's create + update + final, with the tag",
+    summary:
+      "a prepared key with `output`, against node:crypto's create + update + final, with the tag",
     load: () => require('./keys.js'),
   },
   {
@@ -51,7 +54,8 @@ const SUITES = [
   },
   {
     name: 'stall',
-    summary: 'the longest event-loop stall during one large message: encryptAsync against node:crypto',
+    summary:
+      'the longest event-loop stall during one large message: encryptAsync against node:crypto',
     load: () => require('./stall.js'),
   },
   {
@@ -76,7 +80,8 @@ const SUITES = [
   },
   {
     name: 'kernels',
-    summary: "the kernels' best rounds, beside the hardware's limits, native peers and published figures",
+    summary:
+      "the kernels' best rounds, beside the hardware's limits, native peers and published figures",
     load: () => require('./kernels.js'),
   },
 ];

@@ -13,16 +13,21 @@ const { hasTarget } = require('../targets.js');
  */
 function planPart(name, options) {
   const part = PARTS[name]();
-  const rows = part.rows(options)
+  const rows = part
+    .rows(options)
     .map((row) => ({ ...row, params: { part: name, ...row.params } }))
     .filter(({ params }) => !options.targets || hasTarget('kernels', params, options));
   /** @type {ReturnType<typeof part.measure> | undefined} */
   let whole;
   return rows.map((row, i) => ({
     ...row,
-    step: part.rowByRow ? `${name}: ${row.group}, ${row.label}` : `${name}: ${rows.length} rows in turn`,
+    step: part.rowByRow
+      ? `${name}: ${row.group}, ${row.label}`
+      : `${name}: ${rows.length} rows in turn`,
     measure: async ({ timeMs }) =>
-      part.rowByRow ? (await part.measure([row], timeMs))[0] : (await (whole ??= part.measure(rows, timeMs)))[i],
+      part.rowByRow
+        ? (await part.measure([row], timeMs))[0]
+        : (await (whole ??= part.measure(rows, timeMs)))[i],
   }));
 }
 
@@ -39,11 +44,20 @@ const plan = (options) => ({
 
 /** @param {import('../run.js').SuiteReport} suite */
 function format({ results: all }) {
-  return [...groupBy(all, ({ params }) => params.part)].map(([name, results]) => {
-    const part = PARTS[name]();
-    const problems = new Set(results.flatMap((result) => result.problems ?? []));
-    return [part.title, ...formatHardware(results[0]), '', ...part.format(results), ...problems, ''].join('\n');
-  }).join('\n');
+  return [...groupBy(all, ({ params }) => params.part)]
+    .map(([name, results]) => {
+      const part = PARTS[name]();
+      const problems = new Set(results.flatMap((result) => result.problems ?? []));
+      return [
+        part.title,
+        ...formatHardware(results[0]),
+        '',
+        ...part.format(results),
+        ...problems,
+        '',
+      ].join('\n');
+    })
+    .join('\n');
 }
 
 module.exports = { plan, format };

@@ -6,7 +6,12 @@ const { createMessage, keyContender } = require('../keys/contenders.js');
 const { grid } = require('../keys/grid.js');
 const { KiB } = require('../units.js');
 
-const DEFAULTS = { modes: ['gcm'], bits: [256], directions: ['encrypt', 'decrypt'], sizes: [64, KiB, 16 * KiB] };
+const DEFAULTS = {
+  modes: ['gcm'],
+  bits: [256],
+  directions: ['encrypt', 'decrypt'],
+  sizes: [64, KiB, 16 * KiB],
+};
 
 /** @type {import('./index.js').Suite['plan']} */
 const plan = (options) => ({
@@ -14,11 +19,18 @@ const plan = (options) => ({
     ...row,
     createContenders: async () => [
       keyContender('aesni', await createMessage({ spec, direction, size })),
-      ...await messageContenders(PEERS.node.supports(spec) ? [PEERS.node] : [], spec, direction, size),
+      ...(await messageContenders(
+        PEERS.node.supports(spec) ? [PEERS.node] : [],
+        spec,
+        direction,
+        size,
+      )),
     ],
   })),
   columns: ['aesni', PEERS.node.name],
-  notes: ['The call is key.encrypt(iv, data, { output }), on Buffers from Buffer.from and Buffer.allocUnsafe.'],
+  notes: [
+    'The call is key.encrypt(iv, data, { output }), on Buffers from Buffer.from and Buffer.allocUnsafe.',
+  ],
   omissions: [],
 });
 

@@ -63,20 +63,26 @@ function rowOf({ name, title, mode, direction }, clock, size) {
 function plan({ modes, sizes, bits, directions }) {
   /** @type {Cell[]} */
   const cells = [
-    ...CALLS.flatMap((call) => (sizes ?? LOOP_SIZES).map((size) => ({
-      ...rowOf(call, 'loop', size),
-      createContenders: async () => callContenders(call, size),
-    }))),
-    ...CPU_ROWS.map((row) => /** @type {Cell} */ ({
-      ...rowOf(row, 'cpu', CPU_SIZE),
-      measure: ({ timeMs }) => row.measure(timeMs),
-    })),
+    ...CALLS.flatMap((call) =>
+      (sizes ?? LOOP_SIZES).map((size) => ({
+        ...rowOf(call, 'loop', size),
+        createContenders: async () => callContenders(call, size),
+      })),
+    ),
+    ...CPU_ROWS.map(
+      (row) =>
+        /** @type {Cell} */ ({
+          ...rowOf(row, 'cpu', CPU_SIZE),
+          measure: ({ timeMs }) => row.measure(timeMs),
+        }),
+    ),
   ];
   /** @type {[string, (string | number)[] | undefined][]} */
   const filters = Object.entries({ mode: modes, size: sizes, bits, direction: directions });
   return {
     cells: cells.filter(({ params }) =>
-      filters.every(([name, values]) => values?.includes(params[name]) ?? true)),
+      filters.every(([name, values]) => values?.includes(params[name]) ?? true),
+    ),
     columns: ['aesni', PEER],
     notes: [
       `AES-256-GCM unless a row says CBC. A ratio is against ${PEER}; above 1, aesni is faster.`,

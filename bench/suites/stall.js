@@ -47,7 +47,12 @@ async function measureStalls({ spec, size }) {
   const key = createKey(spec.name, spec.key);
   const calls = [() => key.encryptAsync(spec.iv, plaintext), encryptCall(crypto, spec, plaintext)];
   const isCorrect = hasBytes(Buffer.concat(encryptCall(crypto, spec, plaintext)()));
-  const contenders = COLUMNS.map((name, i) => ({ name, call: calls[i], isCorrect, stalls: /** @type {number[]} */ ([]) }));
+  const contenders = COLUMNS.map((name, i) => ({
+    name,
+    call: calls[i],
+    isCorrect,
+    stalls: /** @type {number[]} */ ([]),
+  }));
   for (const contender of contenders) await checkOutput(contender);
 
   for (let round = 0; round < ROUNDS; round++) {
@@ -56,7 +61,9 @@ async function measureStalls({ spec, size }) {
       stalls.push(await longestStall(call));
     }
   }
-  const timings = Object.fromEntries(contenders.map(({ name, stalls }) => [name, summarizeSingles(stalls)]));
+  const timings = Object.fromEntries(
+    contenders.map(({ name, stalls }) => [name, summarizeSingles(stalls)]),
+  );
   return { timings, ratios: speedups(timings) };
 }
 
@@ -64,7 +71,10 @@ async function measureStalls({ spec, size }) {
 const plan = (options) => ({
   cells: grid(options, DEFAULTS)
     // For SIV, the two put the tag at opposite ends.
-    .filter(({ spec, direction }) => direction === 'encrypt' && spec.mode.name !== 'siv' && offers(crypto, spec))
+    .filter(
+      ({ spec, direction }) =>
+        direction === 'encrypt' && spec.mode.name !== 'siv' && offers(crypto, spec),
+    )
     .map((point) => ({ ...point.row, measure: () => measureStalls(point) })),
   columns: COLUMNS,
   notes: [
@@ -80,7 +90,9 @@ function format({ columns, results }) {
   const rows = results.map(({ group, label, timings, ratios }) => [
     group,
     label,
-    ...columns.flatMap((name) => [timings[name].medianNs, Math.max(...timings[name].roundsNs)]).map(formatTime),
+    ...columns
+      .flatMap((name) => [timings[name].medianNs, Math.max(...timings[name].roundsNs)])
+      .map(formatTime),
     formatRatio(ratios[columns[1]]),
   ]);
   return `${formatLabelled(['', ...titles], rows)}\n`;

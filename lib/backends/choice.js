@@ -1,5 +1,6 @@
 'use strict';
-// Chooses, once, what does the work: the best tier of the addon, the one that AESNI_BACKEND names, or node:crypto.
+// Chooses, once, what does the work: the best tier of the addon, the one that AESNI_BACKEND names,
+// or node:crypto.
 const { codedError, invalidArgument } = require('../core/errors.js');
 const { loadAddon } = require('./native/load.js');
 
@@ -7,10 +8,14 @@ const { loadAddon } = require('./native/load.js');
 const TIERS = /** @type {const} */ (['aesni', 'avx', 'vaes256', 'vaes512']);
 
 /**
- * @typedef {{ name: (typeof TIERS)[number] | 'node', reason: string, addon?: import('./native/load.js').Addon }} Backend
+ * @typedef {{ name: (typeof TIERS)[number] | 'node', reason: string, addon?:
+ *   import('./native/load.js').Addon }} Backend
  */
 
-/** @param {readonly (typeof TIERS)[number][]} candidates best first @returns {Backend} */
+/**
+ * @param {readonly (typeof TIERS)[number][]} candidates best first
+ * @returns {Backend}
+ */
 function firstUsable(candidates) {
   const { addon, problem } = loadAddon();
   if (!addon) return { name: 'node', reason: problem };
@@ -27,7 +32,10 @@ function firstUsable(candidates) {
   return { name: 'node', reason: [...obstacles.keys()].join('; ') };
 }
 
-/** @param {string | undefined} wanted @returns {Backend} */
+/**
+ * @param {string | undefined} wanted
+ * @returns {Backend}
+ */
 function select(wanted) {
   if (wanted === 'node') return { name: 'node', reason: 'AESNI_BACKEND=node' };
   const forced = TIERS.find((name) => name === wanted);
@@ -36,7 +44,11 @@ function select(wanted) {
   }
   const backend = firstUsable(forced ? [forced] : [...TIERS].reverse());
   if (wanted && !backend.addon) {
-    throw codedError(Error, 'ERR_AESNI_BACKEND_UNAVAILABLE', `AESNI_BACKEND=${wanted} is unavailable: ${backend.reason}`);
+    throw codedError(
+      Error,
+      'ERR_AESNI_BACKEND_UNAVAILABLE',
+      `AESNI_BACKEND=${wanted} is unavailable: ${backend.reason}`,
+    );
   }
   return forced ? { ...backend, reason: `AESNI_BACKEND=${forced}` } : backend;
 }

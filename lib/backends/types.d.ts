@@ -24,8 +24,9 @@ export interface Session {
   addAad(aad: Uint8Array, plaintextLength?: number): number;
   setTag(tag: Uint8Array): void;
   /**
-   * `outputBytes` is exact, but for unwrapping with padding, where it is the most. A `transient` result may be a view
-   * of reused memory, which the caller reads and wipes before anything else runs.
+   * `outputBytes` is exact, but for unwrapping with padding, where it is the most. A `transient`
+   * result may be a view of reused memory, which the caller reads and wipes before anything else
+   * runs.
    */
   update(input: Uint8Array, outputBytes: number, transient?: boolean): Buffer | number;
   /** These two give the bytes written. `output` has room for them. */
@@ -73,7 +74,13 @@ export interface BackendKey {
   readonly destroyed: boolean;
   run(request: Request): Outcome;
   /** A short cut. Any failure but AUTH_FAILED has written nothing, and `run` is to be tried. */
-  runUnchecked?(decrypt: boolean, iv: Uint8Array, aad: Uint8Array | undefined, data: Uint8Array, output: Uint8Array): number;
+  runUnchecked?(
+    decrypt: boolean,
+    iv: Uint8Array,
+    aad: Uint8Array | undefined,
+    data: Uint8Array,
+    output: Uint8Array,
+  ): number;
   runAsync(request: Request, signal?: AbortSignal): Promise<Outcome>;
   destroy(): void;
 }
@@ -82,7 +89,10 @@ export interface BackendKey {
 export interface Engine {
   readonly scratch: Scratch;
   provides(algorithm: Algorithm): boolean;
-  /** What `openSession` takes in place of the secret of a KeyObject or CryptoKey, if that suits the algorithm. */
+  /**
+   * What `openSession` takes in place of the secret of a KeyObject or CryptoKey, if that suits the
+   * algorithm.
+   */
   keptKey(holder: unknown, algorithm: Algorithm): object | undefined;
   openSession(setup: Setup, secret: Uint8Array | object, iv: Uint8Array): Session | number;
   openKey(setup: KeySetup, secret: Uint8Array): BackendKey | number;

@@ -1,5 +1,6 @@
 'use strict';
-// Node turns an argument's bytes that are not UTF-8 into U+FFFD, which makes it another name or AAD.
+// Node turns an argument's bytes that are not UTF-8 into U+FFFD, which makes it another name or
+// AAD.
 const { isUtf8 } = require('node:buffer');
 const fs = require('node:fs');
 const { Failure } = require('./failure.js');
@@ -14,7 +15,8 @@ function readCommandLine() {
 }
 
 /**
- * @param {string} label @param {string | undefined} text
+ * @param {string} label
+ * @param {string | undefined} text
  * @param {boolean} isStored a change would last, so doubt is enough to refuse it
  */
 function requireUnchanged(label, text, isStored) {
@@ -23,7 +25,10 @@ function requireUnchanged(label, text, isStored) {
   if (given && !isUtf8(given)) throw new Failure('usage', `${label} is not valid UTF-8`);
   // npx and its like run on Node too, and have made the change before this process starts.
   if (isStored && (!given || process.env.npm_execpath)) {
-    throw new Failure('usage', `${label} is not valid UTF-8, or holds U+FFFD, which stands for that`);
+    throw new Failure(
+      'usage',
+      `${label} is not valid UTF-8, or holds U+FFFD, which stands for that`,
+    );
   }
 }
 

@@ -9,16 +9,16 @@ const TEXT = /** @type {const} */ ({ type: 'string' });
 const OPTIONS = /** @type {const} */ ({
   'key-file': TEXT,
   'password-file': TEXT,
-  'aad': TEXT,
+  aad: TEXT,
   'segment-size': TEXT,
-  'cipher': TEXT,
-  'iv': TEXT,
-  'iter': TEXT,
-  'out': { type: 'string', short: 'o' },
-  'force': { type: 'boolean', short: 'f' },
-  'quiet': { type: 'boolean', short: 'q' },
-  'help': { type: 'boolean', short: 'h' },
-  'version': { type: 'boolean', short: 'v' },
+  cipher: TEXT,
+  iv: TEXT,
+  iter: TEXT,
+  out: { type: 'string', short: 'o' },
+  force: { type: 'boolean', short: 'f' },
+  quiet: { type: 'boolean', short: 'q' },
+  help: { type: 'boolean', short: 'h' },
+  version: { type: 'boolean', short: 'v' },
 });
 const FILE_OPTIONS = ['out', 'force', 'quiet'];
 
@@ -33,7 +33,9 @@ function parse(args) {
   for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
     if (token.kind !== 'option') continue;
     if (/^(k|K|key|pass|password)$/.test(token.name)) {
-      throw usage('secrets are not taken on the command line, where others can see them: use --key-file or --password-file');
+      throw usage(
+        'secrets are not taken on the command line, where others can see them: use --key-file or --password-file',
+      );
     }
     if (!Object.hasOwn(OPTIONS, token.name)) throw usage(`unknown option ${token.rawName}`);
     if (seen.has(token.name)) throw usage(`--${token.name} is given twice`);
@@ -46,13 +48,22 @@ function parse(args) {
   }
 }
 
-/** @param {Values} values @param {string[]} allowed @param {string} situation */
+/**
+ * @param {Values} values
+ * @param {string[]} allowed
+ * @param {string} situation
+ */
 function allowOnly(values, allowed, situation) {
   const stray = Object.keys(values).find((name) => !allowed.includes(name));
   if (stray) throw usage(`--${stray} does not apply ${situation}`);
 }
 
-/** @param {string} name @param {string | undefined} text @param {number} least @param {number} most */
+/**
+ * @param {string} name
+ * @param {string | undefined} text
+ * @param {number} least
+ * @param {number} most
+ */
 function wholeNumber(name, text, least, most) {
   if (text === undefined) return undefined;
   if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
@@ -62,31 +73,57 @@ function wholeNumber(name, text, least, most) {
 /** @param {string} name */
 function readCipher(name) {
   const algorithm = findAlgorithm(name);
-  if (algorithm && ['padded', 'stream'].includes(algorithm.mode.family) && !algorithm.mode.recent) return algorithm;
+  if (algorithm && ['padded', 'stream'].includes(algorithm.mode.family) && !algorithm.mode.recent)
+    return algorithm;
   const hint = algorithm?.mode.tagBytes.length ? '; leave it out for an authenticated file' : '';
-  throw usage(`--cipher must be an AES cipher that "openssl enc" streams, such as aes-256-cbc or aes-256-ctr${hint}`);
+  throw usage(
+    `--cipher must be an AES cipher that "openssl enc" streams, such as aes-256-cbc or aes-256-ctr${hint}`,
+  );
 }
 
-/** Which format to use, and with what. @param {Values} values */
+/**
+ * Which format to use, and with what.
+ * @param {Values} values
+ */
 function readFormat(values) {
   const { cipher, aad, iv, 'key-file': keyFile, 'password-file': passwordFile } = values;
   if (cipher === undefined) {
     allowOnly(values, [...FILE_OPTIONS, 'key-file', 'aad', 'segment-size'], 'without --cipher');
     if (keyFile === undefined) throw usage('--key-file is required');
-    const segmentSize = wholeNumber('segment-size', values['segment-size'], MIN_SEGMENT_BYTES, MAX_SEGMENT_BYTES);
+    const segmentSize = wholeNumber(
+      'segment-size',
+      values['segment-size'],
+      MIN_SEGMENT_BYTES,
+      MAX_SEGMENT_BYTES,
+    );
     return /** @type {const} */ ({ kind: 'segmented', secretFile: keyFile, aad, segmentSize });
   }
   const algorithm = readCipher(cipher);
   if (passwordFile !== undefined) {
     allowOnly(values, [...FILE_OPTIONS, 'cipher', 'password-file', 'iter'], 'with --password-file');
     const iterations = wholeNumber('iter', values.iter, 1, 2 ** 31 - 1) ?? 10000;
-    return /** @type {const} */ ({ kind: 'salted', secretFile: passwordFile, algorithm, iterations });
+    return /** @type {const} */ ({
+      kind: 'salted',
+      secretFile: passwordFile,
+      algorithm,
+      iterations,
+    });
   }
   if (keyFile === undefined) throw usage('--cipher needs --key-file or --password-file');
   const needsIv = algorithm.mode.maxIv > 0;
-  allowOnly(values, [...FILE_OPTIONS, 'cipher', 'key-file', ...(needsIv ? ['iv'] : [])], `to ${algorithm.name} with --key-file`);
-  if (needsIv && !/^[0-9a-f]{32}$/i.test(iv ?? '')) throw usage(`${algorithm.name} needs --iv with 32 hex digits`);
-  return /** @type {const} */ ({ kind: 'raw', secretFile: keyFile, algorithm, iv: Buffer.from(iv ?? '', 'hex') });
+  allowOnly(
+    values,
+    [...FILE_OPTIONS, 'cipher', 'key-file', ...(needsIv ? ['iv'] : [])],
+    `to ${algorithm.name} with --key-file`,
+  );
+  if (needsIv && !/^[0-9a-f]{32}$/i.test(iv ?? ''))
+    throw usage(`${algorithm.name} needs --iv with 32 hex digits`);
+  return /** @type {const} */ ({
+    kind: 'raw',
+    secretFile: keyFile,
+    algorithm,
+    iv: Buffer.from(iv ?? '', 'hex'),
+  });
 }
 
 module.exports = { allowOnly, parse, readFormat, usage };

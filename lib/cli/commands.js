@@ -11,32 +11,48 @@ async function keygen(file) {
   requireUnchanged('--out', file, true);
   const { Output } = require('./output.js');
   const output = new Output(file, { secret: true, durable: true });
-  await output.write(Buffer.from(`${require('node:crypto').randomBytes(KEY_BYTES).toString('hex')}\n`));
+  await output.write(
+    Buffer.from(`${require('node:crypto').randomBytes(KEY_BYTES).toString('hex')}\n`),
+  );
   output.commit();
 }
 
 function printInfo() {
   const { backend, threads, reason } = info();
-  console.log(`version  ${require('../../package.json').version}\nbackend  ${backend}\nreason   ${reason}\nthreads  ${threads}`);
+  console.log(
+    `version  ${require('../../package.json').version}\nbackend  ${backend}\nreason   ${reason}\nthreads  ${threads}`,
+  );
 }
 
 /** @param {string[]} args */
 function bench(args) {
   const script = require('node:path').join(__dirname, '..', '..', 'bench', 'index.js');
-  const { status } = require('node:child_process').spawnSync(process.execPath, [script, ...args], { stdio: 'inherit' });
+  const { status } = require('node:child_process').spawnSync(process.execPath, [script, ...args], {
+    stdio: 'inherit',
+  });
   process.exitCode = status ?? 1;
 }
 
 /** @param {string[]} args */
 async function run(args) {
   if (args[0] === 'bench') return bench(args.slice(1));
-  const { values, positionals: [command, ...rest] } = parse(args);
+  const {
+    values,
+    positionals: [command, ...rest],
+  } = parse(args);
   if (values.help || command === 'help') return void process.stdout.write(require('./help.js'));
   if (values.version) return console.log(require('../../package.json').version);
-  if (command === 'encrypt' || command === 'decrypt') return require('./crypt.js').crypt(command === 'decrypt', values, rest);
-  if (command !== 'keygen' && command !== 'info') throw usage('the command must be keygen, encrypt, decrypt, info or bench');
-  if (rest.length > 0) throw usage(`${command} takes no input${command === 'keygen' ? '; use --out FILE' : ''}`);
-  allowOnly(values, command === 'keygen' ? ['out'] : [], command === 'keygen' ? 'to keygen, which never overwrites' : 'to info');
+  if (command === 'encrypt' || command === 'decrypt')
+    return require('./crypt.js').crypt(command === 'decrypt', values, rest);
+  if (command !== 'keygen' && command !== 'info')
+    throw usage('the command must be keygen, encrypt, decrypt, info or bench');
+  if (rest.length > 0)
+    throw usage(`${command} takes no input${command === 'keygen' ? '; use --out FILE' : ''}`);
+  allowOnly(
+    values,
+    command === 'keygen' ? ['out'] : [],
+    command === 'keygen' ? 'to keygen, which never overwrites' : 'to info',
+  );
   return command === 'keygen' ? keygen(values.out) : printInfo();
 }
 

@@ -15,18 +15,22 @@ const { showProgress } = require('./progress.js');
 const { readKeyFile, readPasswordFile } = require('./secret-files.js');
 
 /**
- * malloc starts a large block 16 bytes into a page. On AMD's Zen 3 the kernel copies five times slower to an address
- * that is so little ahead of its source. These bytes move the start on to a cache line.
+ * malloc starts a large block 16 bytes into a page. On AMD's Zen 3 the kernel copies five times
+ * slower to an address that is so little ahead of its source. These bytes move the start on to a
+ * cache line.
  */
 const SKIPPED_BYTES = 112;
 
 /** @param {number} bytes */
-const allocateForReading = (bytes) => Buffer.allocUnsafeSlow(SKIPPED_BYTES + bytes).subarray(SKIPPED_BYTES);
+const allocateForReading = (bytes) =>
+  Buffer.allocUnsafeSlow(SKIPPED_BYTES + bytes).subarray(SKIPPED_BYTES);
 
 /**
- * Three buffers take turns: one is read, one is crypted, one is written. A chunk waits for the next read, which tells
- * whether it is the last. No read is pending when this fails, since one on a silent pipe would keep the process alive.
- * @param {InstanceType<typeof Input>} input @param {import('./formats.js').Coder} coder
+ * Three buffers take turns: one is read, one is crypted, one is written. A chunk waits for the next
+ * read, which tells whether it is the last. No read is pending when this fails, since one on a
+ * silent pipe would keep the process alive.
+ * @param {InstanceType<typeof Input>} input
+ * @param {import('./formats.js').Coder} coder
  * @param {InstanceType<typeof Output>} output
  */
 async function pump(input, coder, output) {
@@ -48,12 +52,17 @@ async function pump(input, coder, output) {
   }
 }
 
-/** @param {boolean} decrypt @param {import('./arguments.js').Values} values @param {string[]} inputs */
+/**
+ * @param {boolean} decrypt
+ * @param {import('./arguments.js').Values} values
+ * @param {string[]} inputs
+ */
 async function crypt(decrypt, values, inputs) {
   const format = readFormat(values);
   if (inputs.length > 1) throw usage('only one input can be given');
   if (values.out === '') throw usage('--out needs a file name');
-  if (format.secretFile === '-') throw usage('a key or password comes from a file, or from a pipe such as /dev/fd/3');
+  if (format.secretFile === '-')
+    throw usage('a key or password comes from a file, or from a pipe such as /dev/fd/3');
   const inputFile = inputs[0] ?? '-';
   const secretOption = format.kind === 'salted' ? '--password-file' : '--key-file';
   requireUnchanged('--out', values.out, true);
@@ -64,9 +73,16 @@ async function crypt(decrypt, values, inputs) {
   if (isOneSource(format.secretFile, inputFile)) {
     throw new Failure('refused', `${secretOption} and the input are the same pipe or file`);
   }
-  const secret = format.kind === 'salted' ?
-    readPasswordFile(format.secretFile, (message) => console.error(`aesni: warning: ${message}`)) :
-    readKeyFile(format.secretFile, format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES, decrypt);
+  const secret =
+    format.kind === 'salted'
+      ? readPasswordFile(format.secretFile, (message) =>
+          console.error(`aesni: warning: ${message}`),
+        )
+      : readKeyFile(
+          format.secretFile,
+          format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES,
+          decrypt,
+        );
   const input = new Input(inputFile);
   const output = new Output(values.out ?? '-', {
     force: Boolean(values.force),
@@ -77,7 +93,8 @@ async function crypt(decrypt, values, inputs) {
   // Writing, on a thread of its own, takes longer than reading and the cipher together.
   if (!process.env.AESNI_THREADS) configure({ threads: 1 });
 
-  const showsBar = !values.quiet && tty.isatty(2) && !output.isTerminal && !input.stats.isCharacterDevice();
+  const showsBar =
+    !values.quiet && tty.isatty(2) && !output.isTerminal && !input.stats.isCharacterDevice();
   const removeBar = showsBar ? showProgress(input) : undefined;
   let coder;
   try {

@@ -9,7 +9,8 @@ const write = promisify(fs.write);
 
 /**
  * Another program may have left a shared pipe or terminal non-blocking.
- * @template T @param {() => Promise<T>} attempt
+ * @template T
+ * @param {() => Promise<T>} attempt
  */
 async function patiently(attempt) {
   for (;;) {
@@ -25,7 +26,8 @@ async function patiently(attempt) {
 /** @typedef {(descriptor: number, space: Buffer) => number | Promise<number>} ReadSome */
 
 /**
- * A file never keeps its reader waiting for long, and handing the read to a thread would cost as much again.
+ * A file never keeps its reader waiting for long, and handing the read to a thread would cost as
+ * much again.
  * @type {ReadSome}
  */
 const readFromFile = (descriptor, space) => fs.readSync(descriptor, space);
@@ -42,7 +44,10 @@ async function readFromStream(descriptor, space) {
 
 /**
  * Reads less than `length` only at the end.
- * @param {number} descriptor @param {boolean} isFile @param {Buffer} buffer @param {number} length
+ * @param {number} descriptor
+ * @param {boolean} isFile
+ * @param {Buffer} buffer
+ * @param {number} length
  */
 async function readFully(descriptor, isFile, buffer, length) {
   const readSome = isFile ? readFromFile : readFromStream;
@@ -55,14 +60,22 @@ async function readFully(descriptor, isFile, buffer, length) {
   return done;
 }
 
-/** @param {number} descriptor @param {Uint8Array} bytes */
+/**
+ * @param {number} descriptor
+ * @param {Uint8Array} bytes
+ */
 async function writeFully(descriptor, bytes) {
   for (let done = 0; done < bytes.length;) {
-    done += (await patiently(() => write(descriptor, bytes, done, bytes.length - done, null))).bytesWritten;
+    done += (await patiently(() => write(descriptor, bytes, done, bytes.length - done, null)))
+      .bytesWritten;
   }
 }
 
-/** @param {fs.BigIntStats | undefined} a @param {fs.BigIntStats | undefined} b */
-const isSameFile = (a, b) => Boolean(a?.isFile() && b?.isFile() && a.dev === b.dev && a.ino === b.ino);
+/**
+ * @param {fs.BigIntStats | undefined} a
+ * @param {fs.BigIntStats | undefined} b
+ */
+const isSameFile = (a, b) =>
+  Boolean(a?.isFile() && b?.isFile() && a.dev === b.dev && a.ino === b.ino);
 
 module.exports = { isSameFile, readFully, writeFully };

@@ -5,7 +5,10 @@ const { getSystemErrorMap } = require('node:util');
 const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
 
 class Failure extends Error {
-  /** @param {keyof typeof EXIT} kind @param {string} message */
+  /**
+   * @param {keyof typeof EXIT} kind
+   * @param {string} message
+   */
   constructor(kind, message) {
     super(message);
     this.exitCode = EXIT[kind];
@@ -13,12 +16,16 @@ class Failure extends Error {
 }
 
 /**
- * @param {keyof typeof EXIT} kind @param {string} attempt such as "read photo.jpg"
+ * @param {keyof typeof EXIT} kind
+ * @param {string} attempt such as "read photo.jpg"
  * @param {unknown} error from the system
  */
 function cannot(kind, attempt, error) {
   const { errno, message } = /** @type {NodeJS.ErrnoException} */ (error);
-  return new Failure(kind, `cannot ${attempt}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`);
+  return new Failure(
+    kind,
+    `cannot ${attempt}: ${getSystemErrorMap().get(errno ?? 0)?.[1] ?? message}`,
+  );
 }
 
 /** @param {unknown} error */

@@ -24,15 +24,21 @@ const SALTED = Buffer.from('Salted__');
 const SALT_BYTES = 8;
 
 /**
- * @param {Extract<Format, { kind: 'segmented' }>} format @param {boolean} decrypt @param {Buffer} secret
- * @param {Input} input @returns {Promise<Coder>}
+ * @param {Extract<Format, { kind: 'segmented' }>} format
+ * @param {boolean} decrypt
+ * @param {Buffer} secret
+ * @param {Input} input
+ * @returns {Promise<Coder>}
  */
 async function segmented({ aad, segmentSize }, decrypt, secret, input) {
   const segments = new Segments(decrypt, secret, { aad, segmentSize });
   if (decrypt) {
     const header = await input.readHeader(HEADER_BYTES);
     if (header.subarray(0, SALTED.length).equals(SALTED)) {
-      throw new Failure('notAuthentic', `${input.name} was made by "openssl enc" with a password; use --cipher and --password-file`);
+      throw new Failure(
+        'notAuthentic',
+        `${input.name} was made by "openssl enc" with a password; use --cipher and --password-file`,
+      );
     }
     segments.readHeader(header);
   }
@@ -46,16 +52,30 @@ async function segmented({ aad, segmentSize }, decrypt, secret, input) {
   };
 }
 
-/** @param {unknown} error @param {string} suspects */
+/**
+ * @param {unknown} error
+ * @param {string} suspects
+ */
 function explain(error, suspects) {
   const { code } = /** @type {NodeJS.ErrnoException} */ (error);
-  if (code === 'ERR_OSSL_BAD_DECRYPT') return new Failure('notAuthentic', `the padding is invalid: ${suspects} is wrong, or the data is damaged`);
+  if (code === 'ERR_OSSL_BAD_DECRYPT')
+    return new Failure(
+      'notAuthentic',
+      `the padding is invalid: ${suspects} is wrong, or the data is damaged`,
+    );
   if (code !== 'ERR_OSSL_WRONG_FINAL_BLOCK_LENGTH') return error;
-  return new Failure('notAuthentic', 'the data is not whole blocks of 16 bytes: it is cut off, or the cipher is wrong');
+  return new Failure(
+    'notAuthentic',
+    'the data is not whole blocks of 16 bytes: it is cut off, or the cipher is wrong',
+  );
 }
 
 /**
- * @param {Algorithm} algorithm @param {boolean} decrypt @param {Buffer} key @param {Buffer} iv @param {string} suspects
+ * @param {Algorithm} algorithm
+ * @param {boolean} decrypt
+ * @param {Buffer} key
+ * @param {Buffer} iv
+ * @param {string} suspects
  * @returns {Coder}
  */
 function raw({ name }, decrypt, key, iv, suspects) {
@@ -79,27 +99,50 @@ function raw({ name }, decrypt, key, iv, suspects) {
 
 /**
  * `openssl enc -pbkdf2`.
- * @param {Extract<Format, { kind: 'salted' }>} format @param {boolean} decrypt @param {Buffer} password
+ * @param {Extract<Format, { kind: 'salted' }>} format
+ * @param {boolean} decrypt
+ * @param {Buffer} password
  * @param {Input} input
  */
 async function salted({ algorithm, iterations }, decrypt, password, input) {
   const headerBytes = SALTED.length + SALT_BYTES;
-  const header = decrypt ? await input.readHeader(headerBytes) : Buffer.concat([SALTED, randomBytes(SALT_BYTES)]);
+  const header = decrypt
+    ? await input.readHeader(headerBytes)
+    : Buffer.concat([SALTED, randomBytes(SALT_BYTES)]);
   if (header.length < headerBytes || !header.subarray(0, SALTED.length).equals(SALTED)) {
-    throw new Failure('notAuthentic', `${input.name} does not start with "Salted__" and a salt, as a file made with a password does`);
+    throw new Failure(
+      'notAuthentic',
+      `${input.name} does not start with "Salted__" and a salt, as a file made with a password does`,
+    );
   }
   const { keyBytes, mode } = algorithm;
   // Off the main thread, so that Ctrl-C is heard however many iterations there are.
   const salt = header.subarray(SALTED.length);
-  const derived = await promisify(pbkdf2)(password, salt, iterations, keyBytes + mode.maxIv, 'sha256');
-  const coder = raw(algorithm, decrypt, derived.subarray(0, keyBytes), derived.subarray(keyBytes), 'the password, --iter or the cipher');
+  const derived = await promisify(pbkdf2)(
+    password,
+    salt,
+    iterations,
+    keyBytes + mode.maxIv,
+    'sha256',
+  );
+  const coder = raw(
+    algorithm,
+    decrypt,
+    derived.subarray(0, keyBytes),
+    derived.subarray(keyBytes),
+    'the password, --iter or the cipher',
+  );
   derived.fill(0);
   return { ...coder, header: decrypt ? undefined : header };
 }
 
 /**
  * Reads the header, if there is one to read.
- * @param {Format} format @param {boolean} decrypt @param {Buffer} secret @param {Input} input @returns {Promise<Coder>}
+ * @param {Format} format
+ * @param {boolean} decrypt
+ * @param {Buffer} secret
+ * @param {Input} input
+ * @returns {Promise<Coder>}
  */
 async function startCoder(format, decrypt, secret, input) {
   if (format.kind === 'segmented') return segmented(format, decrypt, secret, input);

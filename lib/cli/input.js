@@ -17,7 +17,8 @@ class Input {
     } catch (error) {
       throw cannot('io', `read ${this.name}`, error);
     }
-    if (this.stats.isDirectory()) throw new Failure('io', `cannot read ${this.name}: it is a directory`);
+    if (this.stats.isDirectory())
+      throw new Failure('io', `cannot read ${this.name}: it is a directory`);
   }
 
   /** Unknown for a pipe. */
@@ -25,13 +26,19 @@ class Input {
     return this.stats.isFile() ? Number(this.stats.size) : undefined;
   }
 
-  /** Gives less than `length` only at the end. @param {Buffer} buffer @param {number} length */
+  /**
+   * Gives less than `length` only at the end.
+   * @param {Buffer} buffer
+   * @param {number} length
+   */
   async read(buffer, length) {
     // A terminal would wait for more after its end.
     if (this.#ended) return 0;
-    const count = await readFully(this.#descriptor, this.stats.isFile(), buffer, length).catch((error) => {
-      throw cannot('io', `read ${this.name}`, error);
-    });
+    const count = await readFully(this.#descriptor, this.stats.isFile(), buffer, length).catch(
+      (error) => {
+        throw cannot('io', `read ${this.name}`, error);
+      },
+    );
     this.#ended = count < length;
     this.bytesRead += count;
     return count;

@@ -1,5 +1,6 @@
 'use strict';
-// Where the command writes. A file appears whole or not at all: it is written beside its place, and then renamed.
+// Where the command writes. A file appears whole or not at all: it is written beside its place, and
+// then renamed.
 const { randomBytes } = require('node:crypto');
 const fs = require('node:fs');
 const tty = require('node:tty');
@@ -10,8 +11,10 @@ const { beforeEnding } = require('./signals.js');
 
 /**
  * @typedef {object} Rules
- * @property {boolean} [force] an existing file may be replaced; absent if the command has no --force
- * @property {boolean} secret only the owner may read a new file; otherwise it is ciphertext, which no terminal gets
+ * @property {boolean} [force] an existing file may be replaced; absent if the command has no
+ *   --force
+ * @property {boolean} secret only the owner may read a new file; otherwise it is ciphertext, which
+ *   no terminal gets
  * @property {boolean} [durable] it must be on the disk before the command ends
  * @property {fs.BigIntStats} [input]
  * @property {fs.BigIntStats} [secretFile]
@@ -28,7 +31,10 @@ class Output {
   /** @type {fs.BigIntStats | undefined} */
   #replaced;
 
-  /** @param {string} file "-" for standard output @param {Rules} rules */
+  /**
+   * @param {string} file "-" for standard output
+   * @param {Rules} rules
+   */
   constructor(file, rules) {
     this.name = file === '-' ? 'standard output' : file;
     this.#rules = rules;
@@ -39,7 +45,11 @@ class Output {
       throw error instanceof Failure ? error : cannot('io', `write ${this.name}`, error);
     }
     this.isTerminal = tty.isatty(this.#descriptor);
-    if (this.isTerminal && !rules.secret) throw new Failure('refused', 'ciphertext is not written to a terminal; use --out FILE or a pipe');
+    if (this.isTerminal && !rules.secret)
+      throw new Failure(
+        'refused',
+        'ciphertext is not written to a terminal; use --out FILE or a pipe',
+      );
   }
 
   #alreadyExists() {
@@ -51,14 +61,24 @@ class Output {
   #open(file) {
     const { force, input, secretFile } = this.#rules;
     const standard = file === '-' || file === '/dev/stdout';
-    const existing = standard ? fs.fstatSync(1, { bigint: true }) : fs.statSync(file, { bigint: true, throwIfNoEntry: false });
-    if (isSameFile(existing, secretFile)) throw new Failure('refused', `${this.name} is the key or password file, which would be lost`);
+    const existing = standard
+      ? fs.fstatSync(1, { bigint: true })
+      : fs.statSync(file, { bigint: true, throwIfNoEntry: false });
+    if (isSameFile(existing, secretFile))
+      throw new Failure('refused', `${this.name} is the key or password file, which would be lost`);
     if (standard) {
-      if (isSameFile(existing, input)) throw new Failure('refused', 'standard output is the input file; use --out with --force to replace it');
+      if (isSameFile(existing, input))
+        throw new Failure(
+          'refused',
+          'standard output is the input file; use --out with --force to replace it',
+        );
       return;
     }
-    if (existing?.isDirectory()) throw new Failure('io', `cannot write ${file}: it names a directory`);
-    const holdsData = existing ? existing.isFile() || existing.isBlockDevice() : fs.lstatSync(file, { throwIfNoEntry: false });
+    if (existing?.isDirectory())
+      throw new Failure('io', `cannot write ${file}: it names a directory`);
+    const holdsData = existing
+      ? existing.isFile() || existing.isBlockDevice()
+      : fs.lstatSync(file, { throwIfNoEntry: false });
     if (holdsData && !force) throw this.#alreadyExists();
     if (existing && !existing.isFile()) {
       this.#descriptor = fs.openSync(file, 'w');
@@ -77,7 +97,11 @@ class Output {
   #createTemporary() {
     beforeEnding(() => this.discard());
     const temporary = beside(this.#target, `.aesni-${randomBytes(6).toString('hex')}.tmp`);
-    this.#descriptor = fs.openSync(temporary, 'wx', this.#rules.secret || this.#replaced ? 0o600 : 0o666);
+    this.#descriptor = fs.openSync(
+      temporary,
+      'wx',
+      this.#rules.secret || this.#replaced ? 0o600 : 0o666,
+    );
     this.#temporary = temporary;
   }
 
@@ -88,7 +112,10 @@ class Output {
     });
   }
 
-  /** Ciphertext keeps the old file's permissions. Plaintext stays its owner's alone. @param {fs.BigIntStats} old */
+  /**
+   * Ciphertext keeps the old file's permissions. Plaintext stays its owner's alone.
+   * @param {fs.BigIntStats} old
+   */
   #inherit({ uid, gid, mode }) {
     try {
       fs.fchownSync(this.#descriptor, Number(uid), Number(gid));
@@ -98,7 +125,10 @@ class Output {
     }
   }
 
-  /** A link, unlike a rename, fails if the file has appeared in the meantime. @param {Buffer} temporary */
+  /**
+   * A link, unlike a rename, fails if the file has appeared in the meantime.
+   * @param {Buffer} temporary
+   */
   #placeNew(temporary) {
     try {
       fs.linkSync(temporary, this.#target);

@@ -11,13 +11,20 @@ const CANNOT_SYNC = ['EACCES', 'EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS', 'EBADF'];
 /** @param {string} file */
 const endsInSeparator = (file) => file.endsWith('/') || file.endsWith(path.sep);
 
-/** The path of `name` in the folder of `file`. @param {Buffer} file @param {Buffer | string} name */
+/**
+ * The path of `name` in the folder of `file`.
+ * @param {Buffer} file
+ * @param {Buffer | string} name
+ */
 function beside(file, name) {
   const folderBytes = file.length - path.basename(file.toString('latin1')).length;
   return Buffer.concat([file.subarray(0, folderBytes), Buffer.from(name)]);
 }
 
-/** The end of a chain of links, which need not exist. @param {string} file */
+/**
+ * The end of a chain of links, which need not exist.
+ * @param {string} file
+ */
 function followLinks(file) {
   /** @type {Buffer} */
   let place = Buffer.from(file);
@@ -30,7 +37,10 @@ function followLinks(file) {
   throw new Error('too many symbolic links');
 }
 
-/** A file's name is on the disk only once its folder is. @param {Buffer} file */
+/**
+ * A file's name is on the disk only once its folder is.
+ * @param {Buffer} file
+ */
 function syncFolderOf(file) {
   if (process.platform === 'win32') return;
   let descriptor;
@@ -44,7 +54,10 @@ function syncFolderOf(file) {
   }
 }
 
-/** Opens nothing, since opening a named pipe waits. @param {string} file "-" for standard input */
+/**
+ * Opens nothing, since opening a named pipe waits.
+ * @param {string} file "-" for standard input
+ */
 function statSource(file) {
   // Outside Linux, these names have an identity other than their descriptor's.
   const isStandard = file === '-' || file === '/dev/stdin';
@@ -60,7 +73,8 @@ function statSource(file) {
 /**
  * Whether both names read one file or pipe. A terminal does not count: what is typed for each ends
  * with its own Ctrl-D.
- * @param {string} first @param {string} second
+ * @param {string} first
+ * @param {string} second
  */
 function isOneSource(first, second) {
   const [a, b] = [first, second].map(statSource);

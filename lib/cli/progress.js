@@ -12,11 +12,20 @@ function formatBytes(bytes) {
 /** @param {number} seconds */
 function formatTime(seconds) {
   const whole = Math.ceil(seconds);
-  const [minutes, rest] = [Math.floor(whole / 60) % 60, whole % 60].map((part) => String(part).padStart(2, '0'));
-  return whole >= 3600 ? `${Math.floor(whole / 3600)}:${minutes}:${rest}` : `${Number(minutes)}:${rest}`;
+  const [minutes, rest] = [Math.floor(whole / 60) % 60, whole % 60].map((part) =>
+    String(part).padStart(2, '0'),
+  );
+  return whole >= 3600
+    ? `${Math.floor(whole / 3600)}:${minutes}:${rest}`
+    : `${Number(minutes)}:${rest}`;
 }
 
-/** @param {number} done @param {number | undefined} total @param {number} seconds @param {number} columns */
+/**
+ * @param {number} done
+ * @param {number | undefined} total
+ * @param {number} seconds
+ * @param {number} columns
+ */
 function progressLine(done, total, seconds, columns) {
   const rate = `${formatBytes(done / seconds)}/s`;
   if (!total || done === 0) return `${formatBytes(done)}  ${rate}`.slice(0, columns - 1);
@@ -28,13 +37,21 @@ function progressLine(done, total, seconds, columns) {
   return `${bar}${text}`.slice(0, columns - 1);
 }
 
-/** @param {{ bytesRead: number, size: number | undefined }} input @returns {() => void} removes the bar */
+/**
+ * @param {{ bytesRead: number, size: number | undefined }} input
+ * @returns {() => void} removes the bar
+ */
 function showProgress(input) {
   const started = performance.now();
   let shown = false;
   const timer = setInterval(() => {
     shown = true;
-    const line = progressLine(input.bytesRead, input.size, (performance.now() - started) / 1000, process.stderr.columns || 80);
+    const line = progressLine(
+      input.bytesRead,
+      input.size,
+      (performance.now() - started) / 1000,
+      process.stderr.columns || 80,
+    );
     process.stderr.write(`\r${line}\x1b[K`);
   }, REFRESH_MS);
   return () => {

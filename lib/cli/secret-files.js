@@ -10,7 +10,11 @@ const COMMENT_LINES = /(?<![^\r\n])[^\S\r\n]*#[^\r\n]*/g;
 /** OpenSSL reads no more of a password. */
 const MAX_PASSWORD_BYTES = 1023;
 
-/** It may be a pipe, or the wrong file and huge. @param {string} what @param {string} file */
+/**
+ * It may be a pipe, or the wrong file and huge.
+ * @param {string} what
+ * @param {string} file
+ */
 function readStart(what, file) {
   const bytes = Buffer.alloc(MAX_FILE_BYTES + 1);
   let length = 0;
@@ -25,7 +29,11 @@ function readStart(what, file) {
     }
   } catch (error) {
     // A key that was typed in place of its file's name must not be repeated into a log.
-    throw cannot('key', `read the ${what} ${/^[\w+/=-]{32,}$/.test(file) && !file.startsWith('/') ? 'that was named' : file}`, error);
+    throw cannot(
+      'key',
+      `read the ${what} ${/^[\w+/=-]{32,}$/.test(file) && !file.startsWith('/') ? 'that was named' : file}`,
+      error,
+    );
   }
   return bytes.subarray(0, length);
 }
@@ -36,11 +44,14 @@ const isAscii = (text) => /^[ -~\t\r\n]*$/.test(text);
 /**
  * The file without its comments, if the rest is ASCII in any usual encoding. Latin-1 and UTF-8
  * spaces count as spaces.
- * @param {Buffer} bytes @param {number} keyBytes @param {boolean} decrypt
+ * @param {Buffer} bytes
+ * @param {number} keyBytes
+ * @param {boolean} decrypt
  */
 function asText(bytes, keyBytes, decrypt) {
   const readings = [bytes.toString('utf8'), bytes.toString('latin1')];
-  if (bytes.length % 2 === 0) readings.push(bytes.toString('utf16le'), Buffer.from(bytes).swap16().toString('utf16le'));
+  if (bytes.length % 2 === 0)
+    readings.push(bytes.toString('utf16le'), Buffer.from(bytes).swap16().toString('utf16le'));
   const texts = readings
     // eslint-disable-next-line no-control-regex -- DOS ends a text with Ctrl-Z.
     .map((text) => text.replace(/\x1a$/, '').replace(/[\ufeff\u200b\u00a0\u202f]/g, ' '));
@@ -64,56 +75,90 @@ function holdsKey(text) {
   return key !== undefined && key.length >= SHORTEST_KEY_BYTES;
 }
 
-/** @param {string} text @returns {{ key?: Buffer, found: string }} */
+/**
+ * @param {string} text
+ * @returns {{ key?: Buffer, found: string }}
+ */
 function decodeKey(text) {
   const compact = text.replace(/\s/g, '').replace(/^(["'])(.*)\1$/, '$2');
   if (compact === '') return { found: 'nothing' };
-  const hex = compact.replace(/^0x/i, '').replace(/(?<=^(?:\w\w[:-])*\w\w)[:-](?=\w\w(?:[:-]\w\w)*$)/g, '');
+  const hex = compact
+    .replace(/^0x/i, '')
+    .replace(/(?<=^(?:\w\w[:-])*\w\w)[:-](?=\w\w(?:[:-]\w\w)*$)/g, '');
   if (/^[0-9a-f]+$/i.test(hex)) {
-    return { key: hex.length % 2 === 0 ? Buffer.from(hex, 'hex') : undefined, found: `${hex.length} hex digits` };
+    return {
+      key: hex.length % 2 === 0 ? Buffer.from(hex, 'hex') : undefined,
+      found: `${hex.length} hex digits`,
+    };
   }
   const key = Buffer.from(compact, 'base64');
   const bare = compact.replace(/={1,2}$/, '');
   if (bare === key.toString('base64').replace(/=+$/, '') || bare === key.toString('base64url')) {
-    return { key, found: `${compact.length} characters that are not hex, and as base64 give ${key.length} bytes` };
+    return {
+      key,
+      found: `${compact.length} characters that are not hex, and as base64 give ${key.length} bytes`,
+    };
   }
   return { found: 'text that is neither hex nor base64' };
 }
 
-/** @param {string} file @param {number} keyBytes @param {boolean} decrypt */
+/**
+ * @param {string} file
+ * @param {number} keyBytes
+ * @param {boolean} decrypt
+ */
 function readKeyFile(file, keyBytes, decrypt) {
   const bytes = readStart('key file', file);
   /** @param {string} found */
-  const refuse = (found) => new Failure('key',
-    `the key file ${file} holds ${found}; it needs ${2 * keyBytes} hex digits, or ${keyBytes} bytes as base64 or raw`);
+  const refuse = (found) =>
+    new Failure(
+      'key',
+      `the key file ${file} holds ${found}; it needs ${2 * keyBytes} hex digits, or ${keyBytes} bytes as base64 or raw`,
+    );
   if (bytes.length > MAX_FILE_BYTES) throw refuse(`more than ${MAX_FILE_BYTES} bytes`);
   const text = asText(bytes, keyBytes, decrypt);
   if (text === undefined) {
     if (bytes.length === keyBytes) return bytes;
-    const endsInNewline = bytes.length > keyBytes && /^\r?\n$/.test(bytes.toString('latin1', keyBytes));
-    throw refuse(`${bytes.length} bytes that are not plain text${endsInNewline ? ', perhaps a raw key with a newline added' : ''}`);
+    const endsInNewline =
+      bytes.length > keyBytes && /^\r?\n$/.test(bytes.toString('latin1', keyBytes));
+    throw refuse(
+      `${bytes.length} bytes that are not plain text${endsInNewline ? ', perhaps a raw key with a newline added' : ''}`,
+    );
   }
-  // Random bytes are never all printable, so such a file is a shorter key or a password, whatever its size.
+  // Random bytes are never all printable, so such a file is a shorter key or a password, whatever
+  // its size.
   const { key, found } = decodeKey(text);
   bytes.fill(0);
   if (key?.length === keyBytes) return key;
   throw refuse(found);
 }
 
-/** The first line, byte for byte as OpenSSL takes it. @param {string} file @param {(message: string) => void} warn */
+/**
+ * The first line, byte for byte as OpenSSL takes it.
+ * @param {string} file
+ * @param {(message: string) => void} warn
+ */
 function readPasswordFile(file, warn) {
   const bytes = readStart('password file', file);
   const end = bytes.indexOf('\n');
   const password = bytes.subarray(0, end < 0 ? bytes.length : end);
   /** @param {string} problem */
   const refuse = (problem) => new Failure('key', `the password file ${file} ${problem}`);
-  if (password.includes(0)) throw refuse('holds zero bytes, at which OpenSSL would cut the password; if it is UTF-16, save it as UTF-8');
-  if (password.length === 0 || password.equals(Buffer.from('\r'))) throw refuse('has an empty first line');
-  if (password.length > MAX_PASSWORD_BYTES) throw refuse(`has a first line of more than ${MAX_PASSWORD_BYTES} bytes`);
-  if (password.toString('utf8', 0, 3) === '\ufeff') warn(`${file} starts with a byte-order mark, which OpenSSL counts as part of the password`);
+  if (password.includes(0))
+    throw refuse(
+      'holds zero bytes, at which OpenSSL would cut the password; if it is UTF-16, save it as UTF-8',
+    );
+  if (password.length === 0 || password.equals(Buffer.from('\r')))
+    throw refuse('has an empty first line');
+  if (password.length > MAX_PASSWORD_BYTES)
+    throw refuse(`has a first line of more than ${MAX_PASSWORD_BYTES} bytes`);
+  if (password.toString('utf8', 0, 3) === '\ufeff')
+    warn(`${file} starts with a byte-order mark, which OpenSSL counts as part of the password`);
   if (password.at(-1) !== 0x0d) return password;
   if (process.platform === 'win32') return password.subarray(0, -1);
-  warn(`${file} has a CRLF line ending; as in OpenSSL on this system, the CR counts as part of the password`);
+  warn(
+    `${file} has a CRLF line ending; as in OpenSSL on this system, the CR counts as part of the password`,
+  );
   return password;
 }
 

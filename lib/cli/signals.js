@@ -6,8 +6,17 @@
  * After SIGSEGV, SIGBUS, SIGFPE, SIGILL or SIGTRAP it is not safe to run JavaScript.
  */
 const FATAL_SIGNALS = [
-  'SIGHUP', 'SIGINT', 'SIGQUIT', 'SIGTERM', 'SIGABRT', 'SIGALRM', 'SIGVTALRM', 'SIGUSR2', 'SIGXCPU',
-  'SIGSYS', 'SIGBREAK',
+  'SIGHUP',
+  'SIGINT',
+  'SIGQUIT',
+  'SIGTERM',
+  'SIGABRT',
+  'SIGALRM',
+  'SIGVTALRM',
+  'SIGUSR2',
+  'SIGXCPU',
+  'SIGSYS',
+  'SIGBREAK',
   ...(process.platform === 'linux' ? ['SIGIO', 'SIGPWR', 'SIGSTKFLT'] : []),
   // V8's profiler takes its samples with this one.
   ...(/--(cpu-)?prof/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) ? [] : ['SIGPROF']),

@@ -1,14 +1,21 @@
 'use strict';
-// Reading callers' binary values through the engine's own getters, which a subclass or a faked `length` cannot fool.
+// Reading callers' binary values through the engine's own getters, which a subclass or a faked
+// `length` cannot fool.
 const { Buffer } = require('node:buffer');
 const { isAnyArrayBuffer } = require('node:util').types;
 
 const EMPTY = new Uint8Array(0);
 const TYPED_ARRAY = Object.getPrototypeOf(Uint8Array.prototype);
 
-/** @param {object} prototype @param {PropertyKey} name @returns {(target: unknown) => any} */
+/**
+ * @param {object} prototype
+ * @param {PropertyKey} name
+ * @returns {(target: unknown) => any}
+ */
 const getter = (prototype, name) =>
-  Function.prototype.call.bind(/** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get));
+  Function.prototype.call.bind(
+    /** @type {Function} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get),
+  );
 
 const kindOf = getter(TYPED_ARRAY, Symbol.toStringTag);
 /** @type {(bytes: Uint8Array) => number} */
@@ -16,23 +23,29 @@ const trueLength = getter(TYPED_ARRAY, 'length');
 
 /** @param {Uint8Array} bytes */
 function lengthOf(bytes) {
-  // Reading an element runs no getter, and shows V8 the array's shape, so that it can inline the next line.
+  // Reading an element runs no getter, and shows V8 the array's shape, so that it can inline the
+  // next line.
   void bytes[0];
   return trueLength(bytes);
 }
 
-/** @param {unknown} value @returns {value is Uint8Array} */
+/**
+ * @param {unknown} value
+ * @returns {value is Uint8Array}
+ */
 const isBytes = (value) => kindOf(value) === 'Uint8Array';
 
-const [TYPED_ARRAY_PARTS, DATA_VIEW_PARTS] = [TYPED_ARRAY, DataView.prototype]
-  .map((prototype) => ['buffer', 'byteOffset', 'byteLength'].map((name) => getter(prototype, name)));
+const [TYPED_ARRAY_PARTS, DATA_VIEW_PARTS] = [TYPED_ARRAY, DataView.prototype].map((prototype) =>
+  ['buffer', 'byteOffset', 'byteLength'].map((name) => getter(prototype, name)),
+);
 /** @type {(bytes: Uint8Array) => ArrayBufferLike} */
 const bufferOf = TYPED_ARRAY_PARTS[0];
 /** @type {(bytes: Uint8Array) => number} */
 const offsetOf = TYPED_ARRAY_PARTS[1];
 
 /**
- * A detached buffer, or a view out of its shrunken one, is empty. A stack overflow must not pass for that.
+ * A detached buffer, or a view out of its shrunken one, is empty. A stack overflow must not pass
+ * for that.
  * @param {any} error
  */
 function emptyIfGone(error) {
@@ -53,7 +66,8 @@ function viewOtherBytes(value) {
 
 /**
  * The bytes of a Buffer, typed array or DataView, without a copy.
- * @param {unknown} value @returns {Uint8Array | undefined}
+ * @param {unknown} value
+ * @returns {Uint8Array | undefined}
  */
 const viewBytes = (value) => (isBytes(value) ? value : viewOtherBytes(value));
 
@@ -67,16 +81,23 @@ function wholeBuffer(value) {
   }
 }
 
-/** As viewBytes, and of an ArrayBuffer too. @param {unknown} value */
+/**
+ * As viewBytes, and of an ArrayBuffer too.
+ * @param {unknown} value
+ */
 const binaryBytes = (value) => viewBytes(value) ?? wholeBuffer(value);
 
 /**
  * Buffer.from would ask the ArrayBuffer for its `byteLength`, which a caller can fake.
- * @type {new (source: ArrayBufferLike | Uint8Array | number, offset?: number, length?: number) => Buffer}
+ * @type {new (source: ArrayBufferLike | Uint8Array | number, offset?: number, length?: number) =>
+ *   Buffer}
  */
 const BufferView = Reflect.get(Buffer, Symbol.species);
 const { allocUnsafeSlow } = Buffer;
-/** V8 keeps a Buffer of this size or less on its heap. Showing it to native code would move it, at great cost. */
+/**
+ * V8 keeps a Buffer of this size or less on its heap. Showing it to native code would move it, at
+ * great cost.
+ */
 const MAX_HEAP_BUFFER = 64;
 
 /**
@@ -89,8 +110,14 @@ function allocate(size) {
   return size <= MAX_HEAP_BUFFER ? new BufferView(size) : allocUnsafeSlow(size);
 }
 
-/** A Buffer on the same memory. @param {Uint8Array} bytes @param {number} start @param {number} length */
-const slice = (bytes, start, length) => new BufferView(bufferOf(bytes), offsetOf(bytes) + start, length);
+/**
+ * A Buffer on the same memory.
+ * @param {Uint8Array} bytes
+ * @param {number} start
+ * @param {number} length
+ */
+const slice = (bytes, start, length) =>
+  new BufferView(bufferOf(bytes), offsetOf(bytes) + start, length);
 
 /** @type {(bytes: Uint8Array, value: number) => void} */
 const fill = Function.prototype.call.bind(TYPED_ARRAY.fill);
@@ -111,17 +138,20 @@ function copyOf(bytes) {
 
 /**
  * Output may start where its input does; otherwise they must be apart.
- * @param {Uint8Array} input @param {Uint8Array} output
+ * @param {Uint8Array} input
+ * @param {Uint8Array} output
  */
 function overlapsBadly(input, output) {
-  if (bufferOf(input) !== bufferOf(output) || lengthOf(input) === 0 || lengthOf(output) === 0) return false;
+  if (bufferOf(input) !== bufferOf(output) || lengthOf(input) === 0 || lengthOf(output) === 0)
+    return false;
   const shift = offsetOf(output) - offsetOf(input);
   return shift !== 0 && shift < lengthOf(input) && -shift < lengthOf(output);
 }
 
 /**
  * Gives the first `length` bytes a Buffer of their own, and wipes the original.
- * @param {Buffer} buffer @param {number} length
+ * @param {Buffer} buffer
+ * @param {number} length
  */
 function shrink(buffer, length) {
   if (length === buffer.length) return buffer;
@@ -132,5 +162,19 @@ function shrink(buffer, length) {
 }
 
 module.exports = {
-  BufferView, EMPTY, MAX_HEAP_BUFFER, allocate, binaryBytes, bufferOf, copyOf, isBytes, lengthOf, offsetOf, overlapsBadly, shrink, slice, viewBytes, wipe,
+  BufferView,
+  EMPTY,
+  MAX_HEAP_BUFFER,
+  allocate,
+  binaryBytes,
+  bufferOf,
+  copyOf,
+  isBytes,
+  lengthOf,
+  offsetOf,
+  overlapsBadly,
+  shrink,
+  slice,
+  viewBytes,
+  wipe,
 };

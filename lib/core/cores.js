@@ -1,5 +1,6 @@
 'use strict';
-// The processors that this process may really use. Node 20 counts its affinity but not a container's CPU quota.
+// The processors that this process may really use. Node 20 counts its affinity but not a
+// container's CPU quota.
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
@@ -15,7 +16,10 @@ function readWords(file) {
   }
 }
 
-/** In processors, from cgroup v2 or v1. @param {string} folder */
+/**
+ * In processors, from cgroup v2 or v1.
+ * @param {string} folder
+ */
 function quotaIn(folder) {
   const [quota, period] = ['cpu.max', 'cpu.cfs_quota_us', 'cpu.cfs_period_us']
     .flatMap((name) => readWords(path.posix.join(folder, name)))
@@ -28,8 +32,13 @@ function cpuQuota(root = '') {
   let quota = Infinity;
   for (const line of readWords(`${root}/proc/self/cgroup`)) {
     const [, controllers, group] = /^\d+:([^:]*):(\/.*)$/.exec(line) ?? [];
-    if (group === undefined || (controllers !== '' && !controllers.split(',').includes('cpu'))) continue;
-    for (let folder = group, last = ''; folder !== last; last = folder, folder = path.posix.dirname(folder)) {
+    if (group === undefined || (controllers !== '' && !controllers.split(',').includes('cpu')))
+      continue;
+    for (
+      let folder = group, last = '';
+      folder !== last;
+      last = folder, folder = path.posix.dirname(folder)
+    ) {
       quota = Math.min(quota, quotaIn(`${root}/sys/fs/cgroup/${controllers}${folder}`));
     }
   }

@@ -15,19 +15,25 @@ const ROWS = [
 ];
 
 /** @type {Map<string, Encoding>} */
-const BY_SPELLING = new Map(ROWS.flatMap(([name, maxBytesPerUnit, ...others]) => {
-  const encoding = { name, maxBytesPerUnit };
-  return [name, ...others].map((spelling) => [spelling, encoding]);
-}));
+const BY_SPELLING = new Map(
+  ROWS.flatMap(([name, maxBytesPerUnit, ...others]) => {
+    const encoding = { name, maxBytesPerUnit };
+    return [name, ...others].map((spelling) => [spelling, encoding]);
+  }),
+);
 
-const [UTF8, BASE64, HEX] = /** @type {Encoding[]} */ (['utf8', 'base64', 'hex'].map((name) => BY_SPELLING.get(name)));
+const [UTF8, BASE64, HEX] = /** @type {Encoding[]} */ (
+  ['utf8', 'base64', 'hex'].map((name) => BY_SPELLING.get(name))
+);
 
 /** @param {unknown} name */
 function findEncoding(name) {
   if (name === 'utf8') return UTF8;
   if (name === 'base64') return BASE64;
   if (name === 'hex') return HEX;
-  return typeof name === 'string' ? BY_SPELLING.get(name) ?? BY_SPELLING.get(name.toLowerCase()) : undefined;
+  return typeof name === 'string'
+    ? (BY_SPELLING.get(name) ?? BY_SPELLING.get(name.toLowerCase()))
+    : undefined;
 }
 
 module.exports = { UTF8, findEncoding };

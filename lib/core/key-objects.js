@@ -1,31 +1,52 @@
 'use strict';
-// Reading KeyObjects and CryptoKeys through Node's own accessors, taken before a program can replace them.
+// Reading KeyObjects and CryptoKeys through Node's own accessors, taken before a program can
+// replace them.
 const { KeyObject, createSecretKey } = require('node:crypto');
 const { isCryptoKey, isKeyObject } = require('node:util').types;
 const { binaryBytes } = require('./bytes.js');
 
-/** @param {string} name @returns {(key: KeyObject) => any} */
+/**
+ * @param {string} name
+ * @returns {(key: KeyObject) => any}
+ */
 function accessor(name) {
   // The sample is not kept, since a startup snapshot cannot hold one.
   let owner = createSecretKey(new Uint8Array(16));
   while (!Object.hasOwn(owner, name)) owner = Object.getPrototypeOf(owner);
-  const { get, value } = /** @type {PropertyDescriptor} */ (Object.getOwnPropertyDescriptor(owner, name));
+  const { get, value } = /** @type {PropertyDescriptor} */ (
+    Object.getOwnPropertyDescriptor(owner, name)
+  );
   // Other runtimes keep some as plain fields.
-  return get || typeof value === 'function' ? Function.prototype.call.bind(get ?? value) : (key) => Reflect.get(key, name);
+  return get || typeof value === 'function'
+    ? Function.prototype.call.bind(get ?? value)
+    : (key) => Reflect.get(key, name);
 }
 
 const [typeOf, sizeOf, exportOf] = ['type', 'symmetricKeySize', 'export'].map(accessor);
 
-/** @param {unknown} key @returns {key is KeyObject} */
+/**
+ * @param {unknown} key
+ * @returns {key is KeyObject}
+ */
 const isSecretKeyObject = (key) => isKeyObject(key) && typeOf(key) === 'secret';
 
-/** @param {unknown} key @returns {key is object} */
+/**
+ * @param {unknown} key
+ * @returns {key is object}
+ */
 const isKeyHolder = (key) => isKeyObject(key) || isCryptoKey(key);
 
-/** @param {unknown} key @param {number} bytes @returns {key is KeyObject} */
+/**
+ * @param {unknown} key
+ * @param {number} bytes
+ * @returns {key is KeyObject}
+ */
 const isKeyObjectOf = (key, bytes) => isSecretKeyObject(key) && sizeOf(key) === bytes;
 
-/** A copy, for the caller to wipe, of the secret in a KeyObject or CryptoKey. @param {unknown} key */
+/**
+ * A copy, for the caller to wipe, of the secret in a KeyObject or CryptoKey.
+ * @param {unknown} key
+ */
 function exportSecret(key) {
   if (isSecretKeyObject(key)) return binaryBytes(exportOf(key));
   const object = isCryptoKey(key) ? KeyObject.from(key) : undefined;

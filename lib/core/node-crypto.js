@@ -8,11 +8,15 @@ const ORIGINALS = Symbol.for('aesni.originals');
 const { createCipheriv, createDecipheriv } = /** @type {any} */ (crypto)[ORIGINALS] ?? crypto;
 
 /**
- * @param {boolean} decrypt @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options]
+ * @param {boolean} decrypt
+ * @param {unknown} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {unknown} [options]
  * @returns {any}
  */
 const createNodeCipher = (decrypt, name, key, iv, options) =>
-  (decrypt ? createDecipheriv(name, key, iv, options) : createCipheriv(name, key, iv, options));
+  decrypt ? createDecipheriv(name, key, iv, options) : createCipheriv(name, key, iv, options);
 
 module.exports = {
   ORIGINALS,

@@ -12,7 +12,8 @@ const NO_OPTIONS = Object.freeze({});
 function readOptions(options) {
   if (options === undefined || options === null) return NO_OPTIONS;
   // Bytes here are most likely an AAD, which would otherwise go unauthenticated without a word.
-  if (typeof options !== 'object' || 'byteLength' in options) throw invalidArgument('options', 'an object');
+  if (typeof options !== 'object' || 'byteLength' in options)
+    throw invalidArgument('options', 'an object');
   return /** @type {Record<string, unknown>} */ (options);
 }
 
@@ -23,7 +24,10 @@ function readAad(options) {
   return aad;
 }
 
-/** @param {import('./modes.js').Mode} mode @param {unknown} position */
+/**
+ * @param {import('./modes.js').Mode} mode
+ * @param {unknown} position
+ */
 function readPosition(mode, position) {
   if (position === undefined || position === null) return undefined;
   if (mode.name !== 'ctr') throw invalidArgument('position', 'left out for every mode but CTR');
@@ -40,22 +44,29 @@ function readOutput(output) {
   return output;
 }
 
-/** @param {any} signal @returns {AbortSignal | undefined} */
+/**
+ * @param {any} signal
+ * @returns {AbortSignal | undefined}
+ */
 function readSignal(signal) {
   if (signal === undefined || signal === null) return undefined;
-  if (typeof signal.addEventListener !== 'function' || !('aborted' in signal)) throw invalidArgument('signal', 'an AbortSignal');
+  if (typeof signal.addEventListener !== 'function' || !('aborted' in signal))
+    throw invalidArgument('signal', 'an AbortSignal');
   return signal;
 }
 
 /**
  * Lends a secret's bytes to `use`. A string is refused: it is more likely a password than a key.
- * @template T @param {unknown} secret @param {(bytes: Uint8Array) => T} use
+ * @template T
+ * @param {unknown} secret
+ * @param {(bytes: Uint8Array) => T} use
  */
 function withSecret(secret, use) {
   const callers = binaryBytes(secret);
   if (callers !== undefined) return use(callers);
   const copy = exportSecret(secret);
-  if (copy === undefined) throw invalidArgument('secret', 'bytes, a secret KeyObject or a secret CryptoKey');
+  if (copy === undefined)
+    throw invalidArgument('secret', 'bytes, a secret KeyObject or a secret CryptoKey');
   try {
     return use(copy);
   } finally {

@@ -1,19 +1,30 @@
 'use strict';
-// Reused memory for the bytes of a string. A Buffer of their own would cost more than encrypting them.
+// Reused memory for the bytes of a string. A Buffer of their own would cost more than encrypting
+// them.
 const { Buffer } = require('node:buffer');
 const { BufferView, wipe } = require('./bytes.js');
 
-/** @type {(target: Buffer, text: string, offset: number, length: number, encoding: string) => number} */
+/**
+ * @type {(target: Buffer, text: string, offset: number, length: number, encoding: string) =>
+ *   number}
+ */
 const write = Function.prototype.call.bind(Buffer.prototype.write);
 
 class Scratch {
   #memory;
   #offset;
   #whole;
-  /** The view that is on loan. A caller's code may ask for another meanwhile. @type {Buffer | undefined} */
+  /**
+   * The view that is on loan. A caller's code may ask for another meanwhile.
+   * @type {Buffer | undefined}
+   */
   #lent;
 
-  /** @param {ArrayBuffer} memory @param {number} offset @param {number} capacity */
+  /**
+   * @param {ArrayBuffer} memory
+   * @param {number} offset
+   * @param {number} capacity
+   */
   constructor(memory, offset, capacity) {
     this.#memory = memory;
     this.#offset = offset;
@@ -22,11 +33,14 @@ class Scratch {
   }
 
   /**
-   * The bytes of `text`: here if there is room, else in a Buffer of their own. Either goes back to `release`.
-   * @param {string} text @param {import('./encodings.js').Encoding} encoding
+   * The bytes of `text`: here if there is room, else in a Buffer of their own. Either goes back to
+   * `release`.
+   * @param {string} text
+   * @param {import('./encodings.js').Encoding} encoding
    */
   decode(text, { name, maxBytesPerUnit }) {
-    if (this.#lent !== undefined || text.length * maxBytesPerUnit > this.capacity) return Buffer.from(text, name);
+    if (this.#lent !== undefined || text.length * maxBytesPerUnit > this.capacity)
+      return Buffer.from(text, name);
     return (this.#lent = this.view(write(this.#whole, text, 0, this.capacity, name)));
   }
 
@@ -35,7 +49,11 @@ class Scratch {
     return bytes === this.#lent;
   }
 
-  /** Whether the result of `input` may be written here, over it. @param {Uint8Array} input @param {number} bytes */
+  /**
+   * Whether the result of `input` may be written here, over it.
+   * @param {Uint8Array} input
+   * @param {number} bytes
+   */
   takesResult(input, bytes) {
     return bytes <= this.capacity && (this.#lent === undefined || this.#lent === input);
   }
@@ -45,7 +63,10 @@ class Scratch {
     return new BufferView(this.#memory, this.#offset, length);
   }
 
-  /** Wipes bytes that the package made, here or elsewhere. @param {Uint8Array} bytes */
+  /**
+   * Wipes bytes that the package made, here or elsewhere.
+   * @param {Uint8Array} bytes
+   */
   release(bytes) {
     if (bytes === this.#lent) this.#lent = undefined;
     wipe(bytes);

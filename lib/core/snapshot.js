@@ -1,6 +1,6 @@
 'use strict';
-// Every process that starts from a V8 startup snapshot gets the same copy of what was in memory. So while one is being
-// built, nothing that belongs to this process or machine may be kept.
+// Every process that starts from a V8 startup snapshot gets the same copy of what was in memory. So
+// while one is being built, nothing that belongs to this process or machine may be kept.
 const { startupSnapshot } = require('node:v8');
 
 function isBuildingSnapshot() {

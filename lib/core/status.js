@@ -1,5 +1,6 @@
 'use strict';
-// How a backend reports failure: in place of a count of bytes. src/modes/cipher.h has the same numbers.
+// How a backend reports failure: in place of a count of bytes. src/modes/cipher.h has the same
+// numbers.
 
 module.exports = {
   BAD_ARGUMENT: -1,

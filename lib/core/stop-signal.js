@@ -8,12 +8,18 @@ class StopSignal {
   /** @type {Set<() => void>} */
   #listeners = new Set();
 
-  /** @param {'abort'} _type @param {() => void} listener */
+  /**
+   * @param {'abort'} _type
+   * @param {() => void} listener
+   */
   addEventListener(_type, listener) {
     this.#listeners.add(listener);
   }
 
-  /** @param {'abort'} _type @param {() => void} listener */
+  /**
+   * @param {'abort'} _type
+   * @param {() => void} listener
+   */
   removeEventListener(_type, listener) {
     this.#listeners.delete(listener);
   }

@@ -9,13 +9,19 @@ const { isBuildingSnapshot } = require('./snapshot.js');
 const MOST_BY_DEFAULT = 8;
 const MOST = 64;
 
-/** @param {string} name @param {unknown} count */
+/**
+ * @param {string} name
+ * @param {unknown} count
+ */
 function checked(name, count) {
-  if (typeof count === 'number' && Number.isInteger(count) && count >= 1 && count <= MOST) return count;
+  if (typeof count === 'number' && Number.isInteger(count) && count >= 1 && count <= MOST)
+    return count;
   throw invalidArgument(name, `a whole number from 1 to ${MOST}`);
 }
 
-let threads = process.env.AESNI_THREADS ? checked('AESNI_THREADS', Number(process.env.AESNI_THREADS)) : undefined;
+let threads = process.env.AESNI_THREADS
+  ? checked('AESNI_THREADS', Number(process.env.AESNI_THREADS))
+  : undefined;
 
 function threadCount() {
   if (threads !== undefined) return threads;
@@ -28,7 +34,8 @@ function threadCount() {
 function configure(options) {
   const { threads: wanted, ...others } = readOptions(options);
   const [unknown] = Object.keys(others);
-  if (unknown !== undefined) throw invalidArgument(`options.${unknown}`, 'left out: the only setting is threads');
+  if (unknown !== undefined)
+    throw invalidArgument(`options.${unknown}`, 'left out: the only setting is threads');
   if (wanted !== undefined) threads = checked('threads', wanted);
 }
 

@@ -13,9 +13,14 @@ class AuthenticatedFlow extends Flow {
     return true;
   }
 
-  /** @override @param {Uint8Array} aad @param {number} _plaintextLength */
+  /**
+   * @override
+   * @param {Uint8Array} aad
+   * @param {number} _plaintextLength
+   */
   addAad(aad, _plaintextLength) {
-    if (this.ended || !this.takesAad(lengthOf(aad)) || !this.feedAad(aad)) throw errors.invalidOperation('setAAD');
+    if (this.ended || !this.takesAad(lengthOf(aad)) || !this.feedAad(aad))
+      throw errors.invalidOperation('setAAD');
   }
 
   /** @param {number} length */
@@ -23,9 +28,13 @@ class AuthenticatedFlow extends Flow {
     return length === this.setup.tagBytes;
   }
 
-  /** @override @param {Uint8Array} tag */
+  /**
+   * @override
+   * @param {Uint8Array} tag
+   */
   setTag(tag) {
-    if (this.ended || this.hasTag || !this.setup.decrypt) throw errors.invalidOperation('setAuthTag');
+    if (this.ended || this.hasTag || !this.setup.decrypt)
+      throw errors.invalidOperation('setAuthTag');
     if (!this.takesTagLength(lengthOf(tag))) throw errors.invalidTagLength(lengthOf(tag));
     this.session.setTag(tag);
     this.hasTag = true;
@@ -39,29 +48,46 @@ class AuthenticatedFlow extends Flow {
 }
 
 class GcmFlow extends AuthenticatedFlow {
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   record(length) {
     if (length > 0) this.started = true;
   }
 
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   takesAad(length) {
     return !this.started || length === 0;
   }
 
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   takesTagLength(length) {
     const { tagBytes, explicitTag, algorithm } = this.setup;
-    return length === tagBytes || (!explicitTag && algorithm.mode.tagBytes.includes(length) && node.takesUnannouncedShortTag());
+    return (
+      length === tagBytes ||
+      (!explicitTag && algorithm.mode.tagBytes.includes(length) && node.takesUnannouncedShortTag())
+    );
   }
 }
 
-/** Whole blocks come out. node:crypto lets a cipher with no tag be made, and then refuses to use it. */
+/**
+ * Whole blocks come out. node:crypto lets a cipher with no tag be made, and then refuses to use it.
+ */
 class OcbFlow extends AuthenticatedFlow {
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   admit(length) {
     if (this.setup.tagBytes === 0) throw errors.cannotAddData();
-    return this.pending + length - (this.pending + length) % 16;
+    return this.pending + length - ((this.pending + length) % 16);
   }
 
   /** @override */
@@ -77,13 +103,19 @@ class OcbFlow extends AuthenticatedFlow {
 
 /** One update takes the whole message and checks its tag, but only `final` reports the verdict. */
 class WholeMessageFlow extends AuthenticatedFlow {
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   admit(length) {
     if (this.started) throw errors.cannotAddData();
     return length;
   }
 
-  /** @override @param {number} failure */
+  /**
+   * @override
+   * @param {number} failure
+   */
   updateFailed(failure) {
     if (!this.setup.decrypt || (failure !== status.AUTH_FAILED && failure !== status.BAD_LENGTH)) {
       return super.updateFailed(failure);
@@ -101,16 +133,24 @@ class WholeMessageFlow extends AuthenticatedFlow {
 class CcmFlow extends WholeMessageFlow {
   /** @param {number} length */
   checkLength(length) {
-    if (length > maxMessageBytes(this.setup.algorithm.mode, this.setup.ivBytes)) throw errors.invalidMessageLength();
+    if (length > maxMessageBytes(this.setup.algorithm.mode, this.setup.ivBytes))
+      throw errors.invalidMessageLength();
   }
 
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   admit(length) {
     this.checkLength(length);
     return super.admit(length);
   }
 
-  /** @override @param {Uint8Array} aad @param {number} plaintextLength */
+  /**
+   * @override
+   * @param {Uint8Array} aad
+   * @param {number} plaintextLength
+   */
   addAad(aad, plaintextLength) {
     if (this.ended) throw errors.invalidOperation('setAAD');
     if (plaintextLength < 0) throw errors.plaintextLengthRequired();
@@ -125,7 +165,8 @@ class CcmFlow extends WholeMessageFlow {
   beforeFinal() {
     if (!this.started && !this.setup.decrypt) {
       if (!node.finishesCcmWithoutMessage()) throw errors.tagNotSet();
-      if (this.declaredLength <= 0) this.started = typeof this.session.update(EMPTY, 0) !== 'number';
+      if (this.declaredLength <= 0)
+        this.started = typeof this.session.update(EMPTY, 0) !== 'number';
     }
     super.beforeFinal();
   }
@@ -138,7 +179,10 @@ class SivFlow extends WholeMessageFlow {
     return !this.started;
   }
 
-  /** @override @param {Uint8Array} tag */
+  /**
+   * @override
+   * @param {Uint8Array} tag
+   */
   setTag(tag) {
     if (this.started) throw errors.invalidOperation('setAuthTag');
     super.setTag(tag);

@@ -11,11 +11,17 @@ const isOurs = (algorithm) => !inFipsMode() && engine().provides(algorithm);
 function getCiphers() {
   const names = crypto.getCiphers();
   const listed = new Set(names.map((name) => name.toLowerCase()));
-  const ours = ALGORITHMS.filter(isOurs).flatMap(({ name, mode, bits }) => [name, ...aliases(mode, bits)]);
+  const ours = ALGORITHMS.filter(isOurs).flatMap(({ name, mode, bits }) => [
+    name,
+    ...aliases(mode, bits),
+  ]);
   return [...names, ...ours.filter((name) => !listed.has(name) && !name.includes('.'))].sort();
 }
 
-/** @param {string | number} nameOrNid @param {crypto.CipherInfoOptions} [options] */
+/**
+ * @param {string | number} nameOrNid
+ * @param {crypto.CipherInfoOptions} [options]
+ */
 function getCipherInfo(nameOrNid, options) {
   // Asking first also has node:crypto check the arguments.
   const known = crypto.getCipherInfo(nameOrNid, options);
@@ -25,7 +31,11 @@ function getCipherInfo(nameOrNid, options) {
   const { name, mode, bits, keyBytes } = algorithm;
   const sameInNode = [name, ...aliases(mode, bits)].find((alias) => crypto.getCipherInfo(alias));
   if (sameInNode) return crypto.getCipherInfo(sameInNode, options);
-  if ((options?.keyLength ?? keyBytes) !== keyBytes || (options?.ivLength ?? mode.maxIv) !== mode.maxIv) return undefined;
+  if (
+    (options?.keyLength ?? keyBytes) !== keyBytes ||
+    (options?.ivLength ?? mode.maxIv) !== mode.maxIv
+  )
+    return undefined;
   return {
     mode: mode.infoMode,
     name,

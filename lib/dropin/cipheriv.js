@@ -1,6 +1,7 @@
 'use strict';
-// Cipheriv and Decipheriv. They descend from node:crypto's, so `instanceof` holds and the stream is built only when it
-// is used. They are functions, not classes, because node:crypto's can be called without `new`.
+// Cipheriv and Decipheriv. They descend from node:crypto's, so `instanceof` holds and the stream is
+// built only when it is used. They are functions, not classes, because node:crypto's can be called
+// without `new`.
 const { StringDecoder } = require('node:string_decoder');
 const { binaryBytes, lengthOf, viewBytes, wipe } = require('../core/bytes.js');
 const { findEncoding } = require('../core/encodings.js');
@@ -8,7 +9,13 @@ const { fallbackEngine, native } = require('../backends/index.js');
 const { inFipsMode } = require('../core/fips.js');
 const { findAlgorithm } = require('../core/modes.js');
 const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../core/node-crypto.js');
-const { INVALID, dataEncoding, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
+const {
+  INVALID,
+  dataEncoding,
+  decodeArgument,
+  isOptionalString,
+  readUint32,
+} = require('./arguments.js');
 const { DIRECT, HAS_TAG, canBeDirect, ensureFlow } = require('./direct.js');
 const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
 const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
@@ -24,10 +31,15 @@ const { TextOutput } = require('./text-output.js');
 /** @typedef {Transform & { _decoder: Decoder | null, _options: any, [HAS_TAG]?: true }} Cipher */
 
 /**
- * Starts the cipher, or gives false if it is to be node:crypto's own: FIPS mode shuts the addon out, and no option
- * needs us.
- * @param {any} cipher @param {import('../core/modes.js').Algorithm} algorithm @param {boolean} decrypt @param {any} name
- * @param {unknown} key @param {unknown} iv @param {any} options
+ * Starts the cipher, or gives false if it is to be node:crypto's own: FIPS mode shuts the addon
+ * out, and no option needs us.
+ * @param {any} cipher
+ * @param {import('../core/modes.js').Algorithm} algorithm
+ * @param {boolean} decrypt
+ * @param {any} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {any} options
  */
 function start(cipher, algorithm, decrypt, name, key, iv, options) {
   if (native === undefined && canBeDirect(algorithm, options)) {
@@ -36,7 +48,13 @@ function start(cipher, algorithm, decrypt, name, key, iv, options) {
     return true;
   }
   const engine = native !== undefined && !inFipsMode() ? native : fallbackEngine();
-  if (native !== undefined && engine !== native && options?.position === undefined && options?.async !== true) return false;
+  if (
+    native !== undefined &&
+    engine !== native &&
+    options?.position === undefined &&
+    options?.async !== true
+  )
+    return false;
   const flow = openFlow(engine, algorithm, decrypt, name, key, iv, options);
   cipher._decoder = null;
   cipher._options = options;
@@ -45,7 +63,11 @@ function start(cipher, algorithm, decrypt, name, key, iv, options) {
 }
 
 /**
- * @param {Cipher} cipher @param {boolean} decrypt @param {any} name @param {unknown} key @param {unknown} iv
+ * @param {Cipher} cipher
+ * @param {boolean} decrypt
+ * @param {any} name
+ * @param {unknown} key
+ * @param {unknown} iv
  * @param {unknown} options
  */
 function construct(cipher, decrypt, name, key, iv, options) {
@@ -55,22 +77,35 @@ function construct(cipher, decrypt, name, key, iv, options) {
 }
 
 /**
- * @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any}
+ * @this {any}
+ * @param {unknown} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {unknown} [options]
+ * @returns {any}
  */
 function Cipheriv(name, key, iv, options) {
-  if (!(this instanceof NodeCipheriv)) return new /** @type {any} */ (Cipheriv)(name, key, iv, options);
+  if (!(this instanceof NodeCipheriv))
+    return new /** @type {any} */ (Cipheriv)(name, key, iv, options);
   construct(this, false, name, key, iv, options);
 }
 
 /**
- * @this {any} @param {unknown} name @param {unknown} key @param {unknown} iv @param {unknown} [options] @returns {any}
+ * @this {any}
+ * @param {unknown} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {unknown} [options]
+ * @returns {any}
  */
 function Decipheriv(name, key, iv, options) {
-  if (!(this instanceof NodeDecipheriv)) return new /** @type {any} */ (Decipheriv)(name, key, iv, options);
+  if (!(this instanceof NodeDecipheriv))
+    return new /** @type {any} */ (Decipheriv)(name, key, iv, options);
   construct(this, true, name, key, iv, options);
 }
 
-// These make instances without the constructors' checks. V8 adds a symbol quickly only as a class field of one shape.
+// These make instances without the constructors' checks. V8 adds a symbol quickly only as a class
+// field of one shape.
 
 class BareCipheriv {
   _decoder = null;
@@ -92,41 +127,63 @@ class BareDecipheriv {
   [DIRECT];
 }
 
-/** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
+/**
+ * @param {any} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {unknown} [options]
+ */
 function createCipheriv(name, key, iv, options) {
   const algorithm = findAlgorithm(name);
   const cipher = new BareCipheriv();
-  if (algorithm !== undefined && start(cipher, algorithm, false, name, key, iv, options)) return cipher;
+  if (algorithm !== undefined && start(cipher, algorithm, false, name, key, iv, options))
+    return cipher;
   return createNodeCipher(false, name, key, iv, options);
 }
 
-/** @param {any} name @param {unknown} key @param {unknown} iv @param {unknown} [options] */
+/**
+ * @param {any} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {unknown} [options]
+ */
 function createDecipheriv(name, key, iv, options) {
   const algorithm = findAlgorithm(name);
   const cipher = new BareDecipheriv();
-  if (algorithm !== undefined && start(cipher, algorithm, true, name, key, iv, options)) return cipher;
+  if (algorithm !== undefined && start(cipher, algorithm, true, name, key, iv, options))
+    return cipher;
   return createNodeCipher(true, name, key, iv, options);
 }
 
 /**
- * @param {Flow} flow @param {unknown} data @param {unknown} encoding
+ * @param {Flow} flow
+ * @param {unknown} data
+ * @param {unknown} encoding
  * @param {Decoder} [decoder] makes a string of the result
  */
 function updateWith(flow, data, encoding, decoder) {
   if (typeof data !== 'string') {
     const bytes = viewBytes(data) ?? rejectLikeNode((cipher) => cipher.update(data), 'data');
-    return decoder === undefined ? flow.update(bytes) : consume(flow.update(bytes, true), decoder, false);
+    return decoder === undefined
+      ? flow.update(bytes)
+      : consume(flow.update(bytes, true), decoder, false);
   }
   const { scratch } = flow.session;
   const bytes = scratch.decode(data, dataEncoding(encoding));
   try {
-    return decoder === undefined ? flow.update(bytes) : consume(flow.update(bytes, true), decoder, false);
+    return decoder === undefined
+      ? flow.update(bytes)
+      : consume(flow.update(bytes, true), decoder, false);
   } finally {
     scratch.release(bytes);
   }
 }
 
-/** @param {Buffer} output @param {Decoder} decoder @param {boolean} isLast */
+/**
+ * @param {Buffer} output
+ * @param {Decoder} decoder
+ * @param {boolean} isLast
+ */
 function consume(output, decoder, isLast) {
   try {
     return isLast ? decoder.end(output) : decoder.write(output);
@@ -136,9 +193,10 @@ function consume(output, decoder, isLast) {
 }
 
 /**
- * The one decoder that carries split characters from call to call, if `name` is plainly its encoding. A new one is not
- * the cipher's until a call has succeeded.
- * @param {Cipher} cipher @param {unknown} name
+ * The one decoder that carries split characters from call to call, if `name` is plainly its
+ * encoding. A new one is not the cipher's until a call has succeeded.
+ * @param {Cipher} cipher
+ * @param {unknown} name
  */
 function decoderFor({ _decoder: decoder }, name) {
   if (decoder !== null && decoder.encoding === name) return decoder;
@@ -150,35 +208,56 @@ function decoderFor({ _decoder: decoder }, name) {
 
 /**
  * node:crypto finds fault with an output encoding only once it has taken the data.
- * @param {Cipher} cipher @param {Buffer} output @param {any} name @param {boolean} isLast
+ * @param {Cipher} cipher
+ * @param {Buffer} output
+ * @param {any} name
+ * @param {boolean} isLast
  */
 function consumeOrReject(cipher, output, name, isLast) {
-  const decoder = decoderFor(cipher, Reflect.get(new StringDecoder(name), 'encoding')) ?? rejectLikeNode((other) => {
-    other.update('', undefined, cipher._decoder?.encoding);
-    other.update('', undefined, name);
-  }, 'outputEncoding');
+  const decoder =
+    decoderFor(cipher, Reflect.get(new StringDecoder(name), 'encoding')) ??
+    rejectLikeNode((other) => {
+      other.update('', undefined, cipher._decoder?.encoding);
+      other.update('', undefined, name);
+    }, 'outputEncoding');
   return consume(output, (cipher._decoder = decoder), isLast);
 }
 
 // A cipher that is direct, or not AES, has no flow, and its calls go to node:crypto's methods.
 const { prototype: NODE_METHODS } = NodeCipheriv;
 const SHARED_METHODS = {
-  /** @this {Cipher} @param {unknown} data @param {unknown} [inputEncoding] @param {unknown} [outputEncoding] */
+  /**
+   * @this {Cipher}
+   * @param {unknown} data
+   * @param {unknown} [inputEncoding]
+   * @param {unknown} [outputEncoding]
+   */
   update(data, inputEncoding, outputEncoding) {
     const flow = flowOf(this);
-    if (flow === undefined) return NODE_METHODS.update.call(this, data, inputEncoding, outputEncoding);
-    if (typeof data === 'string' && data.length % 2 === 1 && inputEncoding && String(inputEncoding).toLowerCase() === 'hex') {
+    if (flow === undefined)
+      return NODE_METHODS.update.call(this, data, inputEncoding, outputEncoding);
+    if (
+      typeof data === 'string' &&
+      data.length % 2 === 1 &&
+      inputEncoding &&
+      String(inputEncoding).toLowerCase() === 'hex'
+    ) {
       rejectLikeNode((cipher) => cipher.update(data, inputEncoding), 'data');
     }
-    if (!outputEncoding || outputEncoding === 'buffer') return updateWith(flow, data, inputEncoding);
+    if (!outputEncoding || outputEncoding === 'buffer')
+      return updateWith(flow, data, inputEncoding);
     const decoder = decoderFor(this, outputEncoding);
     const output = updateWith(flow, data, inputEncoding, decoder);
-    if (decoder === undefined) return consumeOrReject(this, /** @type {Buffer} */ (output), outputEncoding, false);
+    if (decoder === undefined)
+      return consumeOrReject(this, /** @type {Buffer} */ (output), outputEncoding, false);
     this._decoder = decoder;
     return output;
   },
 
-  /** @this {Cipher} @param {unknown} [outputEncoding] */
+  /**
+   * @this {Cipher}
+   * @param {unknown} [outputEncoding]
+   */
   final(outputEncoding) {
     const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS.final.call(this, outputEncoding);
@@ -188,7 +267,10 @@ const SHARED_METHODS = {
     return consume(flow.final(true), decoder, true);
   },
 
-  /** @this {Cipher} @param {unknown} [padding] */
+  /**
+   * @this {Cipher}
+   * @param {unknown} [padding]
+   */
   setAutoPadding(padding) {
     const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS.setAutoPadding.call(this, padding);
@@ -196,19 +278,27 @@ const SHARED_METHODS = {
     return this;
   },
 
-  /** @this {Cipher} @param {unknown} aad @param {any} [options] */
+  /**
+   * @this {Cipher}
+   * @param {unknown} aad
+   * @param {any} [options]
+   */
   setAAD(aad, options) {
     const encoding = options?.encoding;
     const plaintextLength = options?.plaintextLength;
     const length = readUint32(plaintextLength);
     // node:crypto aborts on these lengths, and below on some chunks.
-    const flow = length > MAX_INT32 || Object.is(plaintextLength, -0) ? ensureFlow(this) : flowOf(this);
+    const flow =
+      length > MAX_INT32 || Object.is(plaintextLength, -0) ? ensureFlow(this) : flowOf(this);
     if (flow === undefined) return NODE_METHODS.setAAD.call(this, aad, options);
     const { scratch } = flow.session;
     const isSound = isOptionalString(encoding) && length !== INVALID;
-    const copy = isSound && typeof aad === 'string' ? decodeArgument(scratch, aad, encoding) : undefined;
+    const copy =
+      isSound && typeof aad === 'string' ? decodeArgument(scratch, aad, encoding) : undefined;
     try {
-      const bytes = copy ?? (isSound ? binaryBytes(aad) : undefined) ??
+      const bytes =
+        copy ??
+        (isSound ? binaryBytes(aad) : undefined) ??
         rejectLikeNode((cipher) => cipher.setAAD(aad, { encoding, plaintextLength }), 'aadbuf');
       if (lengthOf(bytes) > MAX_INT32) throw errors.tooLarge('buffer is too big');
       flow.addAad(bytes, length);
@@ -218,16 +308,25 @@ const SHARED_METHODS = {
     return this;
   },
 
-  /** @this {Cipher} @param {unknown} chunk @param {string} encoding @param {TransformCallback} callback */
+  /**
+   * @this {Cipher}
+   * @param {unknown} chunk
+   * @param {string} encoding
+   * @param {TransformCallback} callback
+   */
   _transform(chunk, encoding, callback) {
     const flow = ensureFlow(this);
     if (flow === undefined) return NODE_METHODS._transform.call(this, chunk, encoding, callback);
-    if (this._options?.async === true) return transformInBackground(this, flow, chunk, encoding, callback);
+    if (this._options?.async === true)
+      return transformInBackground(this, flow, chunk, encoding, callback);
     this.push(updateWith(flow, chunk, encoding));
     callback();
   },
 
-  /** @this {Cipher} @param {TransformCallback} callback */
+  /**
+   * @this {Cipher}
+   * @param {TransformCallback} callback
+   */
   _flush(callback) {
     const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS._flush.call(this, callback);
@@ -245,7 +344,11 @@ function getAuthTag() {
   return flowOf(this)?.getTag() ?? NODE_METHODS.getAuthTag.call(this);
 }
 
-/** @this {Cipher} @param {unknown} tag @param {unknown} [encoding] */
+/**
+ * @this {Cipher}
+ * @param {unknown} tag
+ * @param {unknown} [encoding]
+ */
 function setAuthTag(tag, encoding) {
   const flow = flowOf(this);
   if (flow === undefined) {
@@ -256,23 +359,36 @@ function setAuthTag(tag, encoding) {
   const { scratch } = flow.session;
   const copy = typeof tag === 'string' ? decodeArgument(scratch, tag, encoding) : undefined;
   try {
-    flow.setTag(copy ?? binaryBytes(tag) ?? rejectLikeNode((cipher) => cipher.setAuthTag(tag), 'buffer', true));
+    flow.setTag(
+      copy ??
+        binaryBytes(tag) ??
+        rejectLikeNode((cipher) => cipher.setAuthTag(tag), 'buffer', true),
+    );
   } finally {
     if (copy !== undefined) scratch.release(copy);
   }
   return this;
 }
 
-/** @param {Function} Ours @param {Function} Bare @param {Function} Nodes @param {object} methods */
+/**
+ * @param {Function} Ours
+ * @param {Function} Bare
+ * @param {Function} Nodes
+ * @param {object} methods
+ */
 function descend(Ours, Bare, Nodes, methods) {
   Object.assign(Ours, { prototype: Object.assign(Bare.prototype, { constructor: Ours }) });
   Object.setPrototypeOf(Ours, Nodes);
   Object.setPrototypeOf(Ours.prototype, Nodes.prototype);
   Object.assign(Ours.prototype, SHARED_METHODS, EXTRA_METHODS, methods);
   ensureLazyStream(Ours.prototype);
-  // What createCipheriv returns for other ciphers is node:crypto's own object, and is an instance all the same.
+  // What createCipheriv returns for other ciphers is node:crypto's own object, and is an instance
+  // all the same.
   Object.defineProperty(Ours, Symbol.hasInstance, {
-    /** @this {Function} @param {unknown} value */
+    /**
+     * @this {Function}
+     * @param {unknown} value
+     */
     value(value) {
       return Function.prototype[Symbol.hasInstance].call(this === Ours ? Nodes : this, value);
     },

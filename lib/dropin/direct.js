@@ -1,6 +1,7 @@
 'use strict';
-// On the `node` backend, a cipher of a mode that gives a byte for a byte is one of node:crypto's under our prototype.
-// It gets a flow only when a call needs one. These modes hold nothing back, so a flow can take over at any point.
+// On the `node` backend, a cipher of a mode that gives a byte for a byte is one of node:crypto's
+// under our prototype. It gets a flow only when a call needs one. These modes hold nothing back, so
+// a flow can take over at any point.
 const { fallbackEngine } = require('../backends/index.js');
 const { NodeCipheriv, NodeDecipheriv } = require('../core/node-crypto.js');
 const { readUint32 } = require('./arguments.js');
@@ -18,26 +19,57 @@ const HAS_TAG = Symbol('hasTag');
 /** Other runtimes' ciphers are classes, which cannot be built on an object of ours. */
 const IS_NODE = !process.versions.bun && !process.versions.deno;
 
-/** @param {Algorithm} algorithm @param {any} options */
+/**
+ * @param {Algorithm} algorithm
+ * @param {any} options
+ */
 function canBeDirect({ mode: { family } }, options) {
   if (!IS_NODE || (family !== 'gcm' && family !== 'stream')) return false;
   // Node 20 and 22 abort on -0.
-  return options === undefined || options === null ||
-    (options.position === undefined && options.async === undefined && !Object.is(options.authTagLength, -0));
+  return (
+    options === undefined ||
+    options === null ||
+    (options.position === undefined &&
+      options.async === undefined &&
+      !Object.is(options.authTagLength, -0))
+  );
 }
 
-/** node:crypto's own methods, on a cipher whose prototype hides them. @param {object} cipher @param {any} methods */
-const unhidden = (cipher, methods) => Object.fromEntries(
-  ['update', 'final', 'setAAD', 'setAuthTag', 'getAuthTag', 'setAutoPadding'].map((name) => [name, methods[name]?.bind(cipher)]));
+/**
+ * node:crypto's own methods, on a cipher whose prototype hides them.
+ * @param {object} cipher
+ * @param {any} methods
+ */
+const unhidden = (cipher, methods) =>
+  Object.fromEntries(
+    ['update', 'final', 'setAAD', 'setAuthTag', 'getAuthTag', 'setAutoPadding'].map((name) => [
+      name,
+      methods[name]?.bind(cipher),
+    ]),
+  );
 
-/** @param {any} cipher @param {Algorithm} algorithm */
+/**
+ * @param {any} cipher
+ * @param {Algorithm} algorithm
+ */
 function takeOver(cipher, algorithm) {
   const decrypt = cipher instanceof NodeDecipheriv;
   const nodeCipher = unhidden(cipher, (decrypt ? NodeDecipheriv : NodeCipheriv).prototype);
   const askedTag = readUint32(cipher._options?.authTagLength);
   const explicitTag = algorithm.mode.tagBytes.includes(askedTag);
-  const setup = { algorithm, decrypt, ivBytes: 0, tagBytes: explicitTag ? askedTag : 16, explicitTag, stealing: 0, position: undefined };
-  const flow = FLOW_BY_MODE[algorithm.mode.id](setup, fallbackEngine().sessionOn(algorithm.mode, nodeCipher));
+  const setup = {
+    algorithm,
+    decrypt,
+    ivBytes: 0,
+    tagBytes: explicitTag ? askedTag : 16,
+    explicitTag,
+    stealing: 0,
+    position: undefined,
+  };
+  const flow = FLOW_BY_MODE[algorithm.mode.id](
+    setup,
+    fallbackEngine().sessionOn(algorithm.mode, nodeCipher),
+  );
   flow.hasTag = HAS_TAG in cipher;
   try {
     // In these modes it does nothing, but fails once the cipher has ended.
@@ -49,7 +81,12 @@ function takeOver(cipher, algorithm) {
   return (cipher[FLOW] = flow);
 }
 
-/** As flowOf, but a direct cipher is given one. @param {any} cipher @returns {import('../backends/types.js').Flow | undefined} */
-const ensureFlow = (cipher) => flowOf(cipher) ?? (cipher[DIRECT] && takeOver(cipher, cipher[DIRECT]));
+/**
+ * As flowOf, but a direct cipher is given one.
+ * @param {any} cipher
+ * @returns {import('../backends/types.js').Flow | undefined}
+ */
+const ensureFlow = (cipher) =>
+  flowOf(cipher) ?? (cipher[DIRECT] && takeOver(cipher, cipher[DIRECT]));
 
 module.exports = { DIRECT, HAS_TAG, canBeDirect, ensureFlow };

@@ -14,10 +14,16 @@ const { FLOW } = require('./flow.js');
 /** @import { Stop } from '../core/stop-signal.js' */
 /** @import { Flow } from '../backends/types.js' */
 
-/** Lets `destroy` stop a stream's job. @type {WeakMap<object, Stop>} */
+/**
+ * Lets `destroy` stop a stream's job.
+ * @type {WeakMap<object, Stop>}
+ */
 const streamStops = new WeakMap();
 
-/** @param {unknown} cipher @param {string} method */
+/**
+ * @param {unknown} cipher
+ * @param {string} method
+ */
 function aesFlow(cipher, method) {
   const flow = ensureFlow(cipher);
   if (flow === undefined) throw unsupported(`${method} needs an AES cipher`);
@@ -31,7 +37,12 @@ function readBytes(data) {
   return bytes;
 }
 
-/** @param {Flow} flow @param {unknown} data @param {unknown} encoding @param {AbortSignal} [signal] */
+/**
+ * @param {Flow} flow
+ * @param {unknown} data
+ * @param {unknown} encoding
+ * @param {AbortSignal} [signal]
+ */
 async function updateInBackground(flow, data, encoding, signal) {
   if (typeof data !== 'string') return flow.updateAsync(readBytes(data), signal);
   const bytes = Buffer.from(data, dataEncoding(encoding).name);
@@ -43,7 +54,10 @@ async function updateInBackground(flow, data, encoding, signal) {
 }
 
 /**
- * @param {Transform} stream @param {Flow} flow @param {unknown} chunk @param {string} encoding
+ * @param {Transform} stream
+ * @param {Flow} flow
+ * @param {unknown} chunk
+ * @param {string} encoding
  * @param {TransformCallback} callback
  */
 function transformInBackground(stream, flow, chunk, encoding, callback) {
@@ -53,12 +67,18 @@ function transformInBackground(stream, flow, chunk, encoding, callback) {
 }
 
 const EXTRA_METHODS = {
-  /** @param {unknown} data @param {unknown} output */
+  /**
+   * @param {unknown} data
+   * @param {unknown} output
+   */
   updateInto(data, output) {
     return aesFlow(this, 'updateInto').updateInto(readBytes(data), readOutput(output));
   },
 
-  /** @param {unknown} data @param {unknown} [options] */
+  /**
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
   async updateAsync(data, options) {
     const signal = readSignal(readOptions(options).signal);
     return updateInBackground(aesFlow(this, 'updateAsync'), data, 'utf8', signal);
@@ -66,7 +86,9 @@ const EXTRA_METHODS = {
 
   /**
    * node:crypto's ciphers outlive their streams, so only an asynchronous one ends here.
-   * @this {any} @param {Error | null} error @param {(error: Error | null) => void} callback
+   * @this {any}
+   * @param {Error | null} error
+   * @param {(error: Error | null) => void} callback
    */
   _destroy(error, callback) {
     if (this._options?.async === true) {

@@ -1,6 +1,7 @@
 'use strict';
-// A flow holds the rules of call order for one family of modes, and turns a session's failures into node:crypto's
-// errors. This one serves the modes that give a byte for a byte at any time; the others extend it.
+// A flow holds the rules of call order for one family of modes, and turns a session's failures into
+// node:crypto's errors. This one serves the modes that give a byte for a byte at any time; the
+// others extend it.
 const { allocate, lengthOf, shrink } = require('../core/bytes.js');
 const { abortError, errorForStatus, invalidState, outputTooSmall } = require('../core/errors.js');
 const { isWorthAThread } = require('../core/modes.js');
@@ -11,12 +12,15 @@ const errors = require('./node-errors.js');
 
 const MAX_INT32 = 2 ** 31 - 1;
 
-const interrupted = () => invalidState('the cipher cannot be used: an earlier call on it did not return');
+const interrupted = () =>
+  invalidState('the cipher cannot be used: an earlier call on it did not return');
 
 class Flow {
   /**
-   * Every family's fields are set here. A subclass with fields of its own would add a tenth to a short message.
-   * @param {Setup} setup @param {Session} session
+   * Every family's fields are set here. A subclass with fields of its own would add a tenth to a
+   * short message.
+   * @param {Setup} setup
+   * @param {Session} session
    */
   constructor(setup, session) {
     this.setup = setup;
@@ -27,7 +31,9 @@ class Flow {
     this.failed = false;
     /** An asynchronous update has not settled. */
     this.busy = false;
-    /** Stays set if an exception, such as a stack overflow, hides how much the session has taken. */
+    /**
+     * Stays set if an exception, such as a stack overflow, hides how much the session has taken.
+     */
     this.inCall = false;
     this.hasTag = false;
     /** Bytes taken that have not come out yet. */
@@ -36,49 +42,72 @@ class Flow {
   }
 
   /**
-   * Throws if `update` may not take so many bytes now; else gives the size of its output. Changes nothing.
+   * Throws if `update` may not take so many bytes now; else gives the size of its output. Changes
+   * nothing.
    * @param {number} length
    */
   admit(length) {
     return length;
   }
 
-  /** The session has taken so many bytes. @param {number} length @param {number} outputBytes */
+  /**
+   * The session has taken so many bytes.
+   * @param {number} length
+   * @param {number} outputBytes
+   */
   record(length, outputBytes) {
     this.started = true;
     this.pending += length - outputBytes;
   }
 
-  /** Throws, or gives what `update` returns in spite of the failure. @param {number} failure @returns {Buffer} */
+  /**
+   * Throws, or gives what `update` returns in spite of the failure.
+   * @param {number} failure
+   * @returns {Buffer}
+   */
   updateFailed(failure) {
-    throw failure === status.BAD_LENGTH || failure === status.AUTH_FAILED ? errors.cannotAddData() : errorForStatus(failure);
+    throw failure === status.BAD_LENGTH || failure === status.AUTH_FAILED
+      ? errors.cannotAddData()
+      : errorForStatus(failure);
   }
 
   /** @param {number} length */
   checkUpdate(length) {
     if (this.inCall && !this.ended) throw interrupted();
     if (length > MAX_INT32) throw errors.tooLarge('data is too long');
-    if (this.ended || length > MAX_INT32 - this.setup.algorithm.mode.blockSize) throw errors.cannotAddData();
+    if (this.ended || length > MAX_INT32 - this.setup.algorithm.mode.blockSize)
+      throw errors.cannotAddData();
     return this.admit(length);
   }
 
-  /** Whether an input of this length gives nothing, without reaching the session. @param {number} _length */
+  /**
+   * Whether an input of this length gives nothing, without reaching the session.
+   * @param {number} _length
+   */
   ignores(_length) {
     return false;
   }
 
-  /** @param {Uint8Array} input @param {boolean} [transient] as in Session */
+  /**
+   * @param {Uint8Array} input
+   * @param {boolean} [transient] as in Session
+   */
   update(input, transient) {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
     this.inCall = true;
-    const output = this.ignores(length) ? allocate(0) : this.session.update(input, outputBytes, transient);
+    const output = this.ignores(length)
+      ? allocate(0)
+      : this.session.update(input, outputBytes, transient);
     if (typeof output !== 'number') this.record(length, outputBytes);
     this.inCall = false;
     return typeof output === 'number' ? this.updateFailed(output) : output;
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   */
   updateInto(input, output) {
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
@@ -90,14 +119,18 @@ class Flow {
     return written < 0 ? this.updateFailed(written).length : written;
   }
 
-  /** @param {Uint8Array} input @param {AbortSignal} [signal] */
+  /**
+   * @param {Uint8Array} input
+   * @param {AbortSignal} [signal]
+   */
   async updateAsync(input, signal) {
     if (signal?.aborted) throw abortError(signal);
     const length = lengthOf(input);
     const outputBytes = this.checkUpdate(length);
     this.busy = true;
     try {
-      // A short input is done at once, but keeps the cipher busy all the same: a misuse should fail at any size.
+      // A short input is done at once, but keeps the cipher busy all the same: a misuse should fail
+      // at any size.
       if (!isWorthAThread(this.setup.algorithm.mode, length)) return await this.update(input);
       const output = allocate(outputBytes);
       this.inCall = true;
@@ -115,7 +148,11 @@ class Flow {
     }
   }
 
-  /** Whether the session took it. @param {Uint8Array} aad @param {number} [plaintextLength] */
+  /**
+   * Whether the session took it.
+   * @param {Uint8Array} aad
+   * @param {number} [plaintextLength]
+   */
   feedAad(aad, plaintextLength) {
     if (this.inCall) throw interrupted();
     this.inCall = true;
@@ -163,12 +200,19 @@ class Flow {
     this.session.padding = padding;
   }
 
-  /** @param {Uint8Array} _aad @param {number} _plaintextLength negative if not given @returns {void} */
+  /**
+   * @param {Uint8Array} _aad
+   * @param {number} _plaintextLength negative if not given
+   * @returns {void}
+   */
   addAad(_aad, _plaintextLength) {
     throw errors.invalidOperation('setAAD');
   }
 
-  /** @param {Uint8Array} _tag @returns {void} */
+  /**
+   * @param {Uint8Array} _tag
+   * @returns {void}
+   */
   setTag(_tag) {
     throw errors.invalidOperation('setAuthTag');
   }
@@ -181,10 +225,15 @@ class Flow {
 
 const FLOW = Symbol('flow');
 
-/** A cipher's flow, or nothing if node:crypto runs it. @param {any} cipher @returns {Flow | undefined} */
+/**
+ * A cipher's flow, or nothing if node:crypto runs it.
+ * @param {any} cipher
+ * @returns {Flow | undefined}
+ */
 function flowOf(cipher) {
   const flow = cipher[FLOW];
-  if (flow?.busy) throw invalidState('the cipher cannot be used until its asynchronous update has settled');
+  if (flow?.busy)
+    throw invalidState('the cipher cannot be used until its asynchronous update has settled');
   return flow;
 }
 

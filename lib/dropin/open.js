@@ -18,7 +18,10 @@ const node = require('./running-node.js');
 /** @import { Engine, Session, Setup } from '../backends/types.js' */
 /** @typedef {(setup: Setup, session: Session) => InstanceType<typeof Flow>} MakeFlow */
 
-/** Functions, not the classes themselves, so that V8 can inline each constructor. @type {Record<Mode['family'], MakeFlow>} */
+/**
+ * Functions, not the classes themselves, so that V8 can inline each constructor.
+ * @type {Record<Mode['family'], MakeFlow>}
+ */
 const FLOW_BY_FAMILY = {
   stream: (setup, session) => new Flow(setup, session),
   padded: (setup, session) => new PaddedFlow(setup, session),
@@ -34,7 +37,12 @@ const NO_OPTIONS = Object.freeze({});
 /** node:crypto's native code reads this value of authTagLength as its mark for none. */
 const NO_TAG_LENGTH = 2 ** 32 - 1;
 
-/** @param {string} name @param {Mode} mode @param {unknown} ctsMode @param {unknown} xtsStandard */
+/**
+ * @param {string} name
+ * @param {Mode} mode
+ * @param {unknown} ctsMode
+ * @param {unknown} xtsStandard
+ */
 function readStealing(name, mode, ctsMode, xtsStandard) {
   const steals = mode.name === 'cbc-cts';
   if (!steals && node.ignoresModeOptions()) return 0;
@@ -43,10 +51,16 @@ function readStealing(name, mode, ctsMode, xtsStandard) {
   const index = CTS_MODES.findIndex((each) => each === ctsMode);
   if (index >= 0) return index;
   const error = invalidArgument('options.ctsMode', `one of ${CTS_MODES.join(', ')}`);
-  throw Object.assign(error, { code: typeof ctsMode === 'string' ? 'ERR_INVALID_ARG_VALUE' : 'ERR_INVALID_ARG_TYPE' });
+  throw Object.assign(error, {
+    code: typeof ctsMode === 'string' ? 'ERR_INVALID_ARG_VALUE' : 'ERR_INVALID_ARG_TYPE',
+  });
 }
 
-/** @param {string} name @param {Mode} mode @param {number} requested */
+/**
+ * @param {string} name
+ * @param {Mode} mode
+ * @param {number} requested
+ */
 function readTagBytes(name, { family, tagBytes }, requested) {
   if (tagBytes.length === 0) return 0;
   if (requested === ABSENT) {
@@ -58,8 +72,13 @@ function readTagBytes(name, { family, tagBytes }, requested) {
 }
 
 /**
- * @param {Engine} engine @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
- * @param {Uint8Array | object | undefined} secret @param {Uint8Array | undefined} iv @param {Record<string, unknown>} options
+ * @param {Engine} engine
+ * @param {Algorithm} algorithm
+ * @param {boolean} decrypt
+ * @param {string} name
+ * @param {Uint8Array | object | undefined} secret
+ * @param {Uint8Array | undefined} iv
+ * @param {Record<string, unknown>} options
  * @returns {InstanceType<typeof Flow> | undefined} nothing if an argument has the wrong type
  */
 function start(engine, algorithm, decrypt, name, secret, iv, options) {
@@ -71,7 +90,10 @@ function start(engine, algorithm, decrypt, name, secret, iv, options) {
   const position = readPosition(mode, options.position);
 
   // Callers' getters have all run, so lengths can no longer change.
-  const stealing = ctsMode === undefined && xtsStandard === undefined ? 0 : readStealing(name, mode, ctsMode, xtsStandard);
+  const stealing =
+    ctsMode === undefined && xtsStandard === undefined
+      ? 0
+      : readStealing(name, mode, ctsMode, xtsStandard);
   const ivBytes = lengthOf(iv);
   if (ivBytes < mode.minIv || ivBytes > mode.maxIv) throw errors.invalidIv();
   const explicitTag = authTagLength !== ABSENT && authTagLength !== NO_TAG_LENGTH;
@@ -81,13 +103,19 @@ function start(engine, algorithm, decrypt, name, secret, iv, options) {
   /** @type {Setup} */
   const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position };
   const session = engine.openSession(setup, secret, iv);
-  if (typeof session === 'number') throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
+  if (typeof session === 'number')
+    throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
   return FLOW_BY_MODE[mode.id](setup, session);
 }
 
 /**
- * @param {Engine} engine @param {Algorithm} algorithm @param {boolean} decrypt @param {string} name
- * @param {unknown} key @param {unknown} iv @param {any} options
+ * @param {Engine} engine
+ * @param {Algorithm} algorithm
+ * @param {boolean} decrypt
+ * @param {string} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {any} options
  * @returns {InstanceType<typeof Flow>}
  */
 function openFlow(engine, algorithm, decrypt, name, key, iv, options) {
@@ -99,14 +127,27 @@ function openFlow(engine, algorithm, decrypt, name, key, iv, options) {
   let flow;
   try {
     if (isOptionalString(encoding)) {
-      const secret = isBytes(key) ? key : engine.keptKey(key, algorithm) ?? binaryBytes(key) ??
-        (copiedSecret = typeof key === 'string' ? decodeArgument(scratch, key, encoding) : exportSecret(key));
+      const secret = isBytes(key)
+        ? key
+        : (engine.keptKey(key, algorithm) ??
+          binaryBytes(key) ??
+          (copiedSecret =
+            typeof key === 'string' ? decodeArgument(scratch, key, encoding) : exportSecret(key)));
       if (typeof iv === 'string') copiedIv = decodeArgument(scratch, iv);
-      flow = start(engine, algorithm, decrypt, name, secret, iv === null ? EMPTY : copiedIv ?? binaryBytes(iv), given);
+      flow = start(
+        engine,
+        algorithm,
+        decrypt,
+        name,
+        secret,
+        iv === null ? EMPTY : (copiedIv ?? binaryBytes(iv)),
+        given,
+      );
     }
   } catch (error) {
     // The versions that know these options check their values before anything else.
-    if (given.ctsMode !== undefined || given.xtsStandard !== undefined) rethrowIfNodeDisagrees(decrypt, name, key, iv, options);
+    if (given.ctsMode !== undefined || given.xtsStandard !== undefined)
+      rethrowIfNodeDisagrees(decrypt, name, key, iv, options);
     throw error;
   } finally {
     if (copiedSecret !== undefined) scratch.release(copiedSecret);
@@ -115,10 +156,19 @@ function openFlow(engine, algorithm, decrypt, name, key, iv, options) {
   if (flow !== undefined) return flow;
   // Types are checked before the name, which node:crypto may not know.
   const { authTagLength } = given;
-  return node.rejectLikeNode(() => createNodeCipher(decrypt, '', key, iv, { encoding, authTagLength }), 'each argument');
+  return node.rejectLikeNode(
+    () => createNodeCipher(decrypt, '', key, iv, { encoding, authTagLength }),
+    'each argument',
+  );
 }
 
-/** @param {boolean} decrypt @param {string} name @param {unknown} key @param {unknown} iv @param {any} options */
+/**
+ * @param {boolean} decrypt
+ * @param {string} name
+ * @param {unknown} key
+ * @param {unknown} iv
+ * @param {any} options
+ */
 function rethrowIfNodeDisagrees(decrypt, name, key, iv, options) {
   if (node.ignoresModeOptions()) return;
   try {

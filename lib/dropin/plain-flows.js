@@ -5,21 +5,35 @@ const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
 const node = require('./running-node.js');
 
-/** ECB, CBC and PCBC: whole blocks come out, and a decryption keeps back the one that may hold padding. */
+/**
+ * ECB, CBC and PCBC: whole blocks come out, and a decryption keeps back the one that may hold
+ * padding.
+ */
 class PaddedFlow extends Flow {
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   admit(length) {
     const total = this.pending + length;
     const rest = total % 16;
-    return rest === 0 && total > 0 && this.setup.decrypt && this.session.padding ? total - 16 : total - rest;
+    return rest === 0 && total > 0 && this.setup.decrypt && this.session.padding
+      ? total - 16
+      : total - rest;
   }
 }
 
 /** XTS and CBC-CTS: an update is a whole message. */
 class UnitFlow extends Flow {
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   admit(length) {
-    const { algorithm: { mode }, decrypt } = this.setup;
+    const {
+      algorithm: { mode },
+      decrypt,
+    } = this.setup;
     if (this.started && (mode.recent || !node.takesSecondMessage())) throw errors.cannotAddData();
     if (!takesLength(mode, decrypt, length) && !this.ignores(length)) throw errors.cannotAddData();
     return length;
@@ -27,18 +41,25 @@ class UnitFlow extends Flow {
 
   /** @override */
   beforeFinal() {
-    if (!this.started && (this.setup.algorithm.mode.recent || !node.finishesWithoutMessage())) throw errors.unsupportedState();
+    if (!this.started && (this.setup.algorithm.mode.recent || !node.finishesWithoutMessage()))
+      throw errors.unsupportedState();
   }
 }
 
 /** Key wrap: the same, but it adds or removes a header, and nothing wraps to nothing. */
 class WrapFlow extends UnitFlow {
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   ignores(length) {
     return length === 0;
   }
 
-  /** @override @param {number} length */
+  /**
+   * @override
+   * @param {number} length
+   */
   admit(length) {
     super.admit(length);
     if (length === 0) return 0;

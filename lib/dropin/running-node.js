@@ -1,13 +1,17 @@
 'use strict';
-// Where versions of node:crypto differ, the drop-in follows the one it runs on. Each question is put to it once, when
-// first needed, with a dummy key. Type errors are left to it too, so that their wording is its own.
+// Where versions of node:crypto differ, the drop-in follows the one it runs on. Each question is
+// put to it once, when first needed, with a dummy key. Type errors are left to it too, so that
+// their wording is its own.
 const { invalidArgument } = require('../core/errors.js');
 const { createNodeCipher } = require('../core/node-crypto.js');
 
 /** @param {number} length */
 const dummy = (length) => Uint8Array.from({ length }, (_, index) => index);
 
-/** @param {() => unknown} attempt @returns {() => boolean} */
+/**
+ * @param {() => unknown} attempt
+ * @returns {() => boolean}
+ */
 function succeeds(attempt) {
   /** @type {boolean | undefined} */
   let answer;
@@ -18,7 +22,8 @@ function succeeds(attempt) {
         answer = true;
       } catch (error) {
         // A stack overflow is no answer.
-        if (/** @type {Error} */ (error).name === 'RangeError' && !('code' in Object(error))) throw error;
+        if (/** @type {Error} */ (error).name === 'RangeError' && !('code' in Object(error)))
+          throw error;
         answer = false;
       }
     }
@@ -54,6 +59,9 @@ module.exports = {
   }),
   finishesWithoutMessage: succeeds(() => xts().final()),
   finishesCcmWithoutMessage: succeeds(() =>
-    createNodeCipher(false, 'aes-128-ccm', dummy(16), dummy(12), { authTagLength: 16 }).final()),
-  ignoresModeOptions: succeeds(() => createNodeCipher(false, 'aes-128-cbc', dummy(16), dummy(16), { ctsMode: 'CS1' })),
+    createNodeCipher(false, 'aes-128-ccm', dummy(16), dummy(12), { authTagLength: 16 }).final(),
+  ),
+  ignoresModeOptions: succeeds(() =>
+    createNodeCipher(false, 'aes-128-cbc', dummy(16), dummy(16), { ctsMode: 'CS1' }),
+  ),
 };

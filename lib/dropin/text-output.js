@@ -1,6 +1,6 @@
 'use strict';
-// Turns a cipher's output into strings, as a StringDecoder would. Making one costs a fifth of a short message, so
-// that waits until a character is split.
+// Turns a cipher's output into strings, as a StringDecoder would. Making one costs a fifth of a
+// short message, so that waits until a character is split.
 const { Buffer } = require('node:buffer');
 const { StringDecoder } = require('node:string_decoder');
 
@@ -9,9 +9,16 @@ const toText = Function.prototype.call.bind(Buffer.prototype.toString);
 
 const EQUALS_SIGN = 61;
 
-/** The character code for six bits, with no table or branch. @param {number} bits @param {boolean} url */
+/**
+ * The character code for six bits, with no table or branch.
+ * @param {number} bits
+ * @param {boolean} url
+ */
 function base64Digit(bits, url) {
-  /** @param {number} first @param {number} step */
+  /**
+   * @param {number} first
+   * @param {number} step
+   */
   const from = (first, step) => ((first - 1 - bits) >> 8) & step;
   return 65 + bits + from(26, 6) - from(52, 75) - from(62, url ? 13 : 15) + from(63, url ? 49 : 3);
 }
@@ -44,7 +51,9 @@ class TextOutput {
     if (encoding === 'utf16le' || (encoding === 'utf8' && !endsWithWholeCharacter(bytes))) {
       this.#decoder ??= new StringDecoder(encoding);
     }
-    return this.#decoder === undefined ? toText(bytes, encoding, 0, bytes.length) : this.#decoder.write(bytes);
+    return this.#decoder === undefined
+      ? toText(bytes, encoding, 0, bytes.length)
+      : this.#decoder.write(bytes);
   }
 
   /** @param {Buffer} bytes */
@@ -63,7 +72,7 @@ class TextOutput {
       while (this.#carried < 3 && start < length) this.#keep(bytes[start++]);
       if (this.#carried === 3) text = this.#flushGroup();
     }
-    const end = length - (length - start) % 3;
+    const end = length - ((length - start) % 3);
     for (let at = end; at < length; at++) this.#keep(bytes[at]);
     return end > start ? text + toText(bytes, this.encoding, start, end) : text;
   }

@@ -1,5 +1,6 @@
 'use strict';
-// The segmented format as a Transform. A few segments are in the works at once, and come out in order.
+// The segmented format as a Transform. A few segments are in the works at once, and come out in
+// order.
 const { Transform, addAbortSignal } = require('node:stream');
 const { allocate, wipe } = require('../core/bytes.js');
 const { readOptions, readSignal } = require('../core/options.js');
@@ -22,12 +23,19 @@ class SegmentedStream extends Transform {
   #filled = 0;
   /** @type {Buffer[]} */
   #spare = [];
-  /** Each settles when its segment has been pushed, or the stream has failed. @type {Promise<void>[]} */
+  /**
+   * Each settles when its segment has been pushed, or the stream has failed.
+   * @type {Promise<void>[]}
+   */
   #deliveries = [];
   #wanted = true;
   #onWanted = () => {};
 
-  /** @param {boolean} decrypt @param {unknown} secret @param {unknown} options */
+  /**
+   * @param {boolean} decrypt
+   * @param {unknown} secret
+   * @param {unknown} options
+   */
   constructor(decrypt, secret, options) {
     const signal = readSignal(readOptions(options).signal);
     const segments = new Segments(decrypt, secret, options);
@@ -51,7 +59,12 @@ class SegmentedStream extends Transform {
         continue;
       }
       this.#staging ??= this.#spare.pop() ?? allocate(this.#segments.segmentBytes);
-      const copied = chunk.copy(this.#staging, this.#filled, at, Math.min(chunk.length, at + this.#capacity - this.#filled));
+      const copied = chunk.copy(
+        this.#staging,
+        this.#filled,
+        at,
+        Math.min(chunk.length, at + this.#capacity - this.#filled),
+      );
       this.#filled += copied;
       at += copied;
     }
@@ -79,11 +92,17 @@ class SegmentedStream extends Transform {
     while (this.#deliveries.length > (isLast ? 0 : threadCount())) await this.#deliveries.shift();
   }
 
-  /** @param {Promise<void> | undefined} previous @param {Promise<Uint8Array>} job */
+  /**
+   * @param {Promise<void> | undefined} previous
+   * @param {Promise<Uint8Array>} job
+   */
   async #deliver(previous, job) {
     await previous;
     // A Transform holds back only between writes, and one write may hold any number of segments.
-    if (!this.#wanted && !this.destroyed) await new Promise((resolve) => { this.#onWanted = () => resolve(undefined); });
+    if (!this.#wanted && !this.destroyed)
+      await new Promise((resolve) => {
+        this.#onWanted = () => resolve(undefined);
+      });
     try {
       const output = await job;
       if (output.length === 0 || this.destroyed) return;
@@ -94,25 +113,40 @@ class SegmentedStream extends Transform {
     }
   }
 
-  /** @override @param {number} size */
+  /**
+   * @override
+   * @param {number} size
+   */
   _read(size) {
     this.#wanted = true;
     this.#onWanted();
     super._read(size);
   }
 
-  /** @override @param {Buffer} chunk @param {string} _encoding @param {TransformCallback} callback */
+  /**
+   * @override
+   * @param {Buffer} chunk
+   * @param {string} _encoding
+   * @param {TransformCallback} callback
+   */
   _transform(chunk, _encoding, callback) {
     whenSettled(this.#take(chunk), callback);
   }
 
-  /** @override @param {TransformCallback} callback */
+  /**
+   * @override
+   * @param {TransformCallback} callback
+   */
   _flush(callback) {
     // A stream that has failed must not go on to end as if it were whole.
     whenSettled(this.#submit(true), (error) => (this.destroyed ? undefined : callback(error)));
   }
 
-  /** @override @param {Error | null} error @param {(error: Error | null) => void} callback */
+  /**
+   * @override
+   * @param {Error | null} error
+   * @param {(error: Error | null) => void} callback
+   */
   _destroy(error, callback) {
     this.#stop.abort();
     this.#segments.destroy();
@@ -122,10 +156,16 @@ class SegmentedStream extends Transform {
   }
 }
 
-/** @param {unknown} secret @param {unknown} [options] */
+/**
+ * @param {unknown} secret
+ * @param {unknown} [options]
+ */
 const createEncryptStream = (secret, options) => new SegmentedStream(false, secret, options);
 
-/** @param {unknown} secret @param {unknown} [options] */
+/**
+ * @param {unknown} secret
+ * @param {unknown} [options]
+ */
 const createDecryptStream = (secret, options) => new SegmentedStream(true, secret, options);
 
 module.exports = { createDecryptStream, createEncryptStream };

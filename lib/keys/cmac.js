@@ -5,14 +5,21 @@ const { codedError, errorForStatus } = require('../core/errors.js');
 const { withSecret } = require('../core/options.js');
 const { readTextOrBytes } = require('./request.js');
 
-/** @param {unknown} secret @param {unknown} data */
+/**
+ * @param {unknown} secret
+ * @param {unknown} data
+ */
 function cmac(secret, data) {
   const bytes = readTextOrBytes('data', data);
   try {
     const tag = withSecret(secret, (key) => {
       const chosen = engine();
       if ([16, 24, 32].includes(lengthOf(key))) return chosen.cmac(key, bytes);
-      throw codedError(RangeError, 'ERR_AESNI_INVALID_KEY', 'secret must be 16, 24 or 32 bytes long');
+      throw codedError(
+        RangeError,
+        'ERR_AESNI_INVALID_KEY',
+        'secret must be 16, 24 or 32 bytes long',
+      );
     });
     if (typeof tag === 'number') throw errorForStatus(tag);
     return tag;

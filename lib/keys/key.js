@@ -3,7 +3,13 @@
 const { Buffer } = require('node:buffer');
 const { allocate, isBytes, lengthOf, slice } = require('../core/bytes.js');
 const { engine } = require('../backends/index.js');
-const { abortError, codedError, errorForStatus, invalidArgument, unsupported } = require('../core/errors.js');
+const {
+  abortError,
+  codedError,
+  errorForStatus,
+  invalidArgument,
+  unsupported,
+} = require('../core/errors.js');
 const { warnOfMisspeltAad } = require('../core/misspelt-aad.js');
 const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../core/modes.js');
 const { readAad, readOptions, readSignal, withSecret } = require('../core/options.js');
@@ -21,14 +27,24 @@ const SMALL_BUFFER = 64;
 let backendKeyOf;
 
 /**
- * @param {BackendKey} key @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options
+ * @param {BackendKey} key
+ * @param {boolean} decrypt
+ * @param {unknown} iv
+ * @param {unknown} data
+ * @param {unknown} options
  */
 function run(key, decrypt, iv, data, options) {
   const given = readOptions(options);
   const aad = readAad(given);
   const { output, position } = given;
   // With plain bytes and an output, checking twice would be a fifth of a short message's time.
-  if (isBytes(output) && isBytes(data) && isBytes(iv) && (aad === undefined || isBytes(aad)) && position === undefined) {
+  if (
+    isBytes(output) &&
+    isBytes(data) &&
+    isBytes(iv) &&
+    (aad === undefined || isBytes(aad)) &&
+    position === undefined
+  ) {
     const written = key.runUnchecked?.(decrypt, iv, aad, data, output) ?? status.BAD_ARGUMENT;
     if (written >= 0) return filledPart(output, written);
     if (written === status.AUTH_FAILED) throw errorForStatus(written);
@@ -40,7 +56,11 @@ function run(key, decrypt, iv, data, options) {
 const runChecked = (request) => settle(request, request.key.run(request));
 
 /**
- * @param {unknown} holder @param {boolean} decrypt @param {unknown} iv @param {unknown} data @param {unknown} options
+ * @param {unknown} holder
+ * @param {boolean} decrypt
+ * @param {unknown} iv
+ * @param {unknown} data
+ * @param {unknown} options
  */
 async function runAsync(holder, decrypt, iv, data, options) {
   const key = backendKeyOf(holder);
@@ -52,7 +72,9 @@ async function runAsync(holder, decrypt, iv, data, options) {
   const request = makeRequest(key, decrypt, iv, data, aad, output, position);
   const bytes = lengthOf(request.data) + (request.aad ? lengthOf(request.aad) : 0);
   try {
-    const outcome = isWorthAThread(key.setup.algorithm.mode, bytes) ? await key.runAsync(request, signal) : key.run(request);
+    const outcome = isWorthAThread(key.setup.algorithm.mode, bytes)
+      ? await key.runAsync(request, signal)
+      : key.run(request);
     if (outcome === status.ABORTED) throw abortError(signal);
     return settle(request, outcome);
   } finally {
@@ -60,9 +82,13 @@ async function runAsync(holder, decrypt, iv, data, options) {
   }
 }
 
-/** @param {KeySetup} setup @param {string} method */
+/**
+ * @param {KeySetup} setup
+ * @param {string} method
+ */
 function nonceBytesFor({ algorithm: { name, mode }, tagBytes }, method) {
-  if (tagBytes === 0) throw unsupported(`${method} needs an authenticated mode, which ${name} is not`);
+  if (tagBytes === 0)
+    throw unsupported(`${method} needs an authenticated mode, which ${name} is not`);
   return mode.nonceBytes;
 }
 
@@ -71,38 +97,61 @@ class AesKey {
 
   static {
     backendKeyOf = (key) => {
-      if (typeof key !== 'object' || key === null || !(#key in key)) throw invalidArgument('key', 'made by createKey');
+      if (typeof key !== 'object' || key === null || !(#key in key))
+        throw invalidArgument('key', 'made by createKey');
       return key.#key;
     };
   }
 
-  /** @param {symbol} pass @param {BackendKey} key */
+  /**
+   * @param {symbol} pass
+   * @param {BackendKey} key
+   */
   constructor(pass, key) {
     if (pass !== PASS) throw unsupported('keys are made by createKey');
     this.#key = key;
   }
 
-  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  /**
+   * @param {unknown} iv
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
   encrypt(iv, data, options) {
     return run(backendKeyOf(this), false, iv, data, options);
   }
 
-  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  /**
+   * @param {unknown} iv
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
   decrypt(iv, data, options) {
     return run(backendKeyOf(this), true, iv, data, options);
   }
 
-  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  /**
+   * @param {unknown} iv
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
   encryptAsync(iv, data, options) {
     return runAsync(this, false, iv, data, options);
   }
 
-  /** @param {unknown} iv @param {unknown} data @param {unknown} [options] */
+  /**
+   * @param {unknown} iv
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
   decryptAsync(iv, data, options) {
     return runAsync(this, true, iv, data, options);
   }
 
-  /** @param {unknown} data @param {unknown} [options] */
+  /**
+   * @param {unknown} data
+   * @param {unknown} [options]
+   */
   seal(data, options) {
     const key = backendKeyOf(this);
     const aad = readAad(readOptions(options));
@@ -110,13 +159,17 @@ class AesKey {
     const request = makeRequest(key, false, nonce, data, aad, undefined, undefined);
     const box = allocate(nonce.length + request.size);
     box.set(nonce);
-    if (box.length > SMALL_BUFFER) request.output = request.target = slice(box, nonce.length, request.size);
+    if (box.length > SMALL_BUFFER)
+      request.output = request.target = slice(box, nonce.length, request.size);
     const sealed = runChecked(request);
     if (request.target === undefined) box.set(sealed, nonce.length);
     return box;
   }
 
-  /** @param {unknown} box @param {unknown} [options] */
+  /**
+   * @param {unknown} box
+   * @param {unknown} [options]
+   */
   open(box, options) {
     const key = backendKeyOf(this);
     const aad = readAad(readOptions(options));
@@ -124,10 +177,17 @@ class AesKey {
     const bytes = readBinary('box', box);
     const length = lengthOf(bytes);
     if (length < nonceBytes) throw errorForStatus(status.AUTH_FAILED);
-    // A view of a small Buffer would move it off the heap; a copy in the shared pool is cheaper, and is no secret.
+    // A view of a small Buffer would move it off the heap; a copy in the shared pool is cheaper,
+    // and is no secret.
     const whole = length > SMALL_BUFFER ? bytes : Buffer.allocUnsafe(length);
     if (whole !== bytes) whole.set(bytes);
-    return run(key, true, slice(whole, 0, nonceBytes), slice(whole, nonceBytes, length - nonceBytes), aad === undefined ? undefined : { aad });
+    return run(
+      key,
+      true,
+      slice(whole, 0, nonceBytes),
+      slice(whole, nonceBytes, length - nonceBytes),
+      aad === undefined ? undefined : { aad },
+    );
   }
 
   destroy() {
@@ -144,10 +204,19 @@ class AesKey {
   }
 }
 
-/** @param {unknown} name @param {unknown} options @returns {KeySetup} */
+/**
+ * @param {unknown} name
+ * @param {unknown} options
+ * @returns {KeySetup}
+ */
 function readSetup(name, options) {
   const algorithm = findAlgorithm(name);
-  if (!algorithm) throw codedError(TypeError, 'ERR_AESNI_UNKNOWN_CIPHER', 'name must be that of an AES cipher, such as aes-256-gcm');
+  if (!algorithm)
+    throw codedError(
+      TypeError,
+      'ERR_AESNI_UNKNOWN_CIPHER',
+      'name must be that of an AES cipher, such as aes-256-gcm',
+    );
   const { mode } = algorithm;
   const given = readOptions(options);
   warnOfMisspeltAad(given);
@@ -157,19 +226,32 @@ function readSetup(name, options) {
   if (typeof padding !== 'boolean') throw invalidArgument('padding', 'true or false');
   const stealing = CTS_MODES.findIndex((each) => each === ctsMode);
   if (stealing < 0) throw invalidArgument('ctsMode', `one of ${CTS_MODES.join(', ')}`);
-  const tagBytes = mode.tagBytes.length === 0 ? 0 : mode.tagBytes.find((each) => each === wantedTag);
-  if (tagBytes === undefined) throw invalidArgument('authTagLength', `one of ${mode.tagBytes.join(', ')} for ${algorithm.name}`);
+  const tagBytes =
+    mode.tagBytes.length === 0 ? 0 : mode.tagBytes.find((each) => each === wantedTag);
+  if (tagBytes === undefined)
+    throw invalidArgument(
+      'authTagLength',
+      `one of ${mode.tagBytes.join(', ')} for ${algorithm.name}`,
+    );
   return { algorithm, tagBytes, padding, stealing };
 }
 
-/** @param {unknown} name @param {unknown} secret @param {unknown} [options] */
+/**
+ * @param {unknown} name
+ * @param {unknown} secret
+ * @param {unknown} [options]
+ */
 function createKey(name, secret, options) {
   const setup = readSetup(name, options);
   const { keyBytes, name: fullName } = setup.algorithm;
   const key = withSecret(secret, (bytes) => {
     const chosen = engine();
     if (lengthOf(bytes) === keyBytes) return chosen.openKey(setup, bytes);
-    throw codedError(RangeError, 'ERR_AESNI_INVALID_KEY', `secret must be ${keyBytes} bytes long for ${fullName}`);
+    throw codedError(
+      RangeError,
+      'ERR_AESNI_INVALID_KEY',
+      `secret must be ${keyBytes} bytes long for ${fullName}`,
+    );
   });
   if (typeof key === 'number') throw errorForStatus(key);
   return new AesKey(PASS, key);

@@ -9,14 +9,20 @@ const { discard, makeRequest, settle } = require('./request.js');
 
 /** @import { Outcome, Request } from '../backends/types.js' */
 
-/** @param {any} item @returns {Record<string, unknown>} */
+/**
+ * @param {any} item
+ * @returns {Record<string, unknown>}
+ */
 function readItem(item) {
   const { key, iv, data, aad, output, position } = item ?? {};
   if (aad == null) warnOfMisspeltAad(item);
   return { key, iv, data, aad, output, position };
 }
 
-/** @param {unknown} thrown @param {number} index */
+/**
+ * @param {unknown} thrown
+ * @param {number} index
+ */
 function itemError(thrown, index) {
   const error = /** @type {Error} */ (thrown);
   error.message = `items[${index}]: ${error.message}`;
@@ -24,13 +30,18 @@ function itemError(thrown, index) {
 }
 
 /**
- * @param {Record<string, unknown>} fields @param {boolean} decrypt
+ * @param {Record<string, unknown>} fields
+ * @param {boolean} decrypt
  * @param {number} [cheapToTrim]
  */
 const requestFor = ({ key, iv, data, aad, output, position }, decrypt, cheapToTrim) =>
   makeRequest(backendKeyOf(key), decrypt, iv, data, aad, output, position, cheapToTrim);
 
-/** @param {Request} request @param {Outcome} outcome @param {number} index */
+/**
+ * @param {Request} request
+ * @param {Outcome} outcome
+ * @param {number} index
+ */
 function resultOf(request, outcome, index) {
   try {
     return settle(request, outcome);
@@ -40,7 +51,11 @@ function resultOf(request, outcome, index) {
   }
 }
 
-/** A lone item has no other to overlap. @param {unknown} item @param {boolean} decrypt */
+/**
+ * A lone item has no other to overlap.
+ * @param {unknown} item
+ * @param {boolean} decrypt
+ */
 function runAlone(item, decrypt) {
   const fields = readItem(item);
   let request;
@@ -70,7 +85,11 @@ function engineFor(requests) {
   return engine();
 }
 
-/** @param {unknown[]} items @param {number} count @param {boolean} decrypt */
+/**
+ * @param {unknown[]} items
+ * @param {number} count
+ * @param {boolean} decrypt
+ */
 function runTogether(items, count, decrypt) {
   // Every item is read before any is checked, so that no getter can change what was.
   const fields = new Array(count);
@@ -109,7 +128,10 @@ function runTogether(items, count, decrypt) {
   }
 }
 
-/** @param {unknown} items @param {boolean} decrypt */
+/**
+ * @param {unknown} items
+ * @param {boolean} decrypt
+ */
 function runMany(items, decrypt) {
   if (!Array.isArray(items)) throw invalidArgument('items', 'an array');
   const count = Number(items.length);

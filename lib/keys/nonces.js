@@ -3,7 +3,10 @@
 const { randomFillSync } = require('node:crypto');
 const { isBuildingSnapshot } = require('../core/snapshot.js');
 
-/** A virtual machine that is cloned takes the pool along. Its clock then jumps, one way or the other. */
+/**
+ * A virtual machine that is cloned takes the pool along. Its clock then jumps, one way or the
+ * other.
+ */
 const POOL_LIFE_MS = 10;
 
 const pool = new Uint8Array(1536);

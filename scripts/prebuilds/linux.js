@@ -29,11 +29,15 @@ function build() {
 /** Ends the process if the binary needs more than an old glibc, or musl, has. */
 function check() {
   const dump = execFileSync('objdump', ['-p', '-T', path.join(ROOT, BINARY)], { encoding: 'utf8' });
-  const libraries = [...dump.matchAll(/NEEDED\s+(\S+)/g)].filter(([, name]) => !LIBRARIES.includes(name));
-  const symbols = [...dump.matchAll(/\(GLIBC_2\.(\d+)[.\d]*\)\s+(\S+)/g)].filter(([, minor, name]) =>
-    Number(minor) > NEWEST_GLIBC_MINOR || /^__\w+_chk$|64$/.test(name));
+  const libraries = [...dump.matchAll(/NEEDED\s+(\S+)/g)].filter(
+    ([, name]) => !LIBRARIES.includes(name),
+  );
+  const symbols = [...dump.matchAll(/\(GLIBC_2\.(\d+)[.\d]*\)\s+(\S+)/g)].filter(
+    ([, minor, name]) => Number(minor) > NEWEST_GLIBC_MINOR || /^__\w+_chk$|64$/.test(name),
+  );
   const needs = [...libraries, ...symbols].map(([text]) => text.replace(/\s+/, ' '));
-  if (needs.length > 0) fail(`${BINARY} needs what glibc 2.${NEWEST_GLIBC_MINOR} or musl lacks: ${needs.join(', ')}`);
+  if (needs.length > 0)
+    fail(`${BINARY} needs what glibc 2.${NEWEST_GLIBC_MINOR} or musl lacks: ${needs.join(', ')}`);
 }
 
 module.exports = { BINARY, build, check };

@@ -1,5 +1,6 @@
 'use strict';
-// The Windows binary, cross-built with zig. It uses libc++'s headers but not its library, which takes minutes to build.
+// The Windows binary, cross-built with zig. It uses libc++'s headers but not its library, which
+// takes minutes to build.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -11,11 +12,30 @@ const BINARY = 'prebuilds/win32-x64/aesni.node';
 const WORK = '.cache/win32-x64';
 const TARGET = ['-target', 'x86_64-windows-gnu', '-O2'];
 const CXX_FLAGS = [
-  '-std=c++17', '-g0', '-Wall', '-Wextra', '-Wno-nullability-completeness', '-fno-exceptions', '-fno-rtti',
-  '-fno-threadsafe-statics', '-fno-strict-aliasing', '-ffunction-sections', '-fdata-sections', '-fomit-frame-pointer',
-  '-DNAPI_VERSION=8', '-DNAPI_DISABLE_CPP_EXCEPTIONS', '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS', '-DNOMINMAX',
-  '-DWIN32_LEAN_AND_MEAN', '-DNAPI_EXTERN=', '-Isrc', '-Iasm/generated',
-  '-isystem', 'node_modules/node-addon-api', '-isystem', 'node_modules/node-api-headers/include',
+  '-std=c++17',
+  '-g0',
+  '-Wall',
+  '-Wextra',
+  '-Wno-nullability-completeness',
+  '-fno-exceptions',
+  '-fno-rtti',
+  '-fno-threadsafe-statics',
+  '-fno-strict-aliasing',
+  '-ffunction-sections',
+  '-fdata-sections',
+  '-fomit-frame-pointer',
+  '-DNAPI_VERSION=8',
+  '-DNAPI_DISABLE_CPP_EXCEPTIONS',
+  '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS',
+  '-DNOMINMAX',
+  '-DWIN32_LEAN_AND_MEAN',
+  '-DNAPI_EXTERN=',
+  '-Isrc',
+  '-Iasm/generated',
+  '-isystem',
+  'node_modules/node-addon-api',
+  '-isystem',
+  'node_modules/node-api-headers/include',
 ];
 /** What Windows 10 and later always have. */
 const SYSTEM_LIBRARY = /^(kernel32|api-ms-win-crt-[\w-]+)\.dll$/i;
@@ -27,62 +47,94 @@ function zig(args) {
   run(path.join(pythonWheel('ziglang', '0.17.1'), 'ziglang', 'zig'), args, { cwd: ROOT, env });
 }
 
-/** @param {string} source @param {string} [version] */
+/**
+ * @param {string} source
+ * @param {string} [version]
+ */
 const objectFor = (source, version = '') => `${WORK}/${source.replace(/\W/g, '_')}${version}.obj`;
 
-/** zig keeps its own cache. @param {string} source */
+/**
+ * zig keeps its own cache.
+ * @param {string} source
+ */
 function compile(source) {
   zig(['c++', ...TARGET, ...CXX_FLAGS, '-c', source, '-o', objectFor(source)]);
   return objectFor(source);
 }
 
-/** @param {string} source @param {string} version names the object, which is kept for the next build */
+/**
+ * @param {string} source
+ * @param {string} version names the object, which is kept for the next build
+ */
 function assemble(source, version) {
   const object = objectFor(source, `-${version.slice(0, 16)}`);
   if (!fs.existsSync(path.join(ROOT, object))) {
-    run('nasm', ['-f', 'win64', '--reproducible', '-I', 'asm/', '-o', `${object}.part`, source], { cwd: ROOT });
+    run('nasm', ['-f', 'win64', '--reproducible', '-I', 'asm/', '-o', `${object}.part`, source], {
+      cwd: ROOT,
+    });
     fs.renameSync(path.join(ROOT, `${object}.part`), path.join(ROOT, object));
   }
   return object;
 }
 
 /**
- * The Node-API functions that these objects call, as jumps through a table that node_imports.cc fills.
+ * The Node-API functions that these objects call, as jumps through a table that node_imports.cc
+ * fills.
  * @param {string[]} objects
  */
 function assembleImports(objects) {
-  const missing = execFileSync('nm', ['--undefined-only', ...objects], { cwd: ROOT, encoding: 'utf8' });
+  const missing = execFileSync('nm', ['--undefined-only', ...objects], {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
   const names = [...new Set(missing.match(/(?<= U )(napi|node_api)_\w+/g))].sort();
   const source = `${WORK}/imports.asm`;
-  fs.writeFileSync(path.join(ROOT, source), [
-    'default rel',
-    'section .text',
-    ...names.map((name) => `global ${name}\n${name}: jmp [${name}_row + 8]`),
-    'section .rdata',
-    ...names.map((name) => `${name}_name: db '${name}', 0`),
-    'section .data align=8',
-    'global aesni_node_imports',
-    'aesni_node_imports:',
-    ...names.map((name) => `${name}_row: dq ${name}_name, 0`),
-    'dq 0, 0\n',
-  ].join('\n'));
+  fs.writeFileSync(
+    path.join(ROOT, source),
+    [
+      'default rel',
+      'section .text',
+      ...names.map((name) => `global ${name}\n${name}: jmp [${name}_row + 8]`),
+      'section .rdata',
+      ...names.map((name) => `${name}_name: db '${name}', 0`),
+      'section .data align=8',
+      'global aesni_node_imports',
+      'aesni_node_imports:',
+      ...names.map((name) => `${name}_row: dq ${name}_name, 0`),
+      'dq 0, 0\n',
+    ].join('\n'),
+  );
   return assemble(source, digest([source]));
 }
 
 function build() {
-  for (const folder of [WORK, path.dirname(BINARY)]) fs.mkdirSync(path.join(ROOT, folder), { recursive: true });
+  for (const folder of [WORK, path.dirname(BINARY)])
+    fs.mkdirSync(path.join(ROOT, folder), { recursive: true });
   const version = digest(sourceFiles(/\.(asm|inc)$/));
   const kernels = sourceFiles(/\.asm$/).map((source) => assemble(source, version));
   const objects = sourceFiles(/\.cc$/).map(compile);
   // Linked apart from prebuilds/, since an import library appears beside it.
-  zig(['cc', ...TARGET, '-shared', '-s', '-Wl,--gc-sections', ...objects, ...kernels, assembleImports(objects), '-o', `${WORK}/aesni.dll`]);
+  zig([
+    'cc',
+    ...TARGET,
+    '-shared',
+    '-s',
+    '-Wl,--gc-sections',
+    ...objects,
+    ...kernels,
+    assembleImports(objects),
+    '-o',
+    `${WORK}/aesni.dll`,
+  ]);
   fs.copyFileSync(path.join(ROOT, WORK, 'aesni.dll'), path.join(ROOT, BINARY));
 }
 
 /** Ends the process if the binary needs a library that is not part of Windows. */
 function check() {
   const dump = execFileSync('objdump', ['-p', path.join(ROOT, BINARY)], { encoding: 'utf8' });
-  const needs = (dump.match(/(?<=DLL Name: )\S+/g) ?? []).filter((name) => !SYSTEM_LIBRARY.test(name));
+  const needs = (dump.match(/(?<=DLL Name: )\S+/g) ?? []).filter(
+    (name) => !SYSTEM_LIBRARY.test(name),
+  );
   if (needs.length > 0) fail(`${BINARY} needs what Windows lacks: ${needs.join(', ')}`);
 }
 

@@ -1,5 +1,6 @@
 'use strict';
-// Abandons ciphers in a loop that never yields, and, if the young generation is fixed, goes on to ten times as many.
+// Abandons ciphers in a loop that never yields, and, if the young generation is fixed, goes on to
+// ten times as many.
 const assert = require('node:assert/strict');
 const { createCipheriv } = require('../../lib/index.js');
 
@@ -12,7 +13,10 @@ const [key, iv, block] = [Buffer.alloc(32, 1), Buffer.alloc(12, 2), Buffer.alloc
 const start = process.memoryUsage.rss();
 let peak = start;
 
-/** The peak growth so far, in MiB. @param {number} ciphers */
+/**
+ * The peak growth so far, in MiB.
+ * @param {number} ciphers
+ */
 function abandon(ciphers) {
   for (let made = 0; made < ciphers; made++) {
     createCipheriv('aes-256-gcm', key, iv).update(block);

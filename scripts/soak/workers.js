@@ -1,5 +1,6 @@
 'use strict';
-// Ends workers while their jobs run, and checks that the threads they shared still give right answers.
+// Ends workers while their jobs run, and checks that the threads they shared still give right
+// answers.
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const { once } = require('node:events');
@@ -10,7 +11,10 @@ const MODES = ['ctr', 'cbc', 'gcm', 'xts', 'cfb8'];
 const iv = Buffer.alloc(16, 1);
 const data = Buffer.alloc(1 << 20, 2);
 
-/** Each job starts another, so some are always unfinished. @param {number} number */
+/**
+ * Each job starts another, so some are always unfinished.
+ * @param {number} number
+ */
 function work(number) {
   const mode = MODES[number % MODES.length];
   const key = aesni.createKey(`aes-256-${mode}`, crypto.randomBytes(mode === 'xts' ? 64 : 32));
@@ -38,7 +42,9 @@ async function endWorkers(count) {
     }
   }
   await Promise.all([oneAfterAnother(), oneAfterAnother()]);
-  console.log(`${started} workers ended in mid-job; ${(process.memoryUsage.rss() / 2 ** 20).toFixed(0)} MiB resident`);
+  console.log(
+    `${started} workers ended in mid-job; ${(process.memoryUsage.rss() / 2 ** 20).toFixed(0)} MiB resident`,
+  );
 }
 
 if (isMainThread) endWorkers(Number(process.argv[2]));

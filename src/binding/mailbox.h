@@ -1,6 +1,6 @@
 // Memory that JavaScript and the addon both see. An N-API argument costs more than encrypting 64
-// bytes, so numbers and short byte strings travel through here. lib/backends/native/mailbox.js has the same
-// layout. Nothing in it is trusted.
+// bytes, so numbers and short byte strings travel through here. lib/backends/native/mailbox.js has
+// the same layout. Nothing in it is trusted.
 #pragma once
 
 #include "modes/cipher.h"

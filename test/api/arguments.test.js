@@ -4,7 +4,10 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const aesni = require('aesni');
 const {
-  assertBehavesLikeNode, assertReturnsLikeNode, assertSameBytes, assertThrowsLikeNode,
+  assertBehavesLikeNode,
+  assertReturnsLikeNode,
+  assertSameBytes,
+  assertThrowsLikeNode,
 } = require('../support/assertions');
 const { evaluateInChild } = require('../support/child');
 const errors = require('../support/errors');
@@ -13,7 +16,10 @@ const { cipherOf, describeCiphers, describeModes, everyMode, range } = require('
 const { referenceEncrypt } = require('../support/reference');
 
 const FACTORIES = ['createCipheriv', 'createDecipheriv'];
-const GCM = sampleMessage(cipherOf('gcm'), 96, { iv: Buffer.alloc(16, 7), aad: Buffer.alloc(24, 9) });
+const GCM = sampleMessage(cipherOf('gcm'), 96, {
+  iv: Buffer.alloc(16, 7),
+  aad: Buffer.alloc(24, 9),
+});
 const { key: KEY, iv: IV } = GCM;
 
 /** A view of `data` in the middle of a larger buffer. */
@@ -30,8 +36,12 @@ function copyInto(Memory, data) {
 }
 
 const VIEWS = {
-  ...Object.fromEntries([Uint8Array, Int8Array, Uint16Array, Float64Array, BigUint64Array, DataView].map(
-    (View) => [View.name, (data) => embed(data, View)])),
+  ...Object.fromEntries(
+    [Uint8Array, Int8Array, Uint16Array, Float64Array, BigUint64Array, DataView].map((View) => [
+      View.name,
+      (data) => embed(data, View),
+    ]),
+  ),
   'a view of shared memory': (data) => embed(data, Uint8Array, SharedArrayBuffer),
 };
 const MEMORIES = {
@@ -44,7 +54,8 @@ describe('binary arguments', () => {
 
   for (const [type, convert] of Object.entries({ ...VIEWS, ...MEMORIES })) {
     it(`key, IV, AAD and tag may be ${type}`, () => {
-      const start = (factory) => aesni[factory]('aes-256-gcm', convert(KEY), convert(IV)).setAAD(convert(GCM.aad));
+      const start = (factory) =>
+        aesni[factory]('aes-256-gcm', convert(KEY), convert(IV)).setAAD(convert(GCM.aad));
       assertSameBytes(finish(start('createCipheriv'), GCM.plaintext), expected.ciphertext);
       const decipher = start('createDecipheriv').setAuthTag(convert(expected.tag));
       assertSameBytes(finish(decipher, expected.ciphertext), GCM.plaintext);
@@ -69,7 +80,8 @@ describe('binary arguments', () => {
 });
 
 describe('keys', () => {
-  const encryptWith = (key, options) => (api) => finish(api.createCipheriv('aes-256-cbc', key, IV, options), 'text');
+  const encryptWith = (key, options) => (api) =>
+    finish(api.createCipheriv('aes-256-cbc', key, IV, options), 'text');
 
   it('may be UTF-8 strings', () => assertReturnsLikeNode(encryptWith('é'.repeat(16))));
 
@@ -79,15 +91,19 @@ describe('keys', () => {
     }
   });
 
-  it('may be secret KeyObjects', () => assertReturnsLikeNode(encryptWith(crypto.createSecretKey(KEY))));
+  it('may be secret KeyObjects', () =>
+    assertReturnsLikeNode(encryptWith(crypto.createSecretKey(KEY))));
 
   it('may be secret CryptoKeys, whatever their algorithm and usages', async () => {
     const algorithm = { name: 'HMAC', hash: 'SHA-256' };
-    assertReturnsLikeNode(encryptWith(await crypto.subtle.importKey('raw', KEY, algorithm, false, ['sign'])));
+    assertReturnsLikeNode(
+      encryptWith(await crypto.subtle.importKey('raw', KEY, algorithm, false, ['sign'])),
+    );
   });
 
   it('may not be public or private keys', () => {
-    for (const key of Object.values(crypto.generateKeyPairSync('ed25519'))) assertThrowsLikeNode(encryptWith(key));
+    for (const key of Object.values(crypto.generateKeyPairSync('ed25519')))
+      assertThrowsLikeNode(encryptWith(key));
   });
 
   it('are read again when the same Buffer holds a new key', () => {
@@ -98,8 +114,13 @@ describe('keys', () => {
   describeCiphers(everyMode, (cipher) => {
     it('refuses every other length', () => {
       const message = sampleMessage(cipher);
-      for (const length of [0, 15, 16, 17, 24, 32, 33, 48, 64, 65, 4096].filter((bytes) => bytes !== cipher.keyBytes)) {
-        assert.throws(() => startCipher(aesni, { ...message, key: Buffer.alloc(length) }), errors.INVALID_KEY_LENGTH);
+      for (const length of [0, 15, 16, 17, 24, 32, 33, 48, 64, 65, 4096].filter(
+        (bytes) => bytes !== cipher.keyBytes,
+      )) {
+        assert.throws(
+          () => startCipher(aesni, { ...message, key: Buffer.alloc(length) }),
+          errors.INVALID_KEY_LENGTH,
+        );
       }
     });
   });
@@ -108,8 +129,11 @@ describe('keys', () => {
 describe('IVs', () => {
   it('are UTF-8 as strings, whatever options.encoding says', () => {
     const key = KEY.toString('hex');
-    assertReturnsLikeNode((api) => api.createCipheriv('aes-256-ctr', key, '0123456789abcdef', { encoding: 'hex' })
-      .update('text'));
+    assertReturnsLikeNode((api) =>
+      api
+        .createCipheriv('aes-256-ctr', key, '0123456789abcdef', { encoding: 'hex' })
+        .update('text'),
+    );
   });
 
   it('may be null or empty for ECB, but not undefined', () => {
@@ -123,8 +147,14 @@ describe('IVs', () => {
     it('refuses every other length', () => {
       const message = sampleMessage(cipher);
       const ivs = [...range(0, 17), 128, 129, 4096].map((length) => Buffer.alloc(length));
-      for (const iv of [null, ...ivs].filter((candidate) => !cipher.ivLengths.includes(candidate?.length ?? 0))) {
-        assert.throws(() => startCipher(aesni, { ...message, iv }), errors.INVALID_IV, `${iv?.length} bytes`);
+      for (const iv of [null, ...ivs].filter(
+        (candidate) => !cipher.ivLengths.includes(candidate?.length ?? 0),
+      )) {
+        assert.throws(
+          () => startCipher(aesni, { ...message, iv }),
+          errors.INVALID_IV,
+          `${iv?.length} bytes`,
+        );
       }
     });
   });
@@ -133,7 +163,9 @@ describe('IVs', () => {
 describe('options', () => {
   it('may be null or a primitive', () => {
     for (const options of [null, 0, 7, 'text', true]) {
-      assertReturnsLikeNode((api) => api.createCipheriv('aes-256-gcm', KEY, IV, options).update('text'));
+      assertReturnsLikeNode((api) =>
+        api.createCipheriv('aes-256-gcm', KEY, IV, options).update('text'),
+      );
     }
   });
 
@@ -146,25 +178,47 @@ describe('options', () => {
   });
 
   it('ignore authTagLength in a mode without a tag', () => {
-    assertReturnsLikeNode((api) => api.createCipheriv('aes-256-cbc', KEY, IV, { authTagLength: 99 }).final());
+    assertReturnsLikeNode((api) =>
+      api.createCipheriv('aes-256-cbc', KEY, IV, { authTagLength: 99 }).final(),
+    );
   });
 
   it('refuse lengths that are not uint32', () => {
     for (const length of [-1, 1.5, NaN, 2 ** 32, '16', {}]) {
-      assertThrowsLikeNode((api) => api.createCipheriv('aes-256-gcm', KEY, IV, { authTagLength: length }));
-      assertThrowsLikeNode((api) => startCipher(api, GCM).setAAD(GCM.aad, { plaintextLength: length }));
+      assertThrowsLikeNode((api) =>
+        api.createCipheriv('aes-256-gcm', KEY, IV, { authTagLength: length }),
+      );
+      assertThrowsLikeNode((api) =>
+        startCipher(api, GCM).setAAD(GCM.aad, { plaintextLength: length }),
+      );
     }
   });
 
   it('check ctsMode and xtsStandard if the running Node does', () => {
-    for (const options of [{ ctsMode: 'CS1' }, { ctsMode: 'CS4' }, { ctsMode: 1 }, { xtsStandard: 'IEEE' }]) {
+    for (const options of [
+      { ctsMode: 'CS1' },
+      { ctsMode: 'CS4' },
+      { ctsMode: 1 },
+      { xtsStandard: 'IEEE' },
+    ]) {
       assertBehavesLikeNode((api) => api.createCipheriv('aes-256-cbc', KEY, IV, options).final());
     }
   });
 });
 
 describe('arguments of the wrong type', () => {
-  const VALUES = [undefined, null, 42, 42n, true, Symbol('wrong'), {}, [1, 2], () => {}, { length: 32 }];
+  const VALUES = [
+    undefined,
+    null,
+    42,
+    42n,
+    true,
+    Symbol('wrong'),
+    {},
+    [1, 2],
+    () => {},
+    { length: 32 },
+  ];
 
   for (const factory of FACTORIES) {
     it(`are refused by ${factory}() in the words of node:crypto`, () => {
@@ -188,7 +242,8 @@ describe('arguments of the wrong type', () => {
 describe('the order of checks', () => {
   for (const factory of FACTORIES) {
     it(`in ${factory}() is types, name, IV, tag length, key length`, () => {
-      const create = (name, iv, authTagLength) => () => aesni[factory](name, 'short', iv, { authTagLength });
+      const create = (name, iv, authTagLength) => () =>
+        aesni[factory](name, 'short', iv, { authTagLength });
       assert.throws(create('unknown', 42, 5), { code: 'ERR_INVALID_ARG_TYPE' });
       assert.throws(create('unknown', null, 5), errors.UNKNOWN_CIPHER);
       assert.throws(create('aes-256-gcm', null, 5), errors.INVALID_IV);
@@ -215,7 +270,10 @@ describe('sizes beyond 2^31', () => {
   });
 
   it('include the block that update() may add', () => {
-    for (const [mode, length] of [['ctr', 2 ** 31 - 1], ['cbc', 2 ** 31 - 16]]) {
+    for (const [mode, length] of [
+      ['ctr', 2 ** 31 - 1],
+      ['cbc', 2 ** 31 - 16],
+    ]) {
       const cipher = startCipher(aesni, sampleMessage(cipherOf(mode)));
       assert.throws(() => cipher.update(huge.subarray(0, length)), errors.DATA_REFUSED);
     }
@@ -227,13 +285,20 @@ describe('calls that abort some versions of Node', () => {
     'a plaintextLength of 2^31': (create) => create().setAAD('x', { plaintextLength: 2 ** 31 }),
     'a plaintextLength of -0': (create) => create().setAAD('x', { plaintextLength: -0 }),
     'an authTagLength of -0': (create) => create({ authTagLength: -0 }),
-    'writing an object': (create) => create({ objectMode: true }).on('error', () => {}).write({}),
-    'writing hex of odd length': (create) => create().on('error', () => {}).write('abc', 'hex'),
+    'writing an object': (create) =>
+      create({ objectMode: true })
+        .on('error', () => {})
+        .write({}),
+    'writing hex of odd length': (create) =>
+      create()
+        .on('error', () => {})
+        .write('abc', 'hex'),
   };
 
   for (const [title, call] of Object.entries(CALLS)) {
     it(`leave the process alive: ${title}`, () => {
-      assert.ok(evaluateInChild(`() => {
+      assert.ok(
+        evaluateInChild(`() => {
         const { createCipheriv } = require('aesni');
         try {
           (${call})((options) => createCipheriv('aes-128-gcm', Buffer.alloc(16), Buffer.alloc(12), options));
@@ -241,7 +306,8 @@ describe('calls that abort some versions of Node', () => {
         } catch (error) {
           return error instanceof Error;
         }
-      }`));
+      }`),
+      );
     });
   }
 });

@@ -55,7 +55,8 @@ describe('AESNI_BACKEND', () => {
       else assert.equal(info.backend, tier);
     });
 
-    // The tests of a tier are skipped when it does not load, so faulty detection would otherwise go unnoticed.
+    // The tests of a tier are skipped when it does not load, so faulty detection would otherwise go
+    // unnoticed.
     it(`=${tier} loads according to the flags in /proc/cpuinfo`, function () {
       if (process.platform !== 'linux' || process.arch !== 'x64') this.skip();
       const flags = /^flags\s*:(.*)$/m.exec(fs.readFileSync('/proc/cpuinfo', 'utf8'))[1].split(' ');
@@ -68,7 +69,10 @@ describe('AESNI_BACKEND', () => {
 
 describe('worker threads', () => {
   function encryptRepeatedly() {
-    const { parentPort, workerData: { entry, key, iv, plaintext } } = require('node:worker_threads');
+    const {
+      parentPort,
+      workerData: { entry, key, iv, plaintext },
+    } = require('node:worker_threads');
     const tags = new Set();
     for (let count = 0; count < 5000; count++) {
       const cipher = require(entry).createCipheriv('aes-256-gcm', key, iv);
@@ -80,11 +84,16 @@ describe('worker threads', () => {
   }
 
   it('load the package and encrypt at the same time', async () => {
-    await Promise.all([40, 50, 300].map(async (length) => {
-      const message = sampleMessage(cipherOf('gcm'), length);
-      const workerData = { ...message, entry: require.resolve('aesni') };
-      const [tags] = await once(new Worker(`(${encryptRepeatedly})()`, { eval: true, workerData }), 'message');
-      assert.deepEqual(tags, [referenceEncrypt(message).tag.toString('hex')]);
-    }));
+    await Promise.all(
+      [40, 50, 300].map(async (length) => {
+        const message = sampleMessage(cipherOf('gcm'), length);
+        const workerData = { ...message, entry: require.resolve('aesni') };
+        const [tags] = await once(
+          new Worker(`(${encryptRepeatedly})()`, { eval: true, workerData }),
+          'message',
+        );
+        assert.deepEqual(tags, [referenceEncrypt(message).tag.toString('hex')]);
+      }),
+    );
   });
 });

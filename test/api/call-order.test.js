@@ -4,7 +4,13 @@ const assert = require('node:assert/strict');
 const aesni = require('aesni');
 const { assertBehavesLikeNode } = require('../support/assertions');
 const errors = require('../support/errors');
-const { finish, flipBit, sampleMessage, startCipher, startDecipher } = require('../support/messages');
+const {
+  finish,
+  flipBit,
+  sampleMessage,
+  startCipher,
+  startDecipher,
+} = require('../support/messages');
 const { describeModes, everyMode, range } = require('../support/modes');
 const { referenceEncrypt } = require('../support/reference');
 
@@ -16,7 +22,8 @@ function assertEnded(instance) {
   assert.throws(() => instance.final(), INVALID_STATE);
   assert.throws(() => instance.setAAD(BLOCK, { plaintextLength: 16 }), invalidStateFor('setAAD'));
   assert.throws(() => instance.setAutoPadding(true), invalidStateFor('setAutoPadding'));
-  if (instance.setAuthTag) assert.throws(() => instance.setAuthTag(BLOCK), invalidStateFor('setAuthTag'));
+  if (instance.setAuthTag)
+    assert.throws(() => instance.setAuthTag(BLOCK), invalidStateFor('setAuthTag'));
 }
 
 describe('final()', () => {
@@ -25,7 +32,10 @@ describe('final()', () => {
     const encrypted = referenceEncrypt(message);
 
     it('ends the object', () => {
-      const [encrypting, decrypting] = [startCipher(aesni, message), startDecipher(aesni, message, encrypted)];
+      const [encrypting, decrypting] = [
+        startCipher(aesni, message),
+        startDecipher(aesni, message, encrypted),
+      ];
       finish(encrypting, message.plaintext);
       finish(decrypting, encrypted.ciphertext);
       assertEnded(encrypting);
@@ -44,89 +54,120 @@ describe('final()', () => {
 });
 
 describe('update()', () => {
-  describeModes((row) => !row.oneShot && !row.padded, (cipher) => {
-    const lengths = [0, 1, 15, 17, 64, 3];
-    const expected = cipher.mode === 'ocb' ? [0, 0, 16, 16, 64, 0] : lengths;
+  describeModes(
+    (row) => !row.oneShot && !row.padded,
+    (cipher) => {
+      const lengths = [0, 1, 15, 17, 64, 3];
+      const expected = cipher.mode === 'ocb' ? [0, 0, 16, 16, 64, 0] : lengths;
 
-    it(`returns ${cipher.mode === 'ocb' ? 'whole blocks' : 'every byte'} at once`, () => {
-      for (const instance of [startCipher, startDecipher].map((start) => start(aesni, sampleMessage(cipher)))) {
-        assert.deepEqual(lengths.map((length) => instance.update(Buffer.alloc(length)).length), expected);
-      }
-    });
-  });
+      it(`returns ${cipher.mode === 'ocb' ? 'whole blocks' : 'every byte'} at once`, () => {
+        for (const instance of [startCipher, startDecipher].map((start) =>
+          start(aesni, sampleMessage(cipher)),
+        )) {
+          assert.deepEqual(
+            lengths.map((length) => instance.update(Buffer.alloc(length)).length),
+            expected,
+          );
+        }
+      });
+    },
+  );
 });
 
 describe('modes without a tag', () => {
-  describeModes((row) => !row.authenticated, (cipher) => {
-    it('refuses AAD and tags', () => {
-      const message = sampleMessage(cipher);
-      const instance = startCipher(aesni, message);
-      assert.throws(() => instance.setAAD(BLOCK), invalidStateFor('setAAD'));
-      finish(instance, message.plaintext);
-      assert.throws(() => instance.getAuthTag(), invalidStateFor('getAuthTag'));
-      assert.throws(() => startDecipher(aesni, message).setAuthTag(BLOCK), invalidStateFor('setAuthTag'));
-    });
-  });
+  describeModes(
+    (row) => !row.authenticated,
+    (cipher) => {
+      it('refuses AAD and tags', () => {
+        const message = sampleMessage(cipher);
+        const instance = startCipher(aesni, message);
+        assert.throws(() => instance.setAAD(BLOCK), invalidStateFor('setAAD'));
+        finish(instance, message.plaintext);
+        assert.throws(() => instance.getAuthTag(), invalidStateFor('getAuthTag'));
+        assert.throws(
+          () => startDecipher(aesni, message).setAuthTag(BLOCK),
+          invalidStateFor('setAuthTag'),
+        );
+      });
+    },
+  );
 });
 
 describe('tags', () => {
-  describeModes((row) => row.authenticated, (cipher) => {
-    const message = sampleMessage(cipher);
-    const { ciphertext, tag } = referenceEncrypt(message);
+  describeModes(
+    (row) => row.authenticated,
+    (cipher) => {
+      const message = sampleMessage(cipher);
+      const { ciphertext, tag } = referenceEncrypt(message);
 
-    it('are given after final() only, as a new Buffer each time', () => {
-      const instance = startCipher(aesni, message);
-      instance.update(message.plaintext);
-      assert.throws(() => instance.getAuthTag(), invalidStateFor('getAuthTag'));
-      instance.final();
-      instance.getAuthTag().fill(0);
-      assert.deepEqual(instance.getAuthTag(), tag);
-    });
-
-    it('are set once, though a wrong length may be retried', () => {
-      const decipher = startDecipher(aesni, message);
-      for (const length of [0, 12, 17, 4096]) {
-        assert.throws(() => decipher.setAuthTag(Buffer.alloc(length)), invalidTagLength(length));
-      }
-      decipher.setAuthTag(tag);
-      assert.throws(() => decipher.setAuthTag(tag), invalidStateFor('setAuthTag'));
-      assert.deepEqual(finish(decipher, ciphertext), message.plaintext);
-    });
-
-    it('are required for decryption', () => {
-      assert.throws(() => finish(startDecipher(aesni, message), ciphertext), NOT_AUTHENTIC);
-    });
-
-    it('fail in final(), not in update()', () => {
-      const decipher = startDecipher(aesni, message, { tag: flipBit(tag, 0) });
-      const withholdsPlaintext = ['ccm', 'siv'].includes(cipher.mode);
-      assert.equal(decipher.update(ciphertext).length, withholdsPlaintext ? 0 : ciphertext.length);
-      assert.throws(() => decipher.final(), NOT_AUTHENTIC);
-    });
-
-    it('have the lengths that the mode allows', () => {
-      // OCB takes a length of 0 at creation, and fails later.
-      const refused = range(cipher.mode === 'ocb' ? 1 : 0, 18).filter((bytes) => !cipher.tagLengths.includes(bytes));
-      for (const tagLength of refused) {
-        assert.throws(() => startCipher(aesni, { ...message, tagLength }), invalidTagLength(tagLength));
-      }
-    });
-
-    if (['ccm', 'ocb'].includes(cipher.mode)) {
-      it('need authTagLength', () => {
-        const name = cipher.name.toUpperCase();
-        assert.throws(() => aesni.createCipheriv(name, message.key, message.iv), errors.tagLengthRequired(name));
+      it('are given after final() only, as a new Buffer each time', () => {
+        const instance = startCipher(aesni, message);
+        instance.update(message.plaintext);
+        assert.throws(() => instance.getAuthTag(), invalidStateFor('getAuthTag'));
+        instance.final();
+        instance.getAuthTag().fill(0);
+        assert.deepEqual(instance.getAuthTag(), tag);
       });
-    }
 
-    if (!cipher.oneShot) {
-      it('may be set after the data', () => {
+      it('are set once, though a wrong length may be retried', () => {
         const decipher = startDecipher(aesni, message);
-        const plaintext = decipher.update(ciphertext);
-        assert.deepEqual(Buffer.concat([plaintext, decipher.setAuthTag(tag).final()]), message.plaintext);
+        for (const length of [0, 12, 17, 4096]) {
+          assert.throws(() => decipher.setAuthTag(Buffer.alloc(length)), invalidTagLength(length));
+        }
+        decipher.setAuthTag(tag);
+        assert.throws(() => decipher.setAuthTag(tag), invalidStateFor('setAuthTag'));
+        assert.deepEqual(finish(decipher, ciphertext), message.plaintext);
       });
-    }
-  });
+
+      it('are required for decryption', () => {
+        assert.throws(() => finish(startDecipher(aesni, message), ciphertext), NOT_AUTHENTIC);
+      });
+
+      it('fail in final(), not in update()', () => {
+        const decipher = startDecipher(aesni, message, { tag: flipBit(tag, 0) });
+        const withholdsPlaintext = ['ccm', 'siv'].includes(cipher.mode);
+        assert.equal(
+          decipher.update(ciphertext).length,
+          withholdsPlaintext ? 0 : ciphertext.length,
+        );
+        assert.throws(() => decipher.final(), NOT_AUTHENTIC);
+      });
+
+      it('have the lengths that the mode allows', () => {
+        // OCB takes a length of 0 at creation, and fails later.
+        const refused = range(cipher.mode === 'ocb' ? 1 : 0, 18).filter(
+          (bytes) => !cipher.tagLengths.includes(bytes),
+        );
+        for (const tagLength of refused) {
+          assert.throws(
+            () => startCipher(aesni, { ...message, tagLength }),
+            invalidTagLength(tagLength),
+          );
+        }
+      });
+
+      if (['ccm', 'ocb'].includes(cipher.mode)) {
+        it('need authTagLength', () => {
+          const name = cipher.name.toUpperCase();
+          assert.throws(
+            () => aesni.createCipheriv(name, message.key, message.iv),
+            errors.tagLengthRequired(name),
+          );
+        });
+      }
+
+      if (!cipher.oneShot) {
+        it('may be set after the data', () => {
+          const decipher = startDecipher(aesni, message);
+          const plaintext = decipher.update(ciphertext);
+          assert.deepEqual(
+            Buffer.concat([plaintext, decipher.setAuthTag(tag).final()]),
+            message.plaintext,
+          );
+        });
+      }
+    },
+  );
 });
 
 describe('rules of one mode', () => {
@@ -145,7 +186,9 @@ describe('rules of one mode', () => {
     it('takes a short tag without authTagLength if the running Node does', () => {
       const { ciphertext, tag } = referenceEncrypt(message);
       for (const shortTag of range(0, 16).map((length) => tag.subarray(0, length))) {
-        assertBehavesLikeNode((api) => finish(startDecipher(api, message, { tag: shortTag }), ciphertext));
+        assertBehavesLikeNode((api) =>
+          finish(startDecipher(api, message, { tag: shortTag }), ciphertext),
+        );
       }
     });
 

@@ -2,13 +2,28 @@
 
 const assert = require('node:assert/strict');
 const aesni = require('aesni');
-const { assertBehavesLikeNode, assertReturnsLikeNode, assertThrowsLikeNode } = require('../support/assertions');
+const {
+  assertBehavesLikeNode,
+  assertReturnsLikeNode,
+  assertThrowsLikeNode,
+} = require('../support/assertions');
 const { finish, sampleMessage, startCipher, startDecipher } = require('../support/messages');
 const { cipherOf, describeModes } = require('../support/modes');
 const { createRandom } = require('../support/random');
 const { referenceEncrypt } = require('../support/reference');
 
-const ENCODINGS = ['utf8', 'utf-8', 'hex', 'HEX', 'base64', 'base64url', 'latin1', 'binary', 'ascii', 'utf16le'];
+const ENCODINGS = [
+  'utf8',
+  'utf-8',
+  'hex',
+  'HEX',
+  'base64',
+  'base64url',
+  'latin1',
+  'binary',
+  'ascii',
+  'utf16le',
+];
 const TEXT = Buffer.from('aé€😀'.repeat(12));
 const CTR = sampleMessage(cipherOf('ctr'), 0, { plaintext: TEXT });
 const GCM = sampleMessage(cipherOf('gcm'));
@@ -30,7 +45,10 @@ describe('strings', () => {
         const pieces = createRandom(encoding).split(referenceEncrypt(message).ciphertext, 7);
         assertReturnsLikeNode((api) => {
           const instance = startDecipher(api, message);
-          return [...pieces.map((piece) => instance.update(piece, null, encoding)), instance.final(encoding)];
+          return [
+            ...pieces.map((piece) => instance.update(piece, null, encoding)),
+            instance.final(encoding),
+          ];
         });
       });
     }
@@ -41,22 +59,40 @@ describe('strings', () => {
     const LEADS = [0x41, 0x80, 0xbf, 0xc3, 0xe2, 0xf0, 0xf8, 0xfe, 0xff, 0xd8];
     for (let round = 0; round < 300; round++) {
       const encoding = random.pick(['utf8', 'utf8', 'base64', 'base64url', 'utf16le']);
-      const plaintext = random.bytes(random.integer(0, 90)).map((byte) => (round % 2 ? LEADS[byte % 10] : byte));
-      const pieces = random.split(referenceEncrypt({ ...CTR, plaintext }).ciphertext, random.pick([2, 5, 80]));
+      const plaintext = random
+        .bytes(random.integer(0, 90))
+        .map((byte) => (round % 2 ? LEADS[byte % 10] : byte));
+      const pieces = random.split(
+        referenceEncrypt({ ...CTR, plaintext }).ciphertext,
+        random.pick([2, 5, 80]),
+      );
       assertReturnsLikeNode((api) => {
         const decipher = startDecipher(api, CTR);
-        return [...pieces.map((piece) => decipher.update(piece, null, encoding)), decipher.final(encoding)];
+        return [
+          ...pieces.map((piece) => decipher.update(piece, null, encoding)),
+          decipher.final(encoding),
+        ];
       });
     }
   });
 
   it('work on either side of the size of the scratch memory', () => {
     const message = sampleMessage(cipherOf('cbc'));
-    for (const text of [21845, 21846].map((n) => '€'.repeat(n)).concat([65520, 65536, 65537].map((n) => 'a'.repeat(n)))) {
-      for (const [from, to] of [['utf8', 'base64'], ['latin1', 'hex'], ['utf8', undefined]]) {
+    for (const text of [21845, 21846]
+      .map((n) => '€'.repeat(n))
+      .concat([65520, 65536, 65537].map((n) => 'a'.repeat(n)))) {
+      for (const [from, to] of [
+        ['utf8', 'base64'],
+        ['latin1', 'hex'],
+        ['utf8', undefined],
+      ]) {
         assertReturnsLikeNode((api) => {
           const cipher = startCipher(api, message);
-          return [cipher.update('odd length', 'utf8', to), cipher.update(text, from, to), cipher.final(to)];
+          return [
+            cipher.update('odd length', 'utf8', to),
+            cipher.update(text, from, to),
+            cipher.final(to),
+          ];
         });
       }
     }
@@ -71,7 +107,9 @@ describe('strings', () => {
           return 16;
         },
       };
-      return [GCM.key, 'k'.repeat(32)].map((key) => api.createCipheriv('aes-256-gcm', key, 'twelve bytes', options).update(TEXT));
+      return [GCM.key, 'k'.repeat(32)].map((key) =>
+        api.createCipheriv('aes-256-gcm', key, 'twelve bytes', options).update(TEXT),
+      );
     });
   });
 
@@ -82,7 +120,12 @@ describe('strings', () => {
   });
 
   it('are decoded as leniently as by node:crypto', () => {
-    for (const [text, encoding] of [['00zz11', 'hex'], ['YW Jj\nZA', 'base64'], ['-_+/', 'base64'], ['€', 'latin1']]) {
+    for (const [text, encoding] of [
+      ['00zz11', 'hex'],
+      ['YW Jj\nZA', 'base64'],
+      ['-_+/', 'base64'],
+      ['€', 'latin1'],
+    ]) {
       assertReturnsLikeNode((api) => startCipher(api, CTR).update(text, encoding));
     }
   });
@@ -99,7 +142,9 @@ describe('strings', () => {
     const { ciphertext, tag } = referenceEncrypt({ ...GCM, aad: TEXT });
     for (const encoding of ['hex', 'base64', 'latin1']) {
       const decipher = startDecipher(aesni, GCM).setAuthTag(tag.toString(encoding), encoding);
-      decipher.setAAD(TEXT.toString('utf8', 0, 10)).setAAD(TEXT.toString(encoding, 10), { encoding });
+      decipher
+        .setAAD(TEXT.toString('utf8', 0, 10))
+        .setAAD(TEXT.toString(encoding, 10), { encoding });
       assert.deepEqual(finish(decipher, ciphertext), GCM.plaintext);
     }
   });
@@ -115,7 +160,10 @@ describe('the output encoding', () => {
   const cutCharacter = referenceEncrypt(CTR).ciphertext.subarray(0, 4);
 
   it('flushes a cut character in final(encoding), and drops it in final()', () => {
-    for (const [encoding, rest] of [['utf8', '\ufffd'], [undefined, Buffer.alloc(0)]]) {
+    for (const [encoding, rest] of [
+      ['utf8', '\ufffd'],
+      [undefined, Buffer.alloc(0)],
+    ]) {
       const decipher = startDecipher(aesni, CTR);
       assert.equal(decipher.update(cutCharacter, null, 'utf8'), 'aé');
       assert.deepEqual(decipher.final(encoding), rest);
@@ -125,11 +173,16 @@ describe('the output encoding', () => {
   it('may be mixed with its aliases and with Buffers', () => {
     assertReturnsLikeNode((api) => {
       const cipher = startCipher(api, CTR);
-      return ['latin1', 'buffer', 'binary', '', null, 'LATIN1'].map((encoding) => cipher.update(TEXT, null, encoding));
+      return ['latin1', 'buffer', 'binary', '', null, 'LATIN1'].map((encoding) =>
+        cipher.update(TEXT, null, encoding),
+      );
     });
   });
 
-  for (const [problem, encoding] of [['changed', 'base64'], ['unknown', 'no-such-encoding']]) {
+  for (const [problem, encoding] of [
+    ['changed', 'base64'],
+    ['unknown', 'no-such-encoding'],
+  ]) {
     it(`throws when ${problem}, after the data was consumed`, () => {
       const start = (api) => {
         const cipher = startCipher(api, CTR);

@@ -8,14 +8,27 @@ const { describeCiphers, everyMode } = require('../support/modes');
 const { nodeHas } = require('../support/reference');
 
 const EXPORTED_NAMES = [
-  'Cipheriv', 'Decipheriv', 'cmac', 'configure', 'createCipheriv', 'createDecipheriv', 'createDecryptStream',
-  'createEncryptStream', 'createKey', 'decryptMany', 'encryptMany', 'getCipherInfo', 'getCiphers', 'info',
+  'Cipheriv',
+  'Decipheriv',
+  'cmac',
+  'configure',
+  'createCipheriv',
+  'createDecipheriv',
+  'createDecryptStream',
+  'createEncryptStream',
+  'createKey',
+  'decryptMany',
+  'encryptMany',
+  'getCipherInfo',
+  'getCiphers',
+  'info',
 ];
 
 describe('exports', () => {
   it('are exactly the public functions, in CommonJS', () => {
     assert.deepEqual(Object.keys(aesni).sort(), EXPORTED_NAMES.toSorted());
-    for (const name of EXPORTED_NAMES) assert.deepEqual([typeof aesni[name], aesni[name].name], ['function', name]);
+    for (const name of EXPORTED_NAMES)
+      assert.deepEqual([typeof aesni[name], aesni[name].name], ['function', name]);
   });
 
   it('are the same objects in an ES module, by name and as the default', async () => {
@@ -31,11 +44,15 @@ describe('exports', () => {
   it('patch nothing in node:crypto', () => {
     const changed = evaluateInChild(() => {
       const node = require('node:crypto');
-      const snapshot = () => [node, node.Cipheriv.prototype, node.Decipheriv.prototype].flatMap(
-        (owner) => Object.entries(Object.getOwnPropertyDescriptors(owner)));
+      const snapshot = () =>
+        [node, node.Cipheriv.prototype, node.Decipheriv.prototype].flatMap((owner) =>
+          Object.entries(Object.getOwnPropertyDescriptors(owner)),
+        );
       const before = snapshot();
       require('aesni');
-      return snapshot().filter(([, { value }], index) => value !== before[index]?.[1].value).map(([name]) => name);
+      return snapshot()
+        .filter(([, { value }], index) => value !== before[index]?.[1].value)
+        .map(([name]) => name);
     });
     assert.deepEqual(changed, []);
   });
@@ -62,12 +79,18 @@ describe('getCipherInfo()', () => {
       ['aes-128-gcm', { ivLength: 16 }],
       ['aes-128-cbc', { keyLength: 16 }],
     ];
-    for (const query of queries) assert.deepEqual(aesni.getCipherInfo(...query), crypto.getCipherInfo(...query));
+    for (const query of queries)
+      assert.deepEqual(aesni.getCipherInfo(...query), crypto.getCipherInfo(...query));
   });
 
   it('returns nothing for a length that does not fit', () => {
-    // In a process of its own: this leaves an OpenSSL error behind, which a later call of node:crypto would throw.
-    assert.ok(evaluateInChild(() => require('aesni').getCipherInfo('aes-128-cbc', { keyLength: 17 }) === undefined));
+    // In a process of its own: this leaves an OpenSSL error behind, which a later call of
+    // node:crypto would throw.
+    assert.ok(
+      evaluateInChild(
+        () => require('aesni').getCipherInfo('aes-128-cbc', { keyLength: 17 }) === undefined,
+      ),
+    );
   });
 
   describeCiphers(everyMode, (cipher) => {

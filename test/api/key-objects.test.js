@@ -3,7 +3,11 @@
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const aesni = require('aesni');
-const { assertBehavesLikeNode, assertEncryptsTo, assertThrowsLikeNode } = require('../support/assertions');
+const {
+  assertBehavesLikeNode,
+  assertEncryptsTo,
+  assertThrowsLikeNode,
+} = require('../support/assertions');
 const { evaluateInChild } = require('../support/child');
 const { encrypt, finish, sampleMessage, startCipher } = require('../support/messages');
 const { MODES, cipherOf } = require('../support/modes');
@@ -18,8 +22,9 @@ describe('a KeyObject that is used again and again', () => {
     for (const keyBytes of [16, 32, 64]) {
       const secret = createRandom('kept').bytes(keyBytes);
       const key = Object.freeze(crypto.createSecretKey(secret));
-      const ciphers = MODES.flatMap(({ mode }) => [128, 256].map((bits) => cipherOf(mode, bits)))
-        .filter((cipher) => cipher.keyBytes === keyBytes && isProvided(cipher));
+      const ciphers = MODES.flatMap(({ mode }) =>
+        [128, 256].map((bits) => cipherOf(mode, bits)),
+      ).filter((cipher) => cipher.keyBytes === keyBytes && isProvided(cipher));
       for (const cipher of [...ciphers, ...ciphers]) {
         const message = sampleMessage(cipher, 320, { key: secret });
         assertEncryptsTo({ ...message, key }, referenceEncrypt(message));
@@ -28,13 +33,17 @@ describe('a KeyObject that is used again and again', () => {
   });
 
   it('is refused each time where node:crypto refuses it', () => {
-    const [short, halves] = [16, 64].map((length) => crypto.createSecretKey(Buffer.alloc(length, 1)));
+    const [short, halves] = [16, 64].map((length) =>
+      crypto.createSecretKey(Buffer.alloc(length, 1)),
+    );
     const { publicKey } = crypto.generateKeyPairSync('ed25519');
     for (let use = 0; use < 3; use++) {
       assertThrowsLikeNode((api) => api.createCipheriv('aes-256-gcm', short, GCM.iv));
       assertThrowsLikeNode((api) => api.createCipheriv('aes-256-gcm', publicKey, GCM.iv));
       assertThrowsLikeNode((api) => api.createCipheriv('aes-256-xts', halves, Buffer.alloc(16)));
-      assertBehavesLikeNode((api) => api.createDecipheriv('aes-256-xts', halves, Buffer.alloc(16)).update(GCM.plaintext));
+      assertBehavesLikeNode((api) =>
+        api.createDecipheriv('aes-256-xts', halves, Buffer.alloc(16)).update(GCM.plaintext),
+      );
     }
   });
 
@@ -47,9 +56,11 @@ describe('a KeyObject that is used again and again', () => {
     for (let turn = 0; turn < 3; turn++) {
       global.gc();
       await require('node:timers/promises').setTimeout(1);
-      for (let count = 0; count < 300; count++) aesni.createKey('aes-256-gcm', Buffer.alloc(32, count));
+      for (let count = 0; count < 300; count++)
+        aesni.createKey('aes-256-gcm', Buffer.alloc(32, count));
     }
-    for (const cipher of ciphers) assert.deepEqual(finish(cipher, GCM.plaintext), referenceEncrypt(GCM).ciphertext);
+    for (const cipher of ciphers)
+      assert.deepEqual(finish(cipher, GCM.plaintext), referenceEncrypt(GCM).ciphertext);
   });
 
   it('shows no trace of its use', () => {

@@ -28,7 +28,12 @@ for (const { name, factory, has, lacks } of CLASSES) {
     }
 
     it('is made by its factory or its constructor, with or without new', () => {
-      for (const instance of [create(...ARGS), new create(...ARGS), Class(...ARGS), new Class(...ARGS)]) {
+      for (const instance of [
+        create(...ARGS),
+        new create(...ARGS),
+        Class(...ARGS),
+        new Class(...ARGS),
+      ]) {
         assertWorks(instance);
         assert.equal(instance.constructor.name, name);
       }
@@ -74,7 +79,12 @@ for (const { name, factory, has, lacks } of CLASSES) {
 
     it('does not show its key when logged', () => {
       const instance = create('aes-256-gcm', Buffer.alloc(32, 0xab), CTR.iv);
-      const shown = inspect(instance, { depth: 8, maxArrayLength: 4096, breakLength: Infinity, compact: true });
+      const shown = inspect(instance, {
+        depth: 8,
+        maxArrayLength: 4096,
+        breakLength: Infinity,
+        compact: true,
+      });
       assert.doesNotMatch(shown, /(ab ?){8}|(171,\s*){8}|(2880154539|-1414812757),/);
     });
   });

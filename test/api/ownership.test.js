@@ -5,8 +5,21 @@ const { setImmediate: nextTurn } = require('node:timers/promises');
 const aesni = require('aesni');
 const { assertMatchesReference, assertSameBytes } = require('../support/assertions');
 const { DATA_REFUSED } = require('../support/errors');
-const { finish, randomMessage, sampleMessage, startCipher, startDecipher } = require('../support/messages');
-const { KIB, cipherOf, describeModes, everyMode, range, usableLengths } = require('../support/modes');
+const {
+  finish,
+  randomMessage,
+  sampleMessage,
+  startCipher,
+  startDecipher,
+} = require('../support/messages');
+const {
+  KIB,
+  cipherOf,
+  describeModes,
+  everyMode,
+  range,
+  usableLengths,
+} = require('../support/modes');
 const { createRandom } = require('../support/random');
 const { chunksOf } = require('../support/references/blocks');
 const { referenceEncrypt } = require('../support/reference');
@@ -36,10 +49,15 @@ describe('memory shared with the caller', () => {
       for (const length of usableLengths(cipher, LENGTHS)) {
         const message = sampleMessage(cipher, length);
         const encrypted = referenceEncrypt(message);
-        const [encrypting, decrypting] = [startCipher(aesni, message), startDecipher(aesni, message, encrypted)];
+        const [encrypting, decrypting] = [
+          startCipher(aesni, message),
+          startDecipher(aesni, message, encrypted),
+        ];
         const results = [
-          encrypting.update(message.plaintext), encrypting.final(),
-          decrypting.update(encrypted.ciphertext), decrypting.final(),
+          encrypting.update(message.plaintext),
+          encrypting.final(),
+          decrypting.update(encrypted.ciphertext),
+          decrypting.final(),
           ...(cipher.authenticated ? [encrypting.getAuthTag(), encrypting.getAuthTag()] : []),
         ];
         assert.equal(new Set(results.map((result) => result.buffer)).size, results.length);
@@ -48,10 +66,15 @@ describe('memory shared with the caller', () => {
     });
 
     it('lets the caller overwrite key, IV, AAD and tag after the call', () => {
-      const message = sampleMessage(cipher, 48, cipher.authenticated ? { aad: Buffer.alloc(21, 3) } : {});
+      const message = sampleMessage(
+        cipher,
+        48,
+        cipher.authenticated ? { aad: Buffer.alloc(21, 3) } : {},
+      );
       const { ciphertext, tag } = referenceEncrypt(message);
-      const decipher = lend(message.key, (key) => lend(message.iv, (iv) => (
-        startDecipher(aesni, { ...message, key, iv, aad: undefined }))));
+      const decipher = lend(message.key, (key) =>
+        lend(message.iv, (iv) => startDecipher(aesni, { ...message, key, iv, aad: undefined })),
+      );
       if (tag) {
         lend(tag, (copy) => decipher.setAuthTag(copy));
         lend(message.aad, (copy) => decipher.setAAD(copy, { plaintextLength: 48 }));
@@ -64,17 +87,24 @@ describe('memory shared with the caller', () => {
         const message = sampleMessage(cipher, 3000);
         const encrypted = referenceEncrypt(message);
         for (const pieceBytes of [7, 16, 100, 512]) {
-          const run = (instance, data) => Buffer.concat([
-            ...chunksOf(data, pieceBytes).map((piece) => {
-              const output = lend(piece, (copy) => instance.update(copy));
-              const kept = Buffer.from(output);
-              output.fill(0);
-              return kept;
-            }),
-            instance.final(),
-          ]);
-          assertSameBytes(run(startCipher(aesni, message), message.plaintext), encrypted.ciphertext);
-          assertSameBytes(run(startDecipher(aesni, message, encrypted), encrypted.ciphertext), message.plaintext);
+          const run = (instance, data) =>
+            Buffer.concat([
+              ...chunksOf(data, pieceBytes).map((piece) => {
+                const output = lend(piece, (copy) => instance.update(copy));
+                const kept = Buffer.from(output);
+                output.fill(0);
+                return kept;
+              }),
+              instance.final(),
+            ]);
+          assertSameBytes(
+            run(startCipher(aesni, message), message.plaintext),
+            encrypted.ciphertext,
+          );
+          assertSameBytes(
+            run(startDecipher(aesni, message, encrypted), encrypted.ciphertext),
+            message.plaintext,
+          );
         }
       });
     }
@@ -82,7 +112,10 @@ describe('memory shared with the caller', () => {
 });
 
 describe('the life of a cipher', () => {
-  const CIPHERS = ['gcm', 'ctr', 'cbc', 'ecb'].flatMap((mode) => [cipherOf(mode, 128), cipherOf(mode, 256)]);
+  const CIPHERS = ['gcm', 'ctr', 'cbc', 'ecb'].flatMap((mode) => [
+    cipherOf(mode, 128),
+    cipherOf(mode, 256),
+  ]);
 
   /** Starts a message and returns a function that ends and checks it. */
   function startAndPause(random) {
@@ -92,14 +125,18 @@ describe('the life of a cipher', () => {
     const head = instance.update(message.plaintext.subarray(0, cut));
     return () => {
       const { ciphertext, tag } = referenceEncrypt(message);
-      assertSameBytes(Buffer.concat([head, finish(instance, message.plaintext.subarray(cut))]), ciphertext);
+      assertSameBytes(
+        Buffer.concat([head, finish(instance, message.plaintext.subarray(cut))]),
+        ciphertext,
+      );
       if (tag) assertSameBytes(instance.getAuthTag(), tag, 'tag');
     };
   }
 
   function abandon(count) {
     const { cipher, key, iv, plaintext } = sampleMessage(cipherOf('ctr'));
-    for (let index = 0; index < count; index++) aesni.createCipheriv(cipher.name, key, iv).update(plaintext);
+    for (let index = 0; index < count; index++)
+      aesni.createCipheriv(cipher.name, key, iv).update(plaintext);
   }
 
   it('is independent of thousands of others that are alive', () => {
@@ -138,10 +175,13 @@ describe('the life of a cipher', () => {
     const random = createRandom('reentrant');
     const message = randomMessage(random, cipherOf('gcm'), 100);
     const encryptOther = () => assertMatchesReference(randomMessage(random, cipherOf('gcm'), 30));
-    const options = Object.defineProperties({}, {
-      authTagLength: { get: encryptOther },
-      plaintextLength: { get: encryptOther },
-    });
+    const options = Object.defineProperties(
+      {},
+      {
+        authTagLength: { get: encryptOther },
+        plaintextLength: { get: encryptOther },
+      },
+    );
     const instance = aesni.createCipheriv(message.cipher.name, message.key, message.iv, options);
     const ciphertext = finish(instance.setAAD(message.aad, options), message.plaintext);
     assert.deepEqual({ ciphertext, tag: instance.getAuthTag() }, referenceEncrypt(message));

@@ -8,7 +8,9 @@ function resourcesOfMessages() {
   const [secret, iv] = [Buffer.alloc(32, 1), Buffer.alloc(12, 2)];
   const keyObject = require('node:crypto').createSecretKey(secret);
   const types = [];
-  const hook = require('node:async_hooks').createHook({ init: (_, type) => types.push(type) }).enable();
+  const hook = require('node:async_hooks')
+    .createHook({ init: (_, type) => types.push(type) })
+    .enable();
   for (const key of [secret, keyObject, keyObject, keyObject]) {
     const cipher = createCipheriv('aes-256-gcm', key, iv);
     const token = cipher.update('text', 'utf8', 'base64') + cipher.final('base64');
@@ -27,7 +29,9 @@ describe('a message, finished or abandoned', () => {
   for (const backend of [undefined, 'node']) {
     it(`leaves no timer or other async resource, on the ${backend ?? 'default'} backend`, () => {
       // The one timer is the test's own, which shows that the hook works.
-      assert.deepEqual(evaluateInChild(resourcesOfMessages, { env: { AESNI_BACKEND: backend } }), ['Timeout']);
+      assert.deepEqual(evaluateInChild(resourcesOfMessages, { env: { AESNI_BACKEND: backend } }), [
+        'Timeout',
+      ]);
     });
   }
 });

@@ -6,7 +6,11 @@ const { once } = require('node:events');
 const { Readable } = require('node:stream');
 const { buffer } = require('node:stream/consumers');
 const aesni = require('aesni');
-const { assertReturnsLikeNode, assertSameBytes, assertThrowsLikeNode } = require('../support/assertions');
+const {
+  assertReturnsLikeNode,
+  assertSameBytes,
+  assertThrowsLikeNode,
+} = require('../support/assertions');
 const { BAD_PADDING, DATA_REFUSED, NOT_AUTHENTIC } = require('../support/errors');
 const { flipBit, sampleMessage, startCipher, startDecipher } = require('../support/messages');
 const { KIB, cipherOf, describeModes, everyMode } = require('../support/modes');
@@ -16,12 +20,14 @@ const { referenceEncrypt } = require('../support/reference');
 const CBC = sampleMessage(cipherOf('cbc'));
 const GCM = sampleMessage(cipherOf('gcm'));
 
-const createCbc = (api, options, key = CBC.key) => api.createCipheriv(CBC.cipher.name, key, CBC.iv, options);
+const createCbc = (api, options, key = CBC.key) =>
+  api.createCipheriv(CBC.cipher.name, key, CBC.iv, options);
 
 /** Writes `chunks`, ends the stream and lists its events. */
 async function recordEvents(stream, chunks) {
   const events = [];
-  for (const name of ['data', 'end', 'finish', 'error']) stream.on(name, (...args) => events.push([name, ...args]));
+  for (const name of ['data', 'end', 'finish', 'error'])
+    stream.on(name, (...args) => events.push([name, ...args]));
   for (const chunk of chunks) stream.write(chunk);
   stream.end();
   await new Promise((resolve) => stream.on('close', resolve));
@@ -33,10 +39,14 @@ describe('streams', () => {
     it('returns everything from write(), end() and read() in one tick', () => {
       const message = sampleMessage(cipher);
       const encrypted = referenceEncrypt(message);
-      const [encrypting, decrypting] = [startCipher(aesni, message), startDecipher(aesni, message, encrypted)];
+      const [encrypting, decrypting] = [
+        startCipher(aesni, message),
+        startDecipher(aesni, message, encrypted),
+      ];
       encrypting.write(message.plaintext);
       decrypting.write(encrypted.ciphertext);
-      const readAll = (stream) => Buffer.concat([stream.end().read(), stream.read() ?? Buffer.alloc(0)]);
+      const readAll = (stream) =>
+        Buffer.concat([stream.end().read(), stream.read() ?? Buffer.alloc(0)]);
       assert.deepEqual(readAll(encrypting), encrypted.ciphertext);
       assert.deepEqual(readAll(decrypting), message.plaintext);
     });
@@ -45,9 +55,16 @@ describe('streams', () => {
       it('can be piped in both directions', async () => {
         const message = sampleMessage(cipher, Math.min(200 * KIB + 5, cipher.longestBytes));
         const encrypted = referenceEncrypt(message);
-        const pipe = (data, stream) => buffer(Readable.from(createRandom('chunks').split(data, 9000)).pipe(stream));
-        assertSameBytes(await pipe(message.plaintext, startCipher(aesni, message)), encrypted.ciphertext);
-        assertSameBytes(await pipe(encrypted.ciphertext, startDecipher(aesni, message, encrypted)), message.plaintext);
+        const pipe = (data, stream) =>
+          buffer(Readable.from(createRandom('chunks').split(data, 9000)).pipe(stream));
+        assertSameBytes(
+          await pipe(message.plaintext, startCipher(aesni, message)),
+          encrypted.ciphertext,
+        );
+        assertSameBytes(
+          await pipe(encrypted.ciphertext, startDecipher(aesni, message, encrypted)),
+          message.plaintext,
+        );
       });
     }
   });
@@ -97,12 +114,19 @@ describe('streams', () => {
 
   it('decode strings in the given or the default encoding', () => {
     assertReturnsLikeNode((api) => createCbc(api).end('00ff', 'hex').read());
-    assertReturnsLikeNode((api) => createCbc(api, { defaultEncoding: 'base64' }).end('AP8=').read());
+    assertReturnsLikeNode((api) =>
+      createCbc(api, { defaultEncoding: 'base64' }).end('AP8=').read(),
+    );
   });
 
   it('emit strings when options.encoding was given for the key', () => {
-    const output = createCbc(aesni, { encoding: 'hex' }, CBC.key.toString('hex')).end(Buffer.alloc(5)).read();
-    assert.equal(output, referenceEncrypt({ ...CBC, plaintext: Buffer.alloc(5) }).ciphertext.toString('hex'));
+    const output = createCbc(aesni, { encoding: 'hex' }, CBC.key.toString('hex'))
+      .end(Buffer.alloc(5))
+      .read();
+    assert.equal(
+      output,
+      referenceEncrypt({ ...CBC, plaintext: Buffer.alloc(5) }).ciphertext.toString('hex'),
+    );
   });
 
   it('notice a bad options.encoding only on first use', () => {

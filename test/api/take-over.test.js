@@ -1,6 +1,7 @@
 'use strict';
 
-// On the node backend, node:crypto runs some ciphers by itself until one of the package's own calls is made.
+// On the node backend, node:crypto runs some ciphers by itself until one of the package's own calls
+// is made.
 
 const assert = require('node:assert/strict');
 const aesni = require('aesni');
@@ -34,7 +35,10 @@ describe('updateInto() among the calls of node:crypto', () => {
     const random = createRandom('take over');
     for (let round = 0; round < 400; round++) {
       const create = random.pick(['createCipheriv', 'createDecipheriv']);
-      const [name, nonce] = random.pick([['aes-256-gcm', iv], ['aes-256-ctr', key.subarray(16)]]);
+      const [name, nonce] = random.pick([
+        ['aes-256-gcm', iv],
+        ['aes-256-ctr', key.subarray(16)],
+      ]);
       const calls = Array.from({ length: 7 }, () => random.pick(CALLS));
       assertBehavesLikeNode((api) => {
         const cipher = api[create](name, key, nonce, { authTagLength: 12 });
@@ -53,6 +57,11 @@ describe('updateInto() among the calls of node:crypto', () => {
     const start = (options) => aesni.createCipheriv('aes-256-gcm', key, iv, options);
     assert.throws(() => start({ authTagLength: -0 }), { code: 'ERR_CRYPTO_INVALID_AUTH_TAG' });
     assert.throws(() => start({ objectMode: true }).write({}), { code: 'ERR_INVALID_ARG_TYPE' });
-    assert.equal(start().setAAD('header', { plaintextLength: 2 ** 31 }).update('text').length, 4);
+    assert.equal(
+      start()
+        .setAAD('header', { plaintextLength: 2 ** 31 })
+        .update('text').length,
+      4,
+    );
   });
 });

@@ -5,12 +5,19 @@ const aesni = require('aesni');
 const { assertSameBytes } = require('../support/assertions');
 const { DATA_REFUSED, NOT_AUTHENTIC } = require('../support/errors');
 const { assertNoPlaintext, coded, filled, fitLength, inPlace } = require('../support/keys');
-const { finish, flipBit, randomMessage, sampleMessage, startCipher, startDecipher } = require('../support/messages');
+const {
+  finish,
+  flipBit,
+  randomMessage,
+  sampleMessage,
+  startCipher,
+  startDecipher,
+} = require('../support/messages');
 const { cipherOf, describeModes, everyMode, isProvided } = require('../support/modes');
 const { createRandom } = require('../support/random');
 const { referenceEncrypt } = require('../support/reference');
 
-const LAYOUTS = { 'apart': (data, room) => ({ data, output: filled(room) }), 'in place': inPlace };
+const LAYOUTS = { apart: (data, room) => ({ data, output: filled(room) }), 'in place': inPlace };
 
 function finishInto(instance, pieces, layout) {
   const outputs = pieces.map((piece) => {
@@ -30,9 +37,15 @@ describe('updateInto', () => {
         for (const longest of [20, 700]) {
           const split = (data) => (cipher.oneShot ? [data] : random.split(data, longest));
           const encryption = startCipher(aesni, message);
-          assertSameBytes(finishInto(encryption, split(message.plaintext), layout), expected.ciphertext);
+          assertSameBytes(
+            finishInto(encryption, split(message.plaintext), layout),
+            expected.ciphertext,
+          );
           if (expected.tag) assertSameBytes(encryption.getAuthTag(), expected.tag);
-          assertSameBytes(finishInto(startDecipher(aesni, message, expected), split(expected.ciphertext), layout), message.plaintext);
+          assertSameBytes(
+            finishInto(startDecipher(aesni, message, expected), split(expected.ciphertext), layout),
+            message.plaintext,
+          );
         }
       });
     }
@@ -41,7 +54,10 @@ describe('updateInto', () => {
       const message = sampleMessage(cipher);
       const instance = startCipher(aesni, message);
       const memory = filled(100);
-      assert.throws(() => instance.updateInto(message.plaintext, memory.subarray(0, 47)), coded('OUTPUT_TOO_SMALL'));
+      assert.throws(
+        () => instance.updateInto(message.plaintext, memory.subarray(0, 47)),
+        coded('OUTPUT_TOO_SMALL'),
+      );
       assert.throws(() => instance.updateInto(memory.subarray(1, 49), memory), coded('OVERLAP'));
       assert.throws(() => instance.updateInto('text', memory), coded('INVALID_ARGUMENT'));
       assert.throws(() => instance.updateInto(message.plaintext), coded('INVALID_ARGUMENT'));
@@ -55,9 +71,14 @@ describe('updateInto', () => {
     it(`leaves the verdict on a forged ${mode} message to final, as update does`, () => {
       const message = sampleMessage(cipherOf(mode));
       const { ciphertext, tag } = referenceEncrypt(message);
-      const [decipher, twin] = [0, 1].map(() => startDecipher(aesni, message, { ciphertext, tag: flipBit(tag, 0) }));
+      const [decipher, twin] = [0, 1].map(() =>
+        startDecipher(aesni, message, { ciphertext, tag: flipBit(tag, 0) }),
+      );
       const output = filled(48);
-      assertSameBytes(output.subarray(0, decipher.updateInto(ciphertext, output)), twin.update(ciphertext));
+      assertSameBytes(
+        output.subarray(0, decipher.updateInto(ciphertext, output)),
+        twin.update(ciphertext),
+      );
       assert.throws(() => decipher.final(), NOT_AUTHENTIC);
     });
   }

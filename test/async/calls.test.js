@@ -11,13 +11,21 @@ const { assertSameBytes } = require('../support/assertions');
 const { DATA_REFUSED } = require('../support/errors');
 const { ABORTED, blockPool } = require('../support/jobs');
 const {
-  assertNoPlaintext, assertOwnsItsMemory, coded, filled, inPlace, randomCase, referenceSealed, restoreThreadsAfterEach,
+  assertNoPlaintext,
+  assertOwnsItsMemory,
+  coded,
+  filled,
+  inPlace,
+  randomCase,
+  referenceSealed,
+  restoreThreadsAfterEach,
 } = require('../support/keys');
 const { encrypt, flipBit, startCipher, startDecipher } = require('../support/messages');
 const { KIB, MIB, cipherOf, describeModes, everyMode, range } = require('../support/modes');
 const { createRandom } = require('../support/random');
 
-const caseOf = (mode, length, overrides) => randomCase(createRandom(`async ${mode} ${length}`), cipherOf(mode), length, overrides);
+const caseOf = (mode, length, overrides) =>
+  randomCase(createRandom(`async ${mode} ${length}`), cipherOf(mode), length, overrides);
 /** One that is done inline, and one that goes to a thread. */
 const lengthsFor = ({ longestBytes }) => [40, Math.min(longestBytes, 800 * KIB) + 3];
 
@@ -30,11 +38,19 @@ describe('asynchronous calls', () => {
       for (const length of lengthsFor(cipher)) {
         const { key, iv, plaintext, aad } = caseOf(cipher.mode, length);
         const sealed = key.encrypt(iv, plaintext, { aad });
-        for (const [method, from, to] of [['encryptAsync', plaintext, sealed], ['decryptAsync', sealed, plaintext]]) {
+        for (const [method, from, to] of [
+          ['encryptAsync', plaintext, sealed],
+          ['decryptAsync', sealed, plaintext],
+        ]) {
           const { data, output } = inPlace(from, to.length);
-          const results = await Promise.all([undefined, filled(to.length)].map((apart) => key[method](iv, from, { aad, output: apart })));
+          const results = await Promise.all(
+            [undefined, filled(to.length)].map((apart) =>
+              key[method](iv, from, { aad, output: apart }),
+            ),
+          );
           assertOwnsItsMemory(results[0]);
-          for (const result of [...results, await key[method](iv, data, { aad, output })]) assertSameBytes(result, to, method);
+          for (const result of [...results, await key[method](iv, data, { aad, output })])
+            assertSameBytes(result, to, method);
         }
       }
     });
@@ -43,10 +59,14 @@ describe('asynchronous calls', () => {
       for (const length of lengthsFor(cipher)) {
         const { message, plaintext } = caseOf(cipher.mode, length);
         const expected = encrypt(aesni, message);
-        const runs = [[startCipher(aesni, message), plaintext, expected.ciphertext], [startDecipher(aesni, message, expected), expected.ciphertext, plaintext]];
+        const runs = [
+          [startCipher(aesni, message), plaintext, expected.ciphertext],
+          [startDecipher(aesni, message, expected), expected.ciphertext, plaintext],
+        ];
         for (const [instance, from, to] of runs) {
           const outputs = [];
-          for (const piece of cipher.oneShot ? [from] : [from.subarray(0, 5), from.subarray(5)]) outputs.push(await instance.updateAsync(piece));
+          for (const piece of cipher.oneShot ? [from] : [from.subarray(0, 5), from.subarray(5)])
+            outputs.push(await instance.updateAsync(piece));
           assertSameBytes(Buffer.concat([...outputs, instance.final()]), to);
         }
         if (expected.tag) assertSameBytes(runs[0][0].getAuthTag(), expected.tag);
@@ -57,8 +77,14 @@ describe('asynchronous calls', () => {
   it('take a position, a string and a long AAD', async () => {
     const ctr = caseOf('ctr', MIB);
     const position = 2n ** 40n + 3n;
-    assertSameBytes(await ctr.key.encryptAsync(ctr.iv, ctr.plaintext, { position }), ctr.key.encrypt(ctr.iv, ctr.plaintext, { position }));
-    const { message, key, iv, aad } = caseOf('gcm', 0, { aad: ctr.plaintext, plaintext: Buffer.from('text') });
+    assertSameBytes(
+      await ctr.key.encryptAsync(ctr.iv, ctr.plaintext, { position }),
+      ctr.key.encrypt(ctr.iv, ctr.plaintext, { position }),
+    );
+    const { message, key, iv, aad } = caseOf('gcm', 0, {
+      aad: ctr.plaintext,
+      plaintext: Buffer.from('text'),
+    });
     assertSameBytes(await key.encryptAsync(iv, 'text', { aad }), referenceSealed(message));
   });
 
@@ -66,17 +92,34 @@ describe('asynchronous calls', () => {
     const { key, iv, plaintext } = caseOf('gcm', MIB);
     const output = filled(MIB + 32);
     await assert.rejects(key.encryptAsync(null, plaintext), coded('INVALID_IV'));
-    await assert.rejects(key.encryptAsync(iv, plaintext, { signal: {} }), coded('INVALID_ARGUMENT'));
-    await assert.rejects(key.encryptAsync(iv, output.subarray(1, MIB), { output }), coded('OVERLAP'));
-    await assert.rejects(key.decryptAsync(iv, flipBit(key.encrypt(iv, plaintext), 99), { output }), coded('AUTH_FAILED'));
+    await assert.rejects(
+      key.encryptAsync(iv, plaintext, { signal: {} }),
+      coded('INVALID_ARGUMENT'),
+    );
+    await assert.rejects(
+      key.encryptAsync(iv, output.subarray(1, MIB), { output }),
+      coded('OVERLAP'),
+    );
+    await assert.rejects(
+      key.decryptAsync(iv, flipBit(key.encrypt(iv, plaintext), 99), { output }),
+      coded('AUTH_FAILED'),
+    );
     assertNoPlaintext(output);
   });
 
   it('keep the context of AsyncLocalStorage', async () => {
     const storage = new AsyncLocalStorage();
     const { message, key, iv, plaintext } = caseOf('gcm', MIB);
-    const stores = await Promise.all(range(0, 5).map((id) => storage.run(id, () =>
-      (id % 2 ? key.encryptAsync(iv, plaintext) : startCipher(aesni, message).updateAsync(plaintext)).then(() => storage.getStore()))));
+    const stores = await Promise.all(
+      range(0, 5).map((id) =>
+        storage.run(id, () =>
+          (id % 2
+            ? key.encryptAsync(iv, plaintext)
+            : startCipher(aesni, message).updateAsync(plaintext)
+          ).then(() => storage.getStore()),
+        ),
+      ),
+    );
     assert.deepEqual(stores, range(0, 5));
   });
 
@@ -86,11 +129,21 @@ describe('asynchronous calls', () => {
       const cipher = startCipher(aesni, message);
       const update = cipher.updateAsync(plaintext);
       const second = cipher.updateAsync(plaintext);
-      for (const method of ['update', 'updateInto', 'final', 'setAAD', 'setAutoPadding', 'getAuthTag']) {
+      for (const method of [
+        'update',
+        'updateInto',
+        'final',
+        'setAAD',
+        'setAutoPadding',
+        'getAuthTag',
+      ]) {
         assert.throws(() => cipher[method](plaintext, filled(length)), coded('INVALID_STATE'));
       }
       await assert.rejects(second, coded('INVALID_STATE'));
-      assertSameBytes(Buffer.concat([await update, cipher.final(), cipher.getAuthTag()]), referenceSealed(message));
+      assertSameBytes(
+        Buffer.concat([await update, cipher.final(), cipher.getAuthTag()]),
+        referenceSealed(message),
+      );
     });
   }
 
@@ -113,17 +166,27 @@ describe('asynchronous calls', () => {
       const { message, key, iv, plaintext } = caseOf('ctr', 40);
       const signal = AbortSignal.abort('why');
       const cipher = startCipher(aesni, message);
-      await assert.rejects(key.encryptAsync(iv, plaintext, { signal }), { ...ABORTED, cause: 'why' });
+      await assert.rejects(key.encryptAsync(iv, plaintext, { signal }), {
+        ...ABORTED,
+        cause: 'why',
+      });
       await assert.rejects(cipher.updateAsync(plaintext, { signal }), ABORTED);
       assertSameBytes(cipher.update(plaintext), referenceSealed(message));
     });
 
     it('leave the queue, which ends a cipher but not a key', async () => {
       const { message, key, iv, plaintext } = caseOf('ctr', MIB);
-      const [controller, output, cipher] = [new AbortController(), filled(MIB), startCipher(aesni, message)];
+      const [controller, output, cipher] = [
+        new AbortController(),
+        filled(MIB),
+        startCipher(aesni, message),
+      ];
       const { signal } = controller;
       const unblock = blockPool();
-      const jobs = [key.encryptAsync(iv, plaintext, { output, signal }), cipher.updateAsync(plaintext, { signal })];
+      const jobs = [
+        key.encryptAsync(iv, plaintext, { output, signal }),
+        cipher.updateAsync(plaintext, { signal }),
+      ];
       controller.abort();
       await Promise.all(jobs.map((job) => assert.rejects(job, ABORTED))).finally(unblock);
       assertSameBytes(output, filled(MIB));
@@ -140,7 +203,11 @@ describe('asynchronous calls', () => {
       // On a crowded machine the job may win the race, and must then be whole.
       await job.then(
         () => assertSameBytes(output, key.decrypt(iv, Buffer.alloc(output.length))),
-        (error) => assert.deepEqual([error.code, output.equals(Buffer.alloc(output.length))], [ABORTED.code, true]),
+        (error) =>
+          assert.deepEqual(
+            [error.code, output.equals(Buffer.alloc(output.length))],
+            [ABORTED.code, true],
+          ),
       );
     });
 

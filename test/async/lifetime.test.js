@@ -26,11 +26,15 @@ async function whileQueued(start, meanwhile) {
 }
 
 /** Would take over any memory or key slot that had been freed. */
-const litter = () => range(1, 40).map(() => [Buffer.alloc(MIB, 1), aesni.createKey('aes-256-gcm', Buffer.alloc(32))]);
+const litter = () =>
+  range(1, 40).map(() => [Buffer.alloc(MIB, 1), aesni.createKey('aes-256-gcm', Buffer.alloc(32))]);
 
 function assertChildEnds(main, expected) {
   const { status, signal, stdout, stderr } = spawnNode(['--eval', `(${main})(${startJobs})`]);
-  assert.deepEqual({ status, signal, stdout: stdout.trim(), stderr }, { status: 0, signal: null, stdout: '', stderr: '', ...expected });
+  assert.deepEqual(
+    { status, signal, stdout: stdout.trim(), stderr },
+    { status: 0, signal: null, stdout: '', stderr: '', ...expected },
+  );
 }
 
 /** Runs in a child or its worker. Returns when the first job is under way, with more queued. */
@@ -39,7 +43,8 @@ function startJobs() {
   aesni.configure({ threads: 3 });
   const [secret, iv, output] = [16, 16, 16 << 20].map((length) => Buffer.alloc(length));
   const jobs = [aesni.createKey('aes-128-ofb', secret).encryptAsync(iv, output, { output })];
-  for (let i = 0; i < 4; i++) jobs.push(aesni.createCipheriv('aes-128-gcm', secret, iv).updateAsync(Buffer.alloc(8 << 20)));
+  for (let i = 0; i < 4; i++)
+    jobs.push(aesni.createCipheriv('aes-128-gcm', secret, iv).updateAsync(Buffer.alloc(8 << 20)));
   while (Atomics.load(output, 0) === 0);
   return Promise.all(jobs);
 }
@@ -49,10 +54,13 @@ describe('a background job', () => {
   const sealed = referenceSealed(message);
 
   it('keeps its key, cipher and buffers through garbage collection', async () => {
-    const start = () => Promise.all([
-      keyFor(message).encryptAsync(Buffer.from(iv), Buffer.from(plaintext), { aad: Uint8Array.from(aad) }),
-      startCipher(aesni, message).updateAsync(Buffer.from(plaintext)),
-    ]);
+    const start = () =>
+      Promise.all([
+        keyFor(message).encryptAsync(Buffer.from(iv), Buffer.from(plaintext), {
+          aad: Uint8Array.from(aad),
+        }),
+        startCipher(aesni, message).updateAsync(Buffer.from(plaintext)),
+      ]);
     const [fromKey, fromCipher] = await whileQueued(start, async () => {
       for (let round = 0; round < 3; round++) {
         globalThis.gc();
@@ -66,11 +74,17 @@ describe('a background job', () => {
 
   it('outlives key.destroy(), and has its own copy of the IV', async () => {
     const [key, ownIv] = [keyFor(message), Buffer.from(iv)];
-    assertSameBytes(await whileQueued(() => key.encryptAsync(ownIv, plaintext, { aad }), () => {
-      key.destroy();
-      ownIv.fill(0);
-      litter();
-    }), sealed);
+    assertSameBytes(
+      await whileQueued(
+        () => key.encryptAsync(ownIv, plaintext, { aad }),
+        () => {
+          key.destroy();
+          ownIv.fill(0);
+          litter();
+        },
+      ),
+      sealed,
+    );
   });
 
   const resizable = (bytes) => {
@@ -82,45 +96,68 @@ describe('a background job', () => {
   it('copies resizable input', async () => {
     const views = [plaintext, aad].map(resizable);
     const start = () => keyFor(message).encryptAsync(iv, views[0], { aad: views[1] });
-    assertSameBytes(await whileQueued(start, () => views.forEach((view) => view.buffer.resize(0))), sealed);
+    assertSameBytes(
+      await whileQueued(start, () => views.forEach((view) => view.buffer.resize(0))),
+      sealed,
+    );
   });
 
   it('refuses resizable output', async () => {
-    await assert.rejects(keyFor(message).encryptAsync(iv, plaintext, { output: resizable(sealed) }), coded('INVALID_ARGUMENT'));
+    await assert.rejects(
+      keyFor(message).encryptAsync(iv, plaintext, { output: resizable(sealed) }),
+      coded('INVALID_ARGUMENT'),
+    );
   });
 
   it('works in shared memory', async () => {
     const output = new Uint8Array(new SharedArrayBuffer(sealed.length));
     output.set(plaintext);
-    assertSameBytes(await keyFor(message).encryptAsync(iv, output.subarray(0, MIB), { aad, output }), sealed);
+    assertSameBytes(
+      await keyFor(message).encryptAsync(iv, output.subarray(0, MIB), { aad, output }),
+      sealed,
+    );
   });
 
   it('keeps its buffers from an early transfer', async () => {
     const [data, output] = [new Uint8Array(plaintext), new Uint8Array(sealed.length)];
-    assertSameBytes(await whileQueued(() => keyFor(message).encryptAsync(iv, data, { aad, output }), () => {
-      for (const { buffer } of [data, output]) {
-        try {
-          structuredClone(buffer, { transfer: [buffer] }); // Node 20 copies instead.
-        } catch (error) {
-          assert.equal(error.name, 'DataCloneError');
-        }
-        assert.notEqual(buffer.byteLength, 0);
-      }
-    }), sealed);
+    assertSameBytes(
+      await whileQueued(
+        () => keyFor(message).encryptAsync(iv, data, { aad, output }),
+        () => {
+          for (const { buffer } of [data, output]) {
+            try {
+              structuredClone(buffer, { transfer: [buffer] }); // Node 20 copies instead.
+            } catch (error) {
+              assert.equal(error.name, 'DataCloneError');
+            }
+            assert.notEqual(buffer.byteLength, 0);
+          }
+        },
+      ),
+      sealed,
+    );
   });
 
   it('gives no result if a byte stream detaches its data, where Node allows that', async () => {
     const data = new Uint8Array(plaintext);
     let controller;
     // The stream takes the memory over, and keeps it until it is cancelled.
-    const stream = new ReadableStream({ type: 'bytes', start: (given) => { controller = given; } });
-    const job = whileQueued(() => keyFor(message).encryptAsync(iv, data, { aad }), () => {
-      try {
-        controller.enqueue(data);
-      } catch (error) {
-        assert.equal(error.name, 'TypeError');
-      }
+    const stream = new ReadableStream({
+      type: 'bytes',
+      start: (given) => {
+        controller = given;
+      },
     });
+    const job = whileQueued(
+      () => keyFor(message).encryptAsync(iv, data, { aad }),
+      () => {
+        try {
+          controller.enqueue(data);
+        } catch (error) {
+          assert.equal(error.name, 'TypeError');
+        }
+      },
+    );
     if (data.length === 0) await assert.rejects(job, coded('INVALID_STATE'));
     else assertSameBytes(await job, sealed);
     await stream.cancel();
@@ -133,26 +170,37 @@ describe('a background job', () => {
   });
 
   it('keeps the process alive, and its thread does not', () => {
-    assertChildEnds((start) => start().then((results) => console.log(results.length)), { stdout: '5' });
+    assertChildEnds((start) => start().then((results) => console.log(results.length)), {
+      stdout: '5',
+    });
   });
 
   it('lets process.exit() through', () => {
-    assertChildEnds((start) => {
-      start();
-      process.exit(7);
-    }, { status: 7 });
+    assertChildEnds(
+      (start) => {
+        start();
+        process.exit(7);
+      },
+      { status: 7 },
+    );
   });
 
   it('ends with its worker, which may be the only one to have loaded the addon', () => {
-    assertChildEnds(async (start) => {
-      const { once } = require('node:events');
-      const { Worker } = require('node:worker_threads');
-      for (const ending of ['require("node:worker_threads").parentPort.postMessage(0); for (;;);', 'process.exit(3)']) {
-        const worker = new Worker(`(${start})(); ${ending}`, { eval: true });
-        worker.on('message', () => worker.terminate());
-        console.log(String(await once(worker, 'exit')));
-      }
-      console.log(String((await start()).length));
-    }, { stdout: '1\n3\n5' });
+    assertChildEnds(
+      async (start) => {
+        const { once } = require('node:events');
+        const { Worker } = require('node:worker_threads');
+        for (const ending of [
+          'require("node:worker_threads").parentPort.postMessage(0); for (;;);',
+          'process.exit(3)',
+        ]) {
+          const worker = new Worker(`(${start})(); ${ending}`, { eval: true });
+          worker.on('message', () => worker.terminate());
+          console.log(String(await once(worker, 'exit')));
+        }
+        console.log(String((await start()).length));
+      },
+      { stdout: '1\n3\n5' },
+    );
   });
 });

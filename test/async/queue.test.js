@@ -63,18 +63,24 @@ describe("a Worker's limit of one thread", () => {
   it("does not make another thread's job wait for the Worker's", async () => {
     // Each job works in place and lasts seconds, so the memory shows which have begun.
     const buffers = [0, 1].map(() => new Uint8Array(new SharedArrayBuffer(8 << 20)));
-    const worker = new Worker(`
+    const worker = new Worker(
+      `
       const { parentPort, workerData } = require('node:worker_threads');
       const aesni = require(${JSON.stringify(require.resolve('aesni'))});
       aesni.configure({ threads: 1 });
       const key = aesni.createKey('aes-256-cfb1', Buffer.alloc(32));
       for (const output of workerData) key.encryptAsync(Buffer.alloc(16), output, { output });
-      parentPort.postMessage('queued');`, { eval: true, workerData: buffers });
+      parentPort.postMessage('queued');`,
+      { eval: true, workerData: buffers },
+    );
     try {
       await once(worker, 'message');
       aesni.configure({ threads: 4 });
       await newKey().encryptAsync(iv, data);
-      assert.ok(buffers[1].subarray(0, 16).every((byte) => byte === 0), 'the second job went first');
+      assert.ok(
+        buffers[1].subarray(0, 16).every((byte) => byte === 0),
+        'the second job went first',
+      );
     } finally {
       await worker.terminate();
     }
@@ -85,44 +91,56 @@ describe('once its jobs have settled, the package', () => {
   const inChild = (task) => evaluateInChild(task, { env: { NODE_OPTIONS: '--expose-gc' } });
 
   it('holds neither their AsyncLocalStorage store nor its own modules', () => {
-    assert.deepEqual(inChild(async () => {
-      const { setImmediate: turn } = require('node:timers/promises');
-      const storage = new (require('node:async_hooks').AsyncLocalStorage)();
-      const held = {};
-      await storage.run({}, async () => {
-        const key = require('aesni').createKey('aes-128-ctr', Buffer.alloc(16));
-        await key.encryptAsync(Buffer.alloc(16), Buffer.alloc(1 << 20));
-        key.destroy();
-        held.store = new WeakRef(storage.getStore());
-        held.addon = new WeakRef(require('./lib/native/mailbox.js').addon);
-      });
-      require.cache[require.resolve('aesni')].parent.children.length = 0;
-      for (const name of Object.keys(require.cache)) delete require.cache[name];
-      for (let round = 0; round < 10; round++) {
-        await turn();
-        globalThis.gc();
-      }
-      return Object.keys(held).filter((name) => held[name].deref());
-    }), []);
+    assert.deepEqual(
+      inChild(async () => {
+        const { setImmediate: turn } = require('node:timers/promises');
+        const storage = new (require('node:async_hooks').AsyncLocalStorage)();
+        const held = {};
+        await storage.run({}, async () => {
+          const key = require('aesni').createKey('aes-128-ctr', Buffer.alloc(16));
+          await key.encryptAsync(Buffer.alloc(16), Buffer.alloc(1 << 20));
+          key.destroy();
+          held.store = new WeakRef(storage.getStore());
+          held.addon = new WeakRef(require('./lib/native/mailbox.js').addon);
+        });
+        require.cache[require.resolve('aesni')].parent.children.length = 0;
+        for (const name of Object.keys(require.cache)) delete require.cache[name];
+        for (let round = 0; round < 10; round++) {
+          await turn();
+          globalThis.gc();
+        }
+        return Object.keys(held).filter((name) => held[name].deref());
+      }),
+      [],
+    );
   });
 
   it('has no handle open, having used one for jobs that came back to back', () => {
-    assert.deepEqual(inChild(async () => {
-      const { setImmediate: turn } = require('node:timers/promises');
-      const open = new Set();
-      let made = 0;
-      require('node:async_hooks').createHook({
-        init: (id, type) => type === 'aesni' && open.add(id) && made++,
-        destroy: (id) => open.delete(id),
-      }).enable();
-      const key = require('aesni').createKey('aes-128-ctr', Buffer.alloc(16));
-      const counts = [];
-      for (let burst = 0; burst < 2; burst++) {
-        for (let job = 0; job < 20; job++) await key.encryptAsync(Buffer.alloc(16), Buffer.alloc(1 << 18));
-        for (let round = 0; round < 5; round++) await turn();
-        counts.push({ made, open: open.size });
-      }
-      return counts;
-    }), [{ made: 1, open: 0 }, { made: 2, open: 0 }]);
+    assert.deepEqual(
+      inChild(async () => {
+        const { setImmediate: turn } = require('node:timers/promises');
+        const open = new Set();
+        let made = 0;
+        require('node:async_hooks')
+          .createHook({
+            init: (id, type) => type === 'aesni' && open.add(id) && made++,
+            destroy: (id) => open.delete(id),
+          })
+          .enable();
+        const key = require('aesni').createKey('aes-128-ctr', Buffer.alloc(16));
+        const counts = [];
+        for (let burst = 0; burst < 2; burst++) {
+          for (let job = 0; job < 20; job++)
+            await key.encryptAsync(Buffer.alloc(16), Buffer.alloc(1 << 18));
+          for (let round = 0; round < 5; round++) await turn();
+          counts.push({ made, open: open.size });
+        }
+        return counts;
+      }),
+      [
+        { made: 1, open: 0 },
+        { made: 2, open: 0 },
+      ],
+    );
   });
 });

@@ -16,9 +16,13 @@ const { flipBit, sampleMessage } = require('../support/messages');
 const { KIB, MIB, cipherOf, describeModes } = require('../support/modes');
 const { referenceEncrypt } = require('../support/reference');
 
-const open = (create, { cipher, key, iv, tagLength }) => create(cipher.name, key, iv, { async: true, authTagLength: tagLength });
+const open = (create, { cipher, key, iv, tagLength }) =>
+  create(cipher.name, key, iv, { async: true, authTagLength: tagLength });
 /** Short chunks between long ones must keep their place. */
-const chunksOf = (data) => [0, 7, 300 * KIB, 300 * KIB + 9, 900 * KIB].map((start, index, all) => data.subarray(start, all[index + 1]));
+const chunksOf = (data) =>
+  [0, 7, 300 * KIB, 300 * KIB + 9, 900 * KIB].map((start, index, all) =>
+    data.subarray(start, all[index + 1]),
+  );
 const through = (stream, data) => pipeline(Readable.from(chunksOf(data)), stream, buffer);
 
 describe('a stream with { async: true }', () => {
@@ -29,7 +33,10 @@ describe('a stream with { async: true }', () => {
     it('matches node:crypto', async () => {
       const message = sampleMessage(cipher, MIB + 5);
       const { ciphertext, tag } = referenceEncrypt(message);
-      const [encryption, decryption] = [open(aesni.createCipheriv, message), open(aesni.createDecipheriv, message)];
+      const [encryption, decryption] = [
+        open(aesni.createCipheriv, message),
+        open(aesni.createDecipheriv, message),
+      ];
       assertSameBytes(await through(encryption, message.plaintext), ciphertext);
       if (tag) decryption.setAuthTag(encryption.getAuthTag());
       assertSameBytes(await through(decryption, ciphertext), message.plaintext);
@@ -38,8 +45,14 @@ describe('a stream with { async: true }', () => {
 
   it('fails on a wrong tag, and on data that the mode refuses', async () => {
     const { ciphertext, tag } = referenceEncrypt(gcm);
-    await assert.rejects(through(open(aesni.createDecipheriv, gcm).setAuthTag(flipBit(tag, 0)), ciphertext), NOT_AUTHENTIC);
-    await assert.rejects(through(open(aesni.createCipheriv, sampleMessage(cipherOf('xts'))), ciphertext), DATA_REFUSED);
+    await assert.rejects(
+      through(open(aesni.createDecipheriv, gcm).setAuthTag(flipBit(tag, 0)), ciphertext),
+      NOT_AUTHENTIC,
+    );
+    await assert.rejects(
+      through(open(aesni.createCipheriv, sampleMessage(cipherOf('xts'))), ciphertext),
+      DATA_REFUSED,
+    );
   });
 
   it('takes no more while its output is not read', async () => {
@@ -57,7 +70,11 @@ describe('a stream with { async: true }', () => {
   it('calls back in the context of the write', async () => {
     const storage = new AsyncLocalStorage();
     const store = await new Promise((resolve) => {
-      storage.run('mine', () => open(aesni.createCipheriv, gcm).resume().write(gcm.plaintext, () => resolve(storage.getStore())));
+      storage.run('mine', () =>
+        open(aesni.createCipheriv, gcm)
+          .resume()
+          .write(gcm.plaintext, () => resolve(storage.getStore())),
+      );
     });
     assert.equal(store, 'mine');
   });
@@ -78,7 +95,11 @@ describe('a stream with { async: true }', () => {
 
   it("stops at a pipeline's signal", async () => {
     const [controller, stream] = [new AbortController(), open(aesni.createCipheriv, gcm)];
-    const endless = new Readable({ read() { this.push(gcm.plaintext); } });
+    const endless = new Readable({
+      read() {
+        this.push(gcm.plaintext);
+      },
+    });
     stream.once('data', () => controller.abort());
     await assert.rejects(pipeline(endless, stream, buffer, { signal: controller.signal }), ABORTED);
     assert.ok(stream.destroyed);

@@ -9,7 +9,11 @@ const { assertSameBytes } = require('../support/assertions');
 const { SECRET, assertFailed, succeeded, useWorkspace } = require('../support/command');
 const { MIB } = require('../support/modes');
 const { createRandom } = require('../support/random');
-const { boundaryLengths, bytesInSegments, referenceStream } = require('../support/references/segmented');
+const {
+  boundaryLengths,
+  bytesInSegments,
+  referenceStream,
+} = require('../support/references/segmented');
 const { through } = require('../support/streams');
 
 const IV = '000102030405060708090a0bfffffff0';
@@ -32,7 +36,11 @@ describe("the command's formats", () => {
 
   it('segmented, beside each boundary', () => {
     const cases = [
-      ...boundaryLengths(4096).map((length) => [length, ' --aad é --segment-size 4096', { aad: 'é', segmentSize: 4096 }]),
+      ...boundaryLengths(4096).map((length) => [
+        length,
+        ' --aad é --segment-size 4096',
+        { aad: 'é', segmentSize: 4096 },
+      ]),
       ...[0, 1].map((extra) => [bytesInSegments(5, MIB) + extra, '']),
     ];
     for (const [length, flags, options] of cases) {
@@ -47,8 +55,14 @@ describe("the command's formats", () => {
       const iv = mode === 'ecb' ? '' : IV;
       for (const length of [0, MIB - 1, MIB, 4 * MIB + 1]) {
         const plaintext = createRandom('raw file').bytes(length);
-        const sealed = roundTrip(`--cipher aes-256-${mode} --key-file key${iv && ` --iv ${iv}`}`, plaintext);
-        assertSameBytes(sealed, encryptOnNode(`aes-256-${mode}`, SECRET, Buffer.from(iv, 'hex'), plaintext));
+        const sealed = roundTrip(
+          `--cipher aes-256-${mode} --key-file key${iv && ` --iv ${iv}`}`,
+          plaintext,
+        );
+        assertSameBytes(
+          sealed,
+          encryptOnNode(`aes-256-${mode}`, SECRET, Buffer.from(iv, 'hex'), plaintext),
+        );
       }
     });
   }
@@ -56,21 +70,47 @@ describe("the command's formats", () => {
   it('salted', () => {
     write('password', 'pässword \nsecond line\n');
     const plaintext = createRandom('salted file').bytes(100);
-    for (const [flags, iterations] of [['', 10000], [' --iter 3', 3]]) {
+    for (const [flags, iterations] of [
+      ['', 10000],
+      [' --iter 3', 3],
+    ]) {
       const sealed = roundTrip(`--cipher AES-192-CBC --password-file password${flags}`, plaintext);
-      const derived = crypto.pbkdf2Sync('pässword ', sealed.subarray(8, 16), iterations, 40, 'sha256');
+      const derived = crypto.pbkdf2Sync(
+        'pässword ',
+        sealed.subarray(8, 16),
+        iterations,
+        40,
+        'sha256',
+      );
       assert.equal(sealed.toString('latin1', 0, 8), 'Salted__');
-      assertSameBytes(sealed.subarray(16), encryptOnNode('aes-192-cbc', derived.subarray(0, 24), derived.subarray(24), plaintext));
+      assertSameBytes(
+        sealed.subarray(16),
+        encryptOnNode('aes-192-cbc', derived.subarray(0, 24), derived.subarray(24), plaintext),
+      );
     }
   });
 
   it('names the cause when the input is in another format', () => {
     write('password', 'secret');
-    const salted = succeeded(aesni('encrypt --cipher aes-256-cbc --password-file password', 'x'.repeat(50)));
-    assertFailed(aesni('decrypt --key-file key', salted), 'notAuthentic', /openssl enc.*--password-file/);
-    assertFailed(aesni('decrypt --key-file key', 'plain text'), 'notAuthentic', /does not start as/);
+    const salted = succeeded(
+      aesni('encrypt --cipher aes-256-cbc --password-file password', 'x'.repeat(50)),
+    );
+    assertFailed(
+      aesni('decrypt --key-file key', salted),
+      'notAuthentic',
+      /openssl enc.*--password-file/,
+    );
+    assertFailed(
+      aesni('decrypt --key-file key', 'plain text'),
+      'notAuthentic',
+      /does not start as/,
+    );
     assertFailed(aesni('decrypt --key-file key', ''), 'notAuthentic', /cut off/);
-    assertFailed(aesni('decrypt --cipher aes-256-cbc --password-file password', 'plain'), 'notAuthentic', /Salted__/);
+    assertFailed(
+      aesni('decrypt --cipher aes-256-cbc --password-file password', 'plain'),
+      'notAuthentic',
+      /Salted__/,
+    );
     const cbc = `decrypt --cipher aes-256-cbc --key-file key --iv ${IV}`;
     assertFailed(aesni(cbc, Buffer.alloc(17)), 'notAuthentic', /not whole blocks/);
     assertFailed(aesni(cbc, Buffer.alloc(16)), 'notAuthentic', /padding is invalid/);
@@ -81,21 +121,27 @@ describe("the command's formats", () => {
     const plaintext = fs.readFileSync(fixture('plaintext'));
 
     for (const [name, flags] of Object.entries({
-      'segmented': '--key-file key',
+      segmented: '--key-file key',
       'segmented-128': '--key-file key --aad fixture --segment-size 128',
       'raw-ctr': `--cipher aes-256-ctr --key-file key --iv ${IV}`,
       'salted-cbc': '--cipher aes-256-cbc --password-file password',
     })) {
       it(`opens ${name}`, () => {
         write('password', 'fixture\n');
-        assertSameBytes(succeeded(aesni(['decrypt', ...flags.split(' '), fixture(name)])), plaintext);
+        assertSameBytes(
+          succeeded(aesni(['decrypt', ...flags.split(' '), fixture(name)])),
+          plaintext,
+        );
       });
     }
 
     it('opens them as a stream, and with a key file from keygen', async () => {
       const sealed = fs.readFileSync(fixture('segmented'));
       assertSameBytes(await through(createDecryptStream(SECRET), [sealed]), plaintext);
-      assertSameBytes(succeeded(aesni(['decrypt', '--key-file', fixture('key'), fixture('segmented')])), plaintext);
+      assertSameBytes(
+        succeeded(aesni(['decrypt', '--key-file', fixture('key'), fixture('segmented')])),
+        plaintext,
+      );
     });
   });
 });

@@ -3,7 +3,12 @@
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const {
-  COMMAND, assertFailed, itOnLinux, itOnPosix, succeeded, useWorkspace,
+  COMMAND,
+  assertFailed,
+  itOnLinux,
+  itOnPosix,
+  succeeded,
+  useWorkspace,
 } = require('../support/command');
 
 describe("the command's names", () => {
@@ -96,7 +101,9 @@ describe("the command's names", () => {
     succeeded(shell(`unset npm_execpath; ${seal}`));
     const result = shell(`${underNpx} aesni decrypt --key-file key --aad \ufffd \ufffd`);
     assert.equal(String(succeeded(result)), 'hello');
-    const asGivenBefore = shell('aesni decrypt --key-file key --aad "$(printf "\\351")" - < \ufffd');
+    const asGivenBefore = shell(
+      'aesni decrypt --key-file key --aad "$(printf "\\351")" - < \ufffd',
+    );
     assert.equal(String(succeeded(asGivenBefore)), 'hello');
   });
 
@@ -127,7 +134,11 @@ describe("the command's names", () => {
     itOnPosix('or the command says so, where folders can be synced', () => {
       succeeded(shell('mkdir sub'));
       succeeded(spied('keygen --out sub/a', 'EINVAL'));
-      assertFailed(spied('keygen --out sub/b', 'EIO'), 'io', /sync the folder of sub.b, which has been/);
+      assertFailed(
+        spied('keygen --out sub/b', 'EIO'),
+        'io',
+        /sync the folder of sub.b, which has been/,
+      );
     });
   });
 });

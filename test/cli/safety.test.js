@@ -30,13 +30,19 @@ describe('the command loses nothing', () => {
   /** Starts the command on a pipe that stays open, and waits for its temporary file. */
   async function startWriting(flags) {
     const child = start(`encrypt ${flags}`);
-    await new Promise((resolve) => { child.stdin.on('error', () => {}).write('data', resolve); });
+    await new Promise((resolve) => {
+      child.stdin.on('error', () => {}).write('data', resolve);
+    });
     while (list().length === UNTOUCHED.length && child.exitCode === null) await sleep(5);
     return child;
   }
 
   it('replaces a file only with --force', () => {
-    assertFailed(aesni('encrypt --key-file key --out old plain'), 'refused', /old already exists; use --force/);
+    assertFailed(
+      aesni('encrypt --key-file key --out old plain'),
+      'refused',
+      /old already exists; use --force/,
+    );
     assertUntouched();
     succeeded(aesni('encrypt --key-file key --force --out old plain'));
     assertSameBytes(succeeded(aesni('decrypt --key-file key old')), plaintext);
@@ -55,30 +61,53 @@ describe('the command loses nothing', () => {
   it('leaves no file after wrong AAD, or damaged or cut input', () => {
     const sealed = succeeded(aesni('encrypt --key-file key plain'));
     for (const out of ['--out new', '--force --out old']) {
-      assertFailed(aesni(`decrypt --key-file key --aad other ${out}`, sealed), 'notAuthentic', /the key, the AAD/);
+      assertFailed(
+        aesni(`decrypt --key-file key --aad other ${out}`, sealed),
+        'notAuthentic',
+        /the key, the AAD/,
+      );
       for (const input of [flipBit(sealed, 8 * 2.5 * MIB), sealed.subarray(0, 3 * MIB)]) {
-        assertFailed(aesni(`decrypt --key-file key ${out}`, input), 'notAuthentic', /segment 3, at byte 2097152/);
+        assertFailed(
+          aesni(`decrypt --key-file key ${out}`, input),
+          'notAuthentic',
+          /segment 3, at byte 2097152/,
+        );
       }
       assertUntouched();
     }
   });
 
   it('writes only verified segments to a pipe', () => {
-    const result = aesni('decrypt --key-file key', flipBit(succeeded(aesni('encrypt --key-file key plain')), 8 * MIB));
+    const result = aesni(
+      'decrypt --key-file key',
+      flipBit(succeeded(aesni('encrypt --key-file key plain')), 8 * MIB),
+    );
     assertFailed(result, 'notAuthentic', /segment 2/);
     assertSameBytes(result.stdout, plaintext.subarray(0, MIB - 56));
   });
 
   itOnPosix('leaves no file when the room runs out', () => {
     for (const out of ['--out new', '--force --out old']) {
-      assertFailed(shell(`ulimit -f 1000; aesni encrypt --key-file key ${out} plain`), 'io', /file too large/);
+      assertFailed(
+        shell(`ulimit -f 1000; aesni encrypt --key-file key ${out} plain`),
+        'io',
+        /file too large/,
+      );
       assertUntouched();
     }
-    if (fs.existsSync('/dev/full')) assertFailed(aesni('encrypt --key-file key --out /dev/full plain'), 'io', /no space/);
+    if (fs.existsSync('/dev/full'))
+      assertFailed(aesni('encrypt --key-file key --out /dev/full plain'), 'io', /no space/);
   });
 
   for (const signal of [
-    'SIGQUIT', 'SIGABRT', 'SIGALRM', 'SIGVTALRM', 'SIGPROF', 'SIGUSR2', 'SIGXCPU', 'SIGSYS',
+    'SIGQUIT',
+    'SIGABRT',
+    'SIGALRM',
+    'SIGVTALRM',
+    'SIGPROF',
+    'SIGUSR2',
+    'SIGXCPU',
+    'SIGSYS',
     ...(process.platform === 'linux' ? ['SIGIO', 'SIGPWR', 'SIGSTKFLT'] : []),
   ]) {
     itOnPosix(`leaves no file after ${signal}`, async () => {
@@ -91,7 +120,10 @@ describe('the command loses nothing', () => {
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     itOnPosix(`leaves no file after ${signal}`, async () => {
-      for (const flags of ['--key-file key', '--cipher aes-256-cbc --password-file key --iter 2000000000']) {
+      for (const flags of [
+        '--key-file key',
+        '--cipher aes-256-cbc --password-file key --iter 2000000000',
+      ]) {
         const child = await startWriting(`${flags} --force --out old`);
         child.kill(signal);
         assert.deepEqual(await once(child, 'exit'), [null, signal]);
@@ -109,13 +141,21 @@ describe('the command loses nothing', () => {
   });
 
   itOnPosix('refuses to append to its input', () => {
-    assertFailed(shell('aesni encrypt --key-file key plain >>plain'), 'refused', /is the input file/);
+    assertFailed(
+      shell('aesni encrypt --key-file key plain >>plain'),
+      'refused',
+      /is the input file/,
+    );
     assertUntouched();
   });
 
   it('refuses to replace the key file', () => {
     const key = read('key');
-    assertFailed(aesni('encrypt --key-file key --force --out ./key plain'), 'refused', /key or password file/);
+    assertFailed(
+      aesni('encrypt --key-file key --force --out ./key plain'),
+      'refused',
+      /key or password file/,
+    );
     assert.deepEqual(read('key'), key);
   });
 
@@ -129,9 +169,17 @@ describe('the command loses nothing', () => {
   });
 
   it('names a file that it cannot read or write', () => {
-    assertFailed(aesni('encrypt --key-file key --out new absent'), 'io', /cannot read absent: no such file/);
+    assertFailed(
+      aesni('encrypt --key-file key --out new absent'),
+      'io',
+      /cannot read absent: no such file/,
+    );
     assertFailed(aesni('encrypt --key-file key --out new .'), 'io', /cannot read \.: /);
-    assertFailed(aesni('encrypt --key-file key --out absent/new plain'), 'io', /cannot write absent.new: no such file/);
+    assertFailed(
+      aesni('encrypt --key-file key --out absent/new plain'),
+      'io',
+      /cannot write absent.new: no such file/,
+    );
     assertFailed(aesni('encrypt --key-file key --force --out . plain'), 'io', /directory/);
     assertUntouched();
   });

@@ -20,7 +20,11 @@ describe('the command line', () => {
 
   it('says in one line that the backend cannot be had', () => {
     const env = { ...process.env, AESNI_BACKEND: 'none' };
-    assertFailed(run(process.execPath, [COMMAND, 'info'], { env }), 'internal', /AESNI_BACKEND must be/);
+    assertFailed(
+      run(process.execPath, [COMMAND, 'info'], { env }),
+      'internal',
+      /AESNI_BACKEND must be/,
+    );
   });
 
   it('runs the benchmark', () => {
@@ -44,7 +48,10 @@ describe('the command line', () => {
     ['encrypt --key-file key --cipher des', /must be an AES cipher/],
     ['encrypt --key-file key --cipher aes-256-ctr --iv 0011', /32 hex digits/],
     ['encrypt --key-file key --cipher aes-256-ecb --aad text', /--aad does not apply/],
-    ['encrypt --password-file key --key-file key --cipher aes-256-cbc', /--key-file does not apply/],
+    [
+      'encrypt --password-file key --key-file key --cipher aes-256-cbc',
+      /--key-file does not apply/,
+    ],
     ['encrypt --password-file key --cipher aes-256-cbc --iter 0', /--iter must be/],
     ['keygen', /needs --out/],
     ['keygen new', /use --out FILE/],
@@ -57,7 +64,11 @@ describe('the command line', () => {
 
   it('takes no secret as an argument, and does not repeat it', () => {
     for (const flag of ['--key hunter2', '-K hunter2', '--password=hunter2']) {
-      assertFailed(aesni(`encrypt ${flag}`), 'usage', /^(?!.*hunter2).*not taken on the command line/);
+      assertFailed(
+        aesni(`encrypt ${flag}`),
+        'usage',
+        /^(?!.*hunter2).*not taken on the command line/,
+      );
     }
   });
 });
@@ -67,12 +78,19 @@ describe('the command on a terminal', () => {
   const aesni = `"${process.execPath}" "${COMMAND}"`;
   /** util-linux's `script` lends the terminal. */
   function onTerminal(line) {
-    const { status, stdout } = run('script', ['--quiet', '--return', '--command', line, '/dev/null']);
+    const { status, stdout } = run('script', [
+      '--quiet',
+      '--return',
+      '--command',
+      line,
+      '/dev/null',
+    ]);
     return { status, screen: String(stdout) };
   }
 
   before(function () {
-    if (process.platform !== 'linux' || spawnSync('script', ['--version']).status !== 0) this.skip();
+    if (process.platform !== 'linux' || spawnSync('script', ['--version']).status !== 0)
+      this.skip();
   });
 
   it('shows plaintext, but no ciphertext', () => {
@@ -80,13 +98,16 @@ describe('the command on a terminal', () => {
     const { status, screen } = onTerminal(`${aesni} encrypt --key-file key plain`);
     assert.equal(status, EXIT.refused);
     assert.match(screen, /^aesni: ciphertext is not written to a terminal[ -~]*\r\n$/);
-    const both = onTerminal(`${aesni} encrypt --key-file key plain | ${aesni} decrypt --key-file key`);
+    const both = onTerminal(
+      `${aesni} encrypt --key-file key plain | ${aesni} decrypt --key-file key`,
+    );
     assert.deepEqual(both, { status: 0, screen: 'hello' });
   });
 
   it('shows progress and clears it, unless it is quiet', () => {
     const untilStarted = 'until ls -A | grep -q tmp; do sleep 0.05; done';
-    const slowly = (flags) => onTerminal(`{ ${untilStarted}; sleep 0.7; } | ${aesni} encrypt --key-file key ${flags}`);
+    const slowly = (flags) =>
+      onTerminal(`{ ${untilStarted}; sleep 0.7; } | ${aesni} encrypt --key-file key ${flags}`);
     assert.ok(slowly('--out a').screen.endsWith('\r0 B  0 B/s\x1b[K\r\x1b[K'));
     assert.deepEqual(slowly('--quiet --out b'), { status: 0, screen: '' });
   });
@@ -94,8 +115,10 @@ describe('the command on a terminal', () => {
 
 describe('the progress line', () => {
   it('has a bar, the rate and the time left, within the width', () => {
-    assert.equal(progressLine(100 * MIB, 400 * MIB, 25, 80),
-      '[#####---------------]  25%  100.0 MiB of 400.0 MiB  4.0 MiB/s  1:15 left');
+    assert.equal(
+      progressLine(100 * MIB, 400 * MIB, 25, 80),
+      '[#####---------------]  25%  100.0 MiB of 400.0 MiB  4.0 MiB/s  1:15 left',
+    );
     assert.equal(progressLine(MIB, 2 * MIB, 3700, 20), ' 50%  1.0 MiB of 2.');
     assert.match(progressLine(MIB, 2 * MIB, 3700, 80), / 1:01:40 left$/);
   });

@@ -4,7 +4,11 @@ const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const { plant } = require('../native/support/faults');
 const { outputOf } = require('../native/support/tasks');
-const { selfTestProbe, withPlantedPackage, withoutSelfTest } = require('../sanitizers/support/programs');
+const {
+  selfTestProbe,
+  withPlantedPackage,
+  withoutSelfTest,
+} = require('../sanitizers/support/programs');
 const { ROOT } = require('../support/child');
 const { availableTiers } = require('../support/tiers');
 const { digest } = require('./report');
@@ -13,14 +17,24 @@ const RIGHT_DIGEST = digest(crypto);
 const WRONG_ANSWERS = 'it gave wrong answers in its self-test';
 
 async function report(cwd, { cpu, backend } = {}) {
-  const [command, ...args] = [...(cpu ? ['qemu-x86_64', '-cpu', cpu] : []), process.execPath, require.resolve('./report')];
-  return JSON.parse(await outputOf(command, args, { cwd, env: { ...process.env, AESNI_BACKEND: backend } }));
+  const [command, ...args] = [
+    ...(cpu ? ['qemu-x86_64', '-cpu', cpu] : []),
+    process.execPath,
+    require.resolve('./report'),
+  ];
+  return JSON.parse(
+    await outputOf(command, args, { cwd, env: { ...process.env, AESNI_BACKEND: backend } }),
+  );
 }
 
 describe('under qemu', () => {
   // qemu 7.2 computes 256-bit vaesenc wrongly, and has no VPCLMULQDQ.
   const CASES = [
-    ['max', 'avx', /not vaes256: (the processor lacks VAES, VPCLMULQDQ or AVX2|it gave wrong answers)/],
+    [
+      'max',
+      'avx',
+      /not vaes256: (the processor lacks VAES, VPCLMULQDQ or AVX2|it gave wrong answers)/,
+    ],
     ['Westmere', 'aesni', /not avx: the processor lacks AVX/],
     ['Nehalem', 'node', /the processor lacks AES-NI/],
   ];
@@ -33,7 +47,9 @@ describe('under qemu', () => {
   }
 
   it('the self-test alone rejects the wrong vaesenc of -cpu max', async function () {
-    const verdicts = JSON.parse(await outputOf('qemu-x86_64', ['-cpu', 'max', await selfTestProbe()]));
+    const verdicts = JSON.parse(
+      await outputOf('qemu-x86_64', ['-cpu', 'max', await selfTestProbe()]),
+    );
     if (verdicts.wideAesIsRight) this.skip();
     assert.deepEqual(verdicts, { wideAesIsRight: 0, avxPasses: 1, vaes256Passes: 0 });
   });
@@ -41,13 +57,18 @@ describe('under qemu', () => {
 
 describe('with a wrong instruction in the main loop of the best tier', () => {
   const [best, next = 'node'] = availableTiers().reverse();
-  const wrongKernel = () => plant(`asm/generated/${best}/ctr.inc`, /(^\.loop:[^]*?aesenc)last/m, '$1');
-  const planted = (options) => withPlantedPackage(wrongKernel(), (folder) => report(folder, options));
+  const wrongKernel = () =>
+    plant(`asm/generated/${best}/ctr.inc`, /(^\.loop:[^]*?aesenc)last/m, '$1');
+  const planted = (options) =>
+    withPlantedPackage(wrongKernel(), (folder) => report(folder, options));
 
   it('the package takes the next, says why, and gives right answers', async () => {
     const actual = await planted();
     assert.deepEqual([actual.backend, actual.digest], [next, RIGHT_DIGEST]);
-    assert.ok(actual.reason.includes(next === 'node' ? WRONG_ANSWERS : `not ${best}: ${WRONG_ANSWERS}`), actual.reason);
+    assert.ok(
+      actual.reason.includes(next === 'node' ? WRONG_ANSWERS : `not ${best}: ${WRONG_ANSWERS}`),
+      actual.reason,
+    );
   });
 
   it('forcing that tier throws', async () => {
@@ -66,7 +87,10 @@ describe('with a wrong instruction in the main loop of the best tier', () => {
 
 describe('with a fault that every tier shares', () => {
   it('the package falls back to node:crypto, and says why', async () => {
-    const actual = await withPlantedPackage(plant('src/modes/ofb.cc', 'kernels().ofb,', 'kernels().cfb_encrypt,'), report);
+    const actual = await withPlantedPackage(
+      plant('src/modes/ofb.cc', 'kernels().ofb,', 'kernels().cfb_encrypt,'),
+      report,
+    );
     assert.deepEqual([actual.backend, actual.digest], ['node', RIGHT_DIGEST]);
     assert.ok(actual.reason.includes(WRONG_ANSWERS), actual.reason);
   });

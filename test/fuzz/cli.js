@@ -14,6 +14,7 @@ const { values, positionals } = parseArgs({
 });
 
 fuzzer().then((program) => {
-  const args = positionals.length > 0 ? positionals : fuzzArguments(path.join(ROOT, '.cache', 'fuzz'), values);
+  const args =
+    positionals.length > 0 ? positionals : fuzzArguments(path.join(ROOT, '.cache', 'fuzz'), values);
   process.exitCode = spawnSync(program, args, { stdio: 'inherit' }).status ?? 1;
 });

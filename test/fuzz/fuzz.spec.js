@@ -9,17 +9,34 @@ const { fuzzArguments } = require('./fuzz');
 
 // A title, the report, and the arguments of `plant`.
 const FAULTS = [
-  ['a block lost in place after a partial one', /check failed/, 'src/modes/block_cipher.cc',
-    'if (in.data == out)', 'if (in.data == out && pending_bytes_ != 7)'],
-  ['a memory fault that needs calls out of order', /AddressSanitizer|runtime error/, 'src/modes/gcm.cc',
+  [
+    'a block lost in place after a partial one',
+    /check failed/,
+    'src/modes/block_cipher.cc',
+    'if (in.data == out)',
+    'if (in.data == out && pending_bytes_ != 7)',
+  ],
+  [
+    'a memory fault that needs calls out of order',
+    /AddressSanitizer|runtime error/,
+    'src/modes/gcm.cc',
     'if (text_bytes_ > 0) return aad.size == 0 ? kOk : kBadArgument;',
-    'if (text_bytes_ > 0) return aad.size == 0 ? kOk : aad.data[aad.size];'],
-  ['a lane that keeps the key of the last', /check failed/, 'src/parallel/batch.cc', '    LoadKeys(index);\n', ''],
+    'if (text_bytes_ > 0) return aad.size == 0 ? kOk : aad.data[aad.size];',
+  ],
+  [
+    'a lane that keeps the key of the last',
+    /check failed/,
+    'src/parallel/batch.cc',
+    '    LoadKeys(index);\n',
+    '',
+  ],
 ];
 
 async function fuzz(seconds, changes) {
   const program = await fuzzer(changes);
-  return inTemporaryFolder((folder) => execute(program, fuzzArguments(folder, { seconds, seed: 1 })));
+  return inTemporaryFolder((folder) =>
+    execute(program, fuzzArguments(folder, { seconds, seed: 1 })),
+  );
 }
 
 describe('the fuzzer', () => {

@@ -1,6 +1,7 @@
 'use strict';
 
-// Ends workers while they load the package, fill the mailbox, run jobs or take their results; then exits in mid-job.
+// Ends workers while they load the package, fill the mailbox, run jobs or take their results; then
+// exits in mid-job.
 
 const { once } = require('node:events');
 const { Worker, isMainThread, parentPort, workerData } = require('node:worker_threads');
@@ -21,7 +22,8 @@ function spin(call) {
 }
 
 const MOMENTS = {
-  loading: () => spin(() => require('../../lib/backends/native/load').loadAddon().addon.selectTier(0)),
+  loading: () =>
+    spin(() => require('../../lib/backends/native/load').loadAddon().addon.selectTier(0)),
   opening() {
     const { aesni, secret, iv } = keepBusy();
     spin(() => aesni.createCipheriv('aes-256-gcm', secret, iv));
@@ -38,7 +40,9 @@ const MOMENTS = {
   exiting: () => keepBusy(() => process.exit()),
   exitingInAGetter() {
     const { key, iv, data } = keepBusy();
-    key.encryptAsync(iv, data, { signal: { aborted: false, addEventListener: () => process.exit() } });
+    key.encryptAsync(iv, data, {
+      signal: { aborted: false, addEventListener: () => process.exit() },
+    });
   },
 };
 

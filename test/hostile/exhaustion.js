@@ -1,6 +1,7 @@
 'use strict';
 
-// Makes allocations fail: a large output by a limit on address space, and the addon's own by refuse.cc.
+// Makes allocations fail: a large output by a limit on address space, and the addon's own by
+// refuse.cc.
 
 const assert = require('node:assert/strict');
 const { execFileSync } = require('node:child_process');
@@ -48,9 +49,12 @@ async function failThreads() {
 function failSlots() {
   const keys = [];
   process.env.REFUSE = '1';
-  assert.throws(() => {
-    while (keys.length < 1000) keys.push(aesni.createKey('aes-256-ctr', secret));
-  }, { code: 'ERR_AESNI_OUT_OF_MEMORY' });
+  assert.throws(
+    () => {
+      while (keys.length < 1000) keys.push(aesni.createKey('aes-256-ctr', secret));
+    },
+    { code: 'ERR_AESNI_OUT_OF_MEMORY' },
+  );
   assert.throws(() => aesni.cmac(secret, iv), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
   const refused = aesni.createCipheriv('aes-256-ctr', secret, iv);
   assert.throws(() => refused.update(secret), { code: 'ERR_AESNI_OUT_OF_MEMORY' });
@@ -60,7 +64,9 @@ function failSlots() {
   assert.deepEqual(next.update(secret), expected);
 }
 
-Promise.resolve({ outputs: failOutputs, threads: failThreads, slots: failSlots }[process.argv[2]]()).then(() => {
+Promise.resolve(
+  { outputs: failOutputs, threads: failThreads, slots: failSlots }[process.argv[2]](),
+).then(() => {
   assert.deepEqual(key.encrypt(iv, secret), expected);
   fs.writeSync(1, 'true');
 });

@@ -6,8 +6,13 @@ const fs = require('node:fs');
 const aesni = require('aesni');
 
 function advisedBytes() {
-  const mappings = fs.readFileSync('/proc/self/smaps', 'utf8').matchAll(/^Size: +(\d+)[^]*?^VmFlags:(.*)/gm);
-  return [...mappings].reduce((sum, [, size, flags]) => sum + (/\bhg\b/.test(flags) ? 1024 * size : 0), 0);
+  const mappings = fs
+    .readFileSync('/proc/self/smaps', 'utf8')
+    .matchAll(/^Size: +(\d+)[^]*?^VmFlags:(.*)/gm);
+  return [...mappings].reduce(
+    (sum, [, size, flags]) => sum + (/\bhg\b/.test(flags) ? 1024 * size : 0),
+    0,
+  );
 }
 
 const key = aesni.createKey('aes-128-ctr', Buffer.alloc(16));

@@ -1,7 +1,7 @@
 'use strict';
 
-// Makes each call at every depth near the end of the stack, so that it overflows at every point within it.
-// Whatever returns must be right, and so must the other ciphers.
+// Makes each call at every depth near the end of the stack, so that it overflows at every point
+// within it. Whatever returns must be right, and so must the other ciphers.
 
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
@@ -24,11 +24,15 @@ const ARGUMENTS = Array.from({ length: 1000 }, (_, length) => Array(length).fill
 
 let filler = [];
 
-/** Calls `call` with 8 more bytes of stack for each step of `room`. Gives nothing if it overflowed. */
+/**
+ * Calls `call` with 8 more bytes of stack for each step of `room`. Gives nothing if it overflowed.
+ */
 function squeezed(room, call) {
   const padding = ARGUMENTS[ARGUMENTS.length - 1 - room];
   try {
-    return { value: Reflect.apply(() => Reflect.apply(call, undefined, padding), undefined, filler) };
+    return {
+      value: Reflect.apply(() => Reflect.apply(call, undefined, padding), undefined, filler),
+    };
   } catch (error) {
     if (!/call stack/.test(error.message)) throw error;
     return undefined;
@@ -48,10 +52,16 @@ function calibrate() {
 
 const startOther = () => aesni.createCipheriv(NAME, theirs, iv);
 function assertOtherIsRight(other) {
-  assert.deepEqual(Buffer.concat([other.setAAD(aad).update(data), other.final(), other.getAuthTag()]), expectedOfOthers);
+  assert.deepEqual(
+    Buffer.concat([other.setAAD(aad).update(data), other.final(), other.getAuthTag()]),
+    expectedOfOthers,
+  );
 }
 
-/** A step that overflowed is tried again. The cipher may then refuse to go on, but never gives a wrong byte. */
+/**
+ * A step that overflowed is tried again. The cipher may then refuse to go on, but never gives a
+ * wrong byte.
+ */
 function cipherWithOverflowIn(victim, room) {
   let cipher;
   const output = Buffer.alloc(20);
@@ -102,11 +112,17 @@ const resizable = new ArrayBuffer(long.length, { maxByteLength: long.length });
 
 const TRIALS = [
   ...[0, 1, 2, 3, 4, 5].map((victim) => (room) => cipherWithOverflowIn(victim, room)),
-  oneCall(() => aesni.createKey(NAME, mine), (made) => isExpected(made.encrypt(iv, data, { aad }))),
+  oneCall(
+    () => aesni.createKey(NAME, mine),
+    (made) => isExpected(made.encrypt(iv, data, { aad })),
+  ),
   oneCall(() => key.encrypt(iv, dataView, { aad: aadView }), isExpected),
   oneCall(() => key.encrypt(iv, data, { aad, output: Buffer.alloc(56) }), isExpected),
   oneCall(() => aesni.encryptMany([{ key, iv, data, aad: aadView }])[0], isExpected),
-  oneCall(() => aesni.cmac(mine, dataView), (tag) => assert.deepEqual(tag, mac)),
+  oneCall(
+    () => aesni.cmac(mine, dataView),
+    (tag) => assert.deepEqual(tag, mac),
+  ),
 ];
 
 async function jobsOnAShrinkingBuffer() {
@@ -120,10 +136,12 @@ async function jobsOnAShrinkingBuffer() {
     input.set(long);
     const outcome = squeezed(room, start);
     resizable.resize(0);
-    jobs.push(await outcome?.value.then(
-      (sealed) => (sealed.equals(expectedLong) ? 'right' : 'wrong'),
-      (error) => (/call stack/.test(error.message) ? 'overflowed' : error),
-    ) ?? 'overflowed');
+    jobs.push(
+      (await outcome?.value.then(
+        (sealed) => (sealed.equals(expectedLong) ? 'right' : 'wrong'),
+        (error) => (/call stack/.test(error.message) ? 'overflowed' : error),
+      )) ?? 'overflowed',
+    );
   }
   assert.deepEqual(new Set(jobs), new Set(['right', 'overflowed']));
 }
@@ -138,6 +156,9 @@ for (const [index, trial] of TRIALS.entries()) {
     if (trial(room)) overflows++;
     else successes++;
   }
-  assert.ok(overflows > 0 && successes > 0, `trial ${index}: ${overflows} overflows, ${successes} successes`);
+  assert.ok(
+    overflows > 0 && successes > 0,
+    `trial ${index}: ${overflows} overflows, ${successes} successes`,
+  );
 }
 jobsOnAShrinkingBuffer().then(() => console.log('true'));

@@ -10,7 +10,10 @@ const path = require('node:path');
 const { spawnNode } = require('../support/child');
 
 function run(file, { flags = [], args = [], env } = {}) {
-  const { status, signal, stdout, stderr } = spawnNode([...flags, path.join(__dirname, file), ...args], { env });
+  const { status, signal, stdout, stderr } = spawnNode(
+    [...flags, path.join(__dirname, file), ...args],
+    { env },
+  );
   assert.equal(status, 0, `${file} ended with ${signal ?? status}\n${stderr.slice(-3000)}`);
   return JSON.parse(stdout);
 }
@@ -21,7 +24,8 @@ const hasGlibc = () => Boolean(process.report.getReport().header.glibcVersionRun
 describe('the binding', () => {
   it('stays in bounds when called directly with garbage', () => {
     const successes = run('raw-calls.js', { args: [process.env.TEST_RAW_CALLS ?? '30000'] });
-    for (const [operation, count] of Object.entries(successes)) assert.ok(count > 0, `${operation} never got past its checks`);
+    for (const [operation, count] of Object.entries(successes))
+      assert.ok(count > 0, `${operation} never got past its checks`);
   });
 
   for (const flags of [['--no-opt', '--no-sparkplug'], []]) {
@@ -36,8 +40,11 @@ describe('the binding', () => {
 
   it('leaves no byte of an output unfilled, with the system allocator', function () {
     if (!hasGlibc()) this.skip();
-    const [{ fresh: one, ...first }, { fresh: other, ...second }] =
-      ['85', '170'].map((byte) => run('unfilled.js', { env: { MALLOC_PERTURB_: byte, GLIBC_TUNABLES: 'glibc.malloc.tcache_count=0' } }));
+    const [{ fresh: one, ...first }, { fresh: other, ...second }] = ['85', '170'].map((byte) =>
+      run('unfilled.js', {
+        env: { MALLOC_PERTURB_: byte, GLIBC_TUNABLES: 'glibc.malloc.tcache_count=0' },
+      }),
+    );
     assert.notEqual(one, other, 'new memory is not being filled');
     assert.deepEqual(first, second, 'an output depends on what its memory held');
   });
@@ -51,7 +58,13 @@ describe('the binding', () => {
 
   it('throws, and goes on, when there is no memory for outputs, with the system allocator', function () {
     if (!hasGlibc() || !isInstalled('prlimit')) this.skip();
-    assert.equal(run('exhaustion.js', { args: ['outputs'], env: { AESNI_THREADS: '2', MALLOC_ARENA_MAX: '1' } }), true);
+    assert.equal(
+      run('exhaustion.js', {
+        args: ['outputs'],
+        env: { AESNI_THREADS: '2', MALLOC_ARENA_MAX: '1' },
+      }),
+      true,
+    );
   });
 
   describe('when the system refuses it', () => {
@@ -59,11 +72,18 @@ describe('the binding', () => {
     before(function () {
       if (!hasGlibc() || !isInstalled('c++')) this.skip();
       folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-'));
-      execFileSync('c++', ['-shared', '-fPIC', path.join(__dirname, 'refuse.cc'), '-o', 'refuse.so', '-ldl'], { cwd: folder });
+      execFileSync(
+        'c++',
+        ['-shared', '-fPIC', path.join(__dirname, 'refuse.cc'), '-o', 'refuse.so', '-ldl'],
+        { cwd: folder },
+      );
     });
     after(() => folder && fs.rmSync(folder, { recursive: true }));
 
-    for (const [what, outcome] of [['threads', 'works on the calling thread'], ['slots', 'throws and goes on']]) {
+    for (const [what, outcome] of [
+      ['threads', 'works on the calling thread'],
+      ['slots', 'throws and goes on'],
+    ]) {
       it(`${what}, ${outcome}`, () => {
         const LD_PRELOAD = `${path.join(folder, 'refuse.so')} ${process.env.LD_PRELOAD ?? ''}`;
         const env = { AESNI_THREADS: '2', LD_PRELOAD, REFUSE: '0' };

@@ -1,7 +1,8 @@
 'use strict';
 
-// Runs with MALLOC_PERTURB_, which makes glibc fill new memory with one byte. Prints a digest of every output, and of
-// all the memory behind it: an unfilled byte makes the digest depend on that byte.
+// Runs with MALLOC_PERTURB_, which makes glibc fill new memory with one byte. Prints a digest of
+// every output, and of all the memory behind it: an unfilled byte makes the digest depend on that
+// byte.
 
 const { createHash } = require('node:crypto');
 const aesni = require('aesni');
@@ -11,8 +12,10 @@ const { MODES, cipherOf } = require('../support/modes');
 
 async function digestOf(cipher) {
   const hash = createHash('sha256');
-  const note = (value) => hash.update(value instanceof Error ? value.message : new Uint8Array(value.buffer));
-  const record = async (call) => [await (async () => call())().catch((error) => error)].flat().forEach(note);
+  const note = (value) =>
+    hash.update(value instanceof Error ? value.message : new Uint8Array(value.buffer));
+  const record = async (call) =>
+    [await (async () => call())().catch((error) => error)].flat().forEach(note);
   for (const length of [1, 50, 65, 1500, 1536, /cfb[18]|wrap/.test(cipher.mode) ? 3001 : 270_001]) {
     const message = sampleMessage(cipher, fitLength(cipher, length));
     const { iv, plaintext } = message;
@@ -29,7 +32,10 @@ async function digestOf(cipher) {
     }
     for (const method of ['update', 'updateAsync']) {
       const forged = { ciphertext: sealed, tag: cipher.authenticated && Buffer.alloc(16) };
-      for (const [instance, data] of [[startCipher(aesni, message), plaintext], [startDecipher(aesni, message, forged), sealed]]) {
+      for (const [instance, data] of [
+        [startCipher(aesni, message), plaintext],
+        [startDecipher(aesni, message, forged), sealed],
+      ]) {
         await record(() => instance[method](data));
         await record(() => instance.final());
       }

@@ -37,7 +37,9 @@ describe('one message of more than 4 GiB', () => {
     const key = aesni.createKey('aes-256-gcm', secret);
     assert.ok(key.encrypt(iv, memory.subarray(0, BYTES), { output: memory }) === memory);
     const reference = crypto.createCipheriv('aes-256-gcm', secret, iv);
-    forEachPiece((piece, plaintext, what) => assertSameBytes(piece, reference.update(plaintext), what));
+    forEachPiece((piece, plaintext, what) =>
+      assertSameBytes(piece, reference.update(plaintext), what),
+    );
     reference.final();
     assertSameBytes(memory.subarray(BYTES), reference.getAuthTag(), 'tag');
     assert.equal((await key.decryptAsync(iv, memory, { output: memory })).length, BYTES);
@@ -45,8 +47,15 @@ describe('one message of more than 4 GiB', () => {
   });
 
   it('is refused by the modes whose limit it passes', () => {
-    for (const [name, ivBytes] of [['aes-256-wrap-pad', 4], ['aes-256-ccm', 11], ['aes-128-xts', 16]]) {
-      assert.throws(() => aesni.createKey(name, random.bytes(32)).encrypt(random.bytes(ivBytes), memory), coded('INVALID_LENGTH'));
+    for (const [name, ivBytes] of [
+      ['aes-256-wrap-pad', 4],
+      ['aes-256-ccm', 11],
+      ['aes-128-xts', 16],
+    ]) {
+      assert.throws(
+        () => aesni.createKey(name, random.bytes(32)).encrypt(random.bytes(ivBytes), memory),
+        coded('INVALID_LENGTH'),
+      );
     }
   });
 });

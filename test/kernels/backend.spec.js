@@ -1,6 +1,7 @@
 'use strict';
 
-// Without this, a package that fell back on node:crypto would pass every comparison with node:crypto.
+// Without this, a package that fell back on node:crypto would pass every comparison with
+// node:crypto.
 
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
@@ -26,9 +27,14 @@ describe('the backend under test', () => {
       const expected = referenceEncrypt(message);
       // The package may probe node:crypto's behaviour once, on first use.
       assertEncryptsTo(message, expected);
-      const spies = [crypto.Cipheriv, crypto.Decipheriv].map(({ prototype }) => mock.method(prototype, 'update'));
+      const spies = [crypto.Cipheriv, crypto.Decipheriv].map(({ prototype }) =>
+        mock.method(prototype, 'update'),
+      );
       assertEncryptsTo(message, expected);
-      assert.deepEqual(spies.map((spy) => spy.mock.callCount()), [0, 0]);
+      assert.deepEqual(
+        spies.map((spy) => spy.mock.callCount()),
+        [0, 0],
+      );
     });
   });
 });

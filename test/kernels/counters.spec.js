@@ -9,8 +9,8 @@ const { createRandom } = require('../support/random');
 const STRIDE_BLOCKS = STRIDE_BYTES / BLOCK_BYTES;
 const PAGE_BLOCKS = 256;
 
-// Besides the widths of registers: a carry out of 40 bits reaches byte 10, which ends what the first two rounds
-// have in common. GCM's counter must wrap at 32 bits, without a carry.
+// Besides the widths of registers: a carry out of 40 bits reaches byte 10, which ends what the
+// first two rounds have in common. GCM's counter must wrap at 32 bits, without a carry.
 const CARRY_BITS = { ctr: [8, 16, 32, 40, 48, 64, 96, 128], gcm: [8, 16, 32] };
 
 describe('counter carries', () => {
@@ -32,14 +32,17 @@ describe('counter carries', () => {
         for (const block of range(0, 2 * STRIDE_BLOCKS + 1)) {
           const iv = ivBeforeCarry(bits, block);
           const carryAt = block * BLOCK_BYTES;
-          for (const length of [carryAt, carryAt + 1, carryAt + BLOCK_BYTES, 3 * STRIDE_BYTES + 7]) check(iv, length);
+          for (const length of [carryAt, carryAt + 1, carryAt + BLOCK_BYTES, 3 * STRIDE_BYTES + 7])
+            check(iv, length);
         }
       });
 
       it(`out of ${bits} bits, next to the end of an update`, () => {
         for (const block of [2, 4, 16, STRIDE_BLOCKS, STRIDE_BLOCKS + 3]) {
           const iv = ivBeforeCarry(bits, block);
-          for (const cut of [-17, -16, -1, 0, 1, 16].map((distance) => block * BLOCK_BYTES + distance)) {
+          for (const cut of [-17, -16, -1, 0, 1, 16].map(
+            (distance) => block * BLOCK_BYTES + distance,
+          )) {
             check(iv, 3 * STRIDE_BYTES, (data) => [data.subarray(0, cut), data.subarray(cut)]);
           }
         }
@@ -65,13 +68,17 @@ describe('counter carries', () => {
     }
 
     it('from every position in a page of the counter', () => {
-      for (const block of range(1, PAGE_BLOCKS)) check(ivBeforeCarry(8, block), 12 * KIB + random.integer(0, 600));
+      for (const block of range(1, PAGE_BLOCKS))
+        check(ivBeforeCarry(8, block), 12 * KIB + random.integer(0, 600));
     });
 
     it('from every position in a page, reached by an earlier update', () => {
       for (const block of range(1, PAGE_BLOCKS)) {
         const cut = block * BLOCK_BYTES - random.pick([0, 0, 5]);
-        check(random.bytes(cipher.ivBytes), cut + 12 * KIB, (data) => [data.subarray(0, cut), data.subarray(cut)]);
+        check(random.bytes(cipher.ivBytes), cut + 12 * KIB, (data) => [
+          data.subarray(0, cut),
+          data.subarray(cut),
+        ]);
       }
     });
   });

@@ -1,13 +1,21 @@
 'use strict';
 
-// Kinds of fault that other AES code has shipped. sanitizers/planted-faults.spec.js shows that these tests see them.
+// Kinds of fault that other AES code has shipped. sanitizers/planted-faults.spec.js shows that
+// these tests see them.
 
 const assert = require('node:assert/strict');
 const aesni = require('aesni');
 const { assertMatchesReference, assertSameBytes } = require('../support/assertions');
 const { counterBeforeCarry, gcmIvSolver } = require('../support/counters');
 const { NOT_AUTHENTIC } = require('../support/errors');
-const { assertNoPlaintext, coded, filled, inPlace, randomCase, referenceSealed } = require('../support/keys');
+const {
+  assertNoPlaintext,
+  coded,
+  filled,
+  inPlace,
+  randomCase,
+  referenceSealed,
+} = require('../support/keys');
 const { decrypt, encrypt, flipBit, randomMessage, startDecipher } = require('../support/messages');
 const { KIB, describeCiphers, describeModes, range, usableLengths } = require('../support/modes');
 const { createRandom } = require('../support/random');
@@ -27,7 +35,7 @@ describe('trailing bytes', () => {
   describeCiphers(['ocb'], (cipher) => {
     it('are encrypted and authenticated after any number of blocks', () => {
       for (const blocks of [...range(0, 70), 255, 256, 257]) {
-        for (const residue of [0, 1, 1 + blocks % 15, 15]) {
+        for (const residue of [0, 1, 1 + (blocks % 15), 15]) {
           const message = randomMessage(random, cipher, 16 * blocks + residue);
           assertMatchesReference(message);
           assertMatchesReference(message, (data) => [data.subarray(0, 5), data.subarray(5)]);
@@ -45,10 +53,15 @@ describe('trailing bytes', () => {
 describe('stealing', () => {
   describeCiphers(['xts', 'cbc-cts'], (cipher) => {
     it('neither uses nor changes the bytes past the end, at any residue', () => {
-      for (const length of [1, 2, 5, 6, 17, 33].flatMap((blocks) => range(16 * blocks, 16 * blocks + 15))) {
+      for (const length of [1, 2, 5, 6, 17, 33].flatMap((blocks) =>
+        range(16 * blocks, 16 * blocks + 15),
+      )) {
         const { key, iv, plaintext, message } = randomCase(random, cipher, length);
         const sealed = referenceSealed(message);
-        for (const [method, from, to] of [['encrypt', plaintext, sealed], ['decrypt', sealed, plaintext]]) {
+        for (const [method, from, to] of [
+          ['encrypt', plaintext, sealed],
+          ['decrypt', sealed, plaintext],
+        ]) {
           const { data, output } = inPlace(from, length + 32);
           key[method](iv, data, { output: data });
           assertSameBytes(output, Buffer.concat([to, filled(32)]));
@@ -66,8 +79,16 @@ describe('the counter', () => {
       for (const length of [40, 1000, 9 * KIB + 3, 600 * KIB + 3]) {
         for (const block of [1, length >> 5, length >> 4]) {
           const overrides = { key: secret, iv: ivFor(counterBeforeCarry(random, 32, block)) };
-          const { key, iv, aad, plaintext, message } = randomCase(random, cipher, length, overrides);
-          assertMatchesReference(message, (data) => [data.subarray(0, 16 * block), data.subarray(16 * block)]);
+          const { key, iv, aad, plaintext, message } = randomCase(
+            random,
+            cipher,
+            length,
+            overrides,
+          );
+          assertMatchesReference(message, (data) => [
+            data.subarray(0, 16 * block),
+            data.subarray(16 * block),
+          ]);
           assertSameBytes(key.encrypt(iv, plaintext, { aad }), referenceSealed(message));
         }
       }
@@ -80,7 +101,9 @@ describe('empty AAD components', () => {
     it('count wherever they stand', () => {
       const word = random.bytes(5);
       const base = randomMessage(random, cipher, 40);
-      const messages = [[], [EMPTY], [EMPTY, EMPTY], [word], [EMPTY, word], [word, EMPTY]].map((aad) => ({ ...base, aad }));
+      const messages = [[], [EMPTY], [EMPTY, EMPTY], [word], [EMPTY, word], [word, EMPTY]].map(
+        (aad) => ({ ...base, aad }),
+      );
       for (const message of messages) {
         assertMatchesReference(message);
         for (const other of messages.filter((each) => each !== message)) {
@@ -99,31 +122,41 @@ describe('empty AAD components', () => {
 });
 
 describe('a bad tag', () => {
-  describeModes((row) => row.authenticated || row.mode.startsWith('wrap'), (cipher) => {
-    it('leaves no plaintext in the output', async () => {
-      for (const length of usableLengths(cipher, LENGTHS)) {
-        const { key, iv, aad, plaintext } = randomCase(random, cipher, length);
-        const sealed = key.encrypt(iv, plaintext, { aad });
-        const forged = flipBit(sealed, cipher.mode === 'siv' ? 63 + 8 : 8 * sealed.length - 1);
-        const calls = [
-          async (data, output) => key.decrypt(iv, data, { aad, output }),
-          (data, output) => key.decryptAsync(iv, data, { aad, output }),
-          async (data, output) => {
-            const item = { key, iv, data, aad };
-            throw aesni.decryptMany([{ ...item, data: sealed }, { ...item, output }, { ...item, data: sealed }])[1];
-          },
-        ];
-        for (const call of calls) {
-          const output = filled(forged.length);
-          await assert.rejects(call(forged, output), coded('AUTH_FAILED'));
-          assertNoPlaintext(output);
-          const shared = Buffer.from(forged);
-          await assert.rejects(call(shared, shared), coded('AUTH_FAILED'));
-          assert.ok(shared.every((byte, index) => byte === 0 || byte === forged[index]), `${length} bytes in place`);
+  describeModes(
+    (row) => row.authenticated || row.mode.startsWith('wrap'),
+    (cipher) => {
+      it('leaves no plaintext in the output', async () => {
+        for (const length of usableLengths(cipher, LENGTHS)) {
+          const { key, iv, aad, plaintext } = randomCase(random, cipher, length);
+          const sealed = key.encrypt(iv, plaintext, { aad });
+          const forged = flipBit(sealed, cipher.mode === 'siv' ? 63 + 8 : 8 * sealed.length - 1);
+          const calls = [
+            async (data, output) => key.decrypt(iv, data, { aad, output }),
+            (data, output) => key.decryptAsync(iv, data, { aad, output }),
+            async (data, output) => {
+              const item = { key, iv, data, aad };
+              throw aesni.decryptMany([
+                { ...item, data: sealed },
+                { ...item, output },
+                { ...item, data: sealed },
+              ])[1];
+            },
+          ];
+          for (const call of calls) {
+            const output = filled(forged.length);
+            await assert.rejects(call(forged, output), coded('AUTH_FAILED'));
+            assertNoPlaintext(output);
+            const shared = Buffer.from(forged);
+            await assert.rejects(call(shared, shared), coded('AUTH_FAILED'));
+            assert.ok(
+              shared.every((byte, index) => byte === 0 || byte === forged[index]),
+              `${length} bytes in place`,
+            );
+          }
         }
-      }
-    });
-  });
+      });
+    },
+  );
 });
 
 describe('decryption in place', () => {

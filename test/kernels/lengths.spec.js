@@ -3,7 +3,15 @@
 const { assertMatchesReference, assertSameBytes } = require('../support/assertions');
 const { randomMessage } = require('../support/messages');
 const {
-  BLOCK_BYTES, KIB, MIB, STRIDE_BYTES, describeCiphers, describeIfProvided, everyMode, range, usableLengths,
+  BLOCK_BYTES,
+  KIB,
+  MIB,
+  STRIDE_BYTES,
+  describeCiphers,
+  describeIfProvided,
+  everyMode,
+  range,
+  usableLengths,
 } = require('../support/modes');
 const { createRandom } = require('../support/random');
 
@@ -21,11 +29,15 @@ function checkLengths(cipher, candidates, overrides) {
 
 describe('message lengths', () => {
   describeCiphers(everyMode, (cipher) => {
-    it(`every length up to ${cipher.sweepBytes} bytes`, () => checkLengths(cipher, range(0, cipher.sweepBytes)));
+    it(`every length up to ${cipher.sweepBytes} bytes`, () =>
+      checkLengths(cipher, range(0, cipher.sweepBytes)));
 
     for (const threshold of THRESHOLDS.filter((length) => length <= cipher.longestBytes)) {
       it(`around ${threshold / KIB} KiB`, () => {
-        checkLengths(cipher, DISTANCES.map((distance) => threshold + distance));
+        checkLengths(
+          cipher,
+          DISTANCES.map((distance) => threshold + distance),
+        );
       });
     }
 
@@ -39,13 +51,16 @@ describe('message lengths', () => {
 
     if (cipher.padded) {
       it('whole blocks without padding', () => {
-        checkLengths(cipher, [...range(0, cipher.sweepBytes, BLOCK_BYTES), ...THRESHOLDS], { padding: false });
+        checkLengths(cipher, [...range(0, cipher.sweepBytes, BLOCK_BYTES), ...THRESHOLDS], {
+          padding: false,
+        });
       });
     }
 
     if (cipher.mode === 'cbc-cts') {
       for (const ctsMode of ['CS1', 'CS2', 'CS3']) {
-        it(`every length up to 320 bytes as ${ctsMode}`, () => checkLengths(cipher, range(0, 320), { ctsMode }));
+        it(`every length up to 320 bytes as ${ctsMode}`, () =>
+          checkLengths(cipher, range(0, 320), { ctsMode }));
       }
     }
   });

@@ -18,7 +18,13 @@ describe('createKey', () => {
   it('takes a secret in any binary form, and any name of the cipher', async () => {
     const cryptoKey = await crypto.subtle.importKey('raw', secret, 'AES-GCM', true, ['encrypt']);
     const memory = arrayBufferOf(secret);
-    for (const form of [memory, new DataView(memory), new Uint32Array(memory), crypto.createSecretKey(secret), cryptoKey]) {
+    for (const form of [
+      memory,
+      new DataView(memory),
+      new Uint32Array(memory),
+      crypto.createSecretKey(secret),
+      cryptoKey,
+    ]) {
       assert.deepEqual(createKey('ID-AES256-GCM', form).encrypt(iv, data), gcm().encrypt(iv, data));
       assert.deepEqual(cmac(form, 'é'), cmac(secret, Buffer.from('é')));
     }
@@ -37,7 +43,10 @@ describe('createKey', () => {
     const expected = gcm().encrypt(iv, bytes, { aad: bytes });
     assert.deepEqual(gcm().encrypt(iv, 'déjà', { aad: 'déjà' }), expected);
     const memory = arrayBufferOf(bytes);
-    assert.deepEqual(gcm().encrypt(arrayBufferOf(iv), new Uint16Array(memory), { aad: new DataView(memory) }), expected);
+    assert.deepEqual(
+      gcm().encrypt(arrayBufferOf(iv), new Uint16Array(memory), { aad: new DataView(memory) }),
+      expected,
+    );
   });
 
   it('shows no secret', () => {
@@ -88,14 +97,16 @@ describe('createKey', () => {
     },
     INVALID_ARGUMENT: {
       'a string as secret': () => createKey('aes-128-gcm', 'sixteen letters!'),
-      'a tag length that the mode lacks': () => createKey('aes-256-gcm', secret, { authTagLength: 5 }),
+      'a tag length that the mode lacks': () =>
+        createKey('aes-256-gcm', secret, { authTagLength: 5 }),
       'padding that is no boolean': () => createKey('aes-256-cbc', secret, { padding: 0 }),
       'an unknown ctsMode': () => createKey('aes-256-cbc-cts', secret, { ctsMode: 'CS4' }),
       'a string as IV': () => gcm().encrypt('twelve chars', data),
       'a number as data': () => gcm().encrypt(iv, 5),
       'a string as ciphertext': () => gcm().decrypt(iv, 'text'),
       'AAD in place of the options': () => gcm().encrypt(iv, data, data),
-      'AAD that would go unauthenticated': () => createKey('aes-256-ecb', secret).encrypt(null, data, { aad: data }),
+      'AAD that would go unauthenticated': () =>
+        createKey('aes-256-ecb', secret).encrypt(null, data, { aad: data }),
       'an ArrayBuffer as output': () => gcm().encrypt(iv, data, { output: new ArrayBuffer(99) }),
       'a position outside CTR': () => gcm().encrypt(iv, data, { position: 0 }),
       'a method without its key': () => gcm().encrypt.call({}, iv, data),
@@ -108,7 +119,9 @@ describe('createKey', () => {
       'no block to hold the padding': crypt('decrypt', 'ecb', 0),
       'less than a block of XTS': crypt('encrypt', 'xts', 15),
       'more than 2^20 blocks of XTS': crypt('encrypt', 'xts', 16 * MIB + 1),
-      ...(isProvided('cbc-cts') && { 'less than a block of CBC-CTS': crypt('decrypt', 'cbc-cts', 15) }),
+      ...(isProvided('cbc-cts') && {
+        'less than a block of CBC-CTS': crypt('decrypt', 'cbc-cts', 15),
+      }),
       'more than CCM can count': crypt('encrypt', 'ccm', 65536, { iv: Buffer.alloc(13) }),
       'a wrap of 20 bytes': crypt('encrypt', 'wrap', 20),
       'an unwrap of 16 bytes': crypt('decrypt', 'wrap', 16),
@@ -125,7 +138,8 @@ describe('createKey', () => {
     },
   };
   for (const [code, calls] of Object.entries(REFUSALS)) {
-    for (const [what, call] of Object.entries(calls)) it(`refuses ${what} with ${code}`, () => assert.throws(call, coded(code)));
+    for (const [what, call] of Object.entries(calls))
+      it(`refuses ${what} with ${code}`, () => assert.throws(call, coded(code)));
   }
 
   it('takes the longest messages of XTS and CCM', () => {

@@ -18,8 +18,15 @@ describe('encryptMany and decryptMany', () => {
 
   it('let items share their data, which may be a string', () => {
     const key = newKey();
-    const items = [{ key, iv, data }, { key, iv, data, output: filled(216) }, { key, iv, data: 'text', aad: 'é' }];
-    assert.deepEqual(encryptMany(items), items.map((item) => key.encrypt(iv, item.data, { aad: item.aad })));
+    const items = [
+      { key, iv, data },
+      { key, iv, data, output: filled(216) },
+      { key, iv, data: 'text', aad: 'é' },
+    ];
+    assert.deepEqual(
+      encryptMany(items),
+      items.map((item) => key.encrypt(iv, item.data, { aad: item.aad })),
+    );
   });
 
   const sealed = () => newKey().encrypt(iv, data);
@@ -58,7 +65,10 @@ describe('encryptMany and decryptMany', () => {
     const shared = memory.subarray(199, 499);
     for (const run of [encryptMany, decryptMany]) {
       for (const other of [{ output: shared }, { data: shared }, { aad: shared }]) {
-        const items = [{ key, iv, data: sealed(), output: memory.subarray(0, 240) }, { key, iv, data: sealed(), ...other }];
+        const items = [
+          { key, iv, data: sealed(), output: memory.subarray(0, 240) },
+          { key, iv, data: sealed(), ...other },
+        ];
         assert.throws(() => run(items), coded('OVERLAP'));
         assert.deepEqual(memory, filled(600));
       }
@@ -78,13 +88,19 @@ describe('encryptMany and decryptMany', () => {
   });
 
   it('give exact results of every short length, in batches small and large', () => {
-    for (const [name, nonce] of [['aes-128-gcm', iv], ['aes-128-cbc', secret]]) {
+    for (const [name, nonce] of [
+      ['aes-128-gcm', iv],
+      ['aes-128-cbc', secret],
+    ]) {
       const key = createKey(name, secret);
       const random = createRandom(name);
       const texts = Array.from({ length: 1000 }, (_, index) => random.bytes(index % 333));
       const boxes = texts.map((text) => key.encrypt(nonce, text));
       for (const count of [1, 2, 5, 6, 17, 200, 1000]) {
-        for (const [run, from, to] of [[encryptMany, texts, boxes], [decryptMany, boxes, texts]]) {
+        for (const [run, from, to] of [
+          [encryptMany, texts, boxes],
+          [decryptMany, boxes, texts],
+        ]) {
           const results = run(from.slice(-count).map((bytes) => ({ key, iv: nonce, data: bytes })));
           assert.deepEqual(results, to.slice(-count));
           for (const result of results) assert.equal(result.buffer.byteLength, result.length);
@@ -108,7 +124,14 @@ describe('encryptMany and decryptMany', () => {
 
   it("notice a key that a later item's getter destroys", () => {
     const key = newKey();
-    const late = { key: newKey(), iv, get data() { key.destroy(); return data; } };
+    const late = {
+      key: newKey(),
+      iv,
+      get data() {
+        key.destroy();
+        return data;
+      },
+    };
     assert.throws(() => encryptMany([{ key, iv, data }, late]), coded('KEY_DESTROYED'));
   });
 });

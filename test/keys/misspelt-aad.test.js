@@ -15,7 +15,11 @@ async function warningsOf(call, names) {
     open: () => key.open(key.seal('text', { aad: options.aad }), options),
     encrypt: () => key.encrypt(iv, secret, { ...options, output: Buffer.alloc(48) }),
     encryptAsync: () => key.encryptAsync(iv, 'text', options),
-    encryptMany: () => aesni.encryptMany([{ key, iv, data: 'text' }, { key, iv, data: 'text', ...options }]),
+    encryptMany: () =>
+      aesni.encryptMany([
+        { key, iv, data: 'text' },
+        { key, iv, data: 'text', ...options },
+      ]),
     createEncryptStream: () => aesni.createEncryptStream(secret, options),
     createDecryptStream: () => aesni.createDecryptStream(secret, options),
     createKey: () => aesni.createKey('aes-256-gcm', secret, options),
@@ -28,8 +32,14 @@ async function warningsOf(call, names) {
 
 describe('a misspelt aad', () => {
   for (const [call, name] of Object.entries({
-    seal: 'associatedData', open: 'additionalData', encrypt: 'AAD', encryptAsync: 'ad', encryptMany: 'associated_data',
-    createEncryptStream: 'additionalAuthenticatedData', createDecryptStream: 'authData', createKey: 'aad',
+    seal: 'associatedData',
+    open: 'additionalData',
+    encrypt: 'AAD',
+    encryptAsync: 'ad',
+    encryptMany: 'associated_data',
+    createEncryptStream: 'additionalAuthenticatedData',
+    createDecryptStream: 'authData',
+    createKey: 'aad',
   })) {
     it(`gives one warning as ${name} in ${call}`, () => {
       const warnings = evaluateInChild(warningsOf, { args: [call, [name]] });
@@ -39,7 +49,13 @@ describe('a misspelt aad', () => {
   }
 
   it("is not seen in an item's other fields, nor beside a real one", () => {
-    assert.deepEqual(evaluateInChild(warningsOf, { args: ['encryptMany', ['id', 'address', 'author']] }), []);
-    assert.deepEqual(evaluateInChild(warningsOf, { args: ['open', ['aad', 'associatedData']] }), []);
+    assert.deepEqual(
+      evaluateInChild(warningsOf, { args: ['encryptMany', ['id', 'address', 'author']] }),
+      [],
+    );
+    assert.deepEqual(
+      evaluateInChild(warningsOf, { args: ['open', ['aad', 'associatedData']] }),
+      [],
+    );
   });
 });

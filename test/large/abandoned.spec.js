@@ -18,6 +18,9 @@ function measureGrowth() {
 describe('a million ciphers abandoned in one loop', () => {
   it('are reclaimed without a turn of the event loop', () => {
     const growthBytes = evaluateInChild(measureGrowth);
-    assert.ok(growthBytes < MAX_GROWTH_BYTES, `memory grew by ${Math.round(growthBytes / MIB)} MiB`);
+    assert.ok(
+      growthBytes < MAX_GROWTH_BYTES,
+      `memory grew by ${Math.round(growthBytes / MIB)} MiB`,
+    );
   });
 });

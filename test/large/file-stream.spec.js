@@ -27,18 +27,21 @@ function writeRandomFile(file) {
   return hash.digest('hex');
 }
 
-/** Pipes `file` through `ciphers`. Returns the digest of each one's output and how far memory grew. */
+/**
+ * Pipes `file` through `ciphers`. Returns the digest of each one's output and how far memory grew.
+ */
 async function pipeThrough(file, ciphers) {
   globalThis.gc();
   const startBytes = process.memoryUsage.rss();
   let peakBytes = startBytes;
   const hashes = ciphers.map(() => crypto.createHash('sha256'));
-  const tapInto = (hash) => async function* (chunks) {
-    for await (const chunk of chunks) {
-      hash.update(chunk);
-      yield chunk;
-    }
-  };
+  const tapInto = (hash) =>
+    async function* (chunks) {
+      for await (const chunk of chunks) {
+        hash.update(chunk);
+        yield chunk;
+      }
+    };
   const watchMemory = async (chunks) => {
     for await (const _ of chunks) peakBytes = Math.max(peakBytes, process.memoryUsage.rss());
   };
@@ -62,14 +65,22 @@ describe(`a file of ${FILE_BYTES / MIB} MiB piped through cipher streams`, () =>
     it('gives the bytes of node:crypto, and the file again, in flat memory', async () => {
       const message = sampleMessage(cipher);
       const reference = startCipher(crypto, message);
-      const { digests: [ciphertextDigest] } = await pipeThrough(file, [reference]);
+      const {
+        digests: [ciphertextDigest],
+      } = await pipeThrough(file, [reference]);
       const tag = cipher.authenticated ? reference.getAuthTag() : undefined;
 
       const encrypting = startCipher(aesni, message);
-      const { digests, growthBytes } = await pipeThrough(file, [encrypting, startDecipher(aesni, message, { tag })]);
+      const { digests, growthBytes } = await pipeThrough(file, [
+        encrypting,
+        startDecipher(aesni, message, { tag }),
+      ]);
       assert.deepEqual(digests, [ciphertextDigest, fileDigest]);
       if (tag) assert.deepEqual(encrypting.getAuthTag(), tag);
-      assert.ok(growthBytes < MAX_GROWTH_BYTES, `memory grew by ${Math.round(growthBytes / MIB)} MiB`);
+      assert.ok(
+        growthBytes < MAX_GROWTH_BYTES,
+        `memory grew by ${Math.round(growthBytes / MIB)} MiB`,
+      );
     });
   });
 });

@@ -26,26 +26,50 @@ for (const compiler of ['g++', 'clang++']) {
 
     async function run(tier, changes) {
       const options = { compiler, cxxFlags, lto: true, changes };
-      return underValgrind(await modesProgram(options), [tier, tier, LENGTH_STEP, ...ALL_MODES], options);
+      return underValgrind(
+        await modesProgram(options),
+        [tier, tier, LENGTH_STEP, ...ALL_MODES],
+        options,
+      );
     }
 
     it('has no branch or address that depends on a secret, on the aesni and avx tiers', async function () {
-      assertPassed(this.test, ...await Promise.all([run(TIER.aesni), run(TIER.avx)]));
+      assertPassed(this.test, ...(await Promise.all([run(TIER.aesni), run(TIER.avx)])));
     });
 
     it('reports a tag comparison that exits early', async () => {
       const changes = plant('src/modes/gcm.cc', /return SettleTag\(([^;]*)\);/, EARLY_EXIT);
-      assertReported(await run(TIER.aesni, changes), /Conditional jump or move depends on uninitialised.*\n.*gcm\.cc/);
+      assertReported(
+        await run(TIER.aesni, changes),
+        /Conditional jump or move depends on uninitialised.*\n.*gcm\.cc/,
+      );
     });
 
     it('reports a load indexed by decrypted text', async () => {
-      const changes = plant('src/modes/block_cipher.cc', 'Result RemovePadding(Block& block) {', TABLE_LOOKUP);
-      assertReported(await run(TIER.aesni, changes), /Use of uninitialised value.*\n.*block_cipher\.cc/);
+      const changes = plant(
+        'src/modes/block_cipher.cc',
+        'Result RemovePadding(Block& block) {',
+        TABLE_LOOKUP,
+      );
+      assertReported(
+        await run(TIER.aesni, changes),
+        /Use of uninitialised value.*\n.*block_cipher\.cc/,
+      );
     });
 
     it('reports a kernel that branches on its plaintext', async () => {
-      const first = ['test COUNT, COUNT', 'jz .planted', 'test byte [SOURCE], 1', 'jz .planted', 'inc eax', '.planted:'];
-      assertReported(await run(TIER.avx, plantInKernel('avx', { first })), /Conditional jump.*\n.*(ecb_encrypt_128_avx|\?\?\?)/);
+      const first = [
+        'test COUNT, COUNT',
+        'jz .planted',
+        'test byte [SOURCE], 1',
+        'jz .planted',
+        'inc eax',
+        '.planted:',
+      ];
+      assertReported(
+        await run(TIER.avx, plantInKernel('avx', { first })),
+        /Conditional jump.*\n.*(ecb_encrypt_128_avx|\?\?\?)/,
+      );
     });
   });
 }

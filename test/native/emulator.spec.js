@@ -24,19 +24,27 @@ describe('the vaes512 tier in the emulator', function () {
 
   it('agrees with the aesni tier there, and with the real processor', async function () {
     const program = modesProgram();
-    const runs = await Promise.all(SHARES.map((share) => runBoth({ emulated: program, real: program }, share)));
+    const runs = await Promise.all(
+      SHARES.map((share) => runBoth({ emulated: program, real: program }, share)),
+    );
     assertPassed(this.test, ...runs.map(({ emulated }) => emulated));
     for (const { emulated, real } of runs) assert.equal(emulated.digest, real.digest);
   });
 
   it('reports a wrong byte in a zmm kernel', async () => {
     const program = await modesProgram({ changes: wrongByteInZmmKernel() });
-    assertReported(await inEmulator(program, [TIER.vaes512, TIER.aesni, EVERY_LENGTH, ...ONLY_ECB_128]), /wrong output in ecb-128/);
+    assertReported(
+      await inEmulator(program, [TIER.vaes512, TIER.aesni, EVERY_LENGTH, ...ONLY_ECB_128]),
+      /wrong output in ecb-128/,
+    );
   });
 
   it('shows in the digest a fault that both emulated tiers share', async () => {
     const changes = plant('asm/key_schedule.asm', '%assign constant 1', '%assign constant 3');
-    const { emulated, real } = await runBoth({ emulated: modesProgram({ changes }), real: modesProgram() }, ONLY_ECB_128);
+    const { emulated, real } = await runBoth(
+      { emulated: modesProgram({ changes }), real: modesProgram() },
+      ONLY_ECB_128,
+    );
     assert.equal(emulated.verdict, 'PASSED', emulated.report);
     assert.notEqual(emulated.digest, real.digest);
   });

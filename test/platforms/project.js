@@ -13,7 +13,9 @@ const WORK = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-platforms-'));
 process.on('exit', () => fs.rmSync(WORK, { recursive: true, force: true }));
 
 const NPM_FLAGS = ['--no-audit', '--no-fund'];
-/** On Windows `npm` is a batch file, which cannot be spawned, so `npm run` must start this script. */
+/**
+ * On Windows `npm` is a batch file, which cannot be spawned, so `npm run` must start this script.
+ */
 const NPM = process.env.npm_execpath ? [process.execPath, process.env.npm_execpath] : ['npm'];
 
 function once(make) {
@@ -30,7 +32,17 @@ const packed = once(() => {
 /** A repository of the working tree, so that uncommitted changes are tested too. */
 const gitUrl = once(() => {
   const folder = path.join(WORK, 'aesni.git');
-  const git = ['git', '--git-dir', folder, '--work-tree', ROOT, '-c', 'user.name=test', '-c', 'user.email=test@example.invalid'];
+  const git = [
+    'git',
+    '--git-dir',
+    folder,
+    '--work-tree',
+    ROOT,
+    '-c',
+    'user.name=test',
+    '-c',
+    'user.email=test@example.invalid',
+  ];
   execute(['git', 'init', '--bare', folder], WORK);
   execute([...git, 'add', '--all'], WORK);
   execute([...git, 'commit', '--no-gpg-sign', '--message', 'Snapshot'], WORK);
@@ -45,7 +57,10 @@ function newProject() {
   const folder = newFolder();
   fs.cpSync(path.join(__dirname, 'program'), folder, { recursive: true });
   fs.writeFileSync(path.join(folder, 'expectations.json'), expected());
-  fs.writeFileSync(path.join(folder, 'package.json'), '{ "name": "project", "private": true, "type": "commonjs" }');
+  fs.writeFileSync(
+    path.join(folder, 'package.json'),
+    '{ "name": "project", "private": true, "type": "commonjs" }',
+  );
   return folder;
 }
 
@@ -58,10 +73,20 @@ const installedProject = once(() => {
 });
 
 /** The prebuilds' platforms must not fall back. */
-const HOST_BACKEND = process.arch === 'x64' && ['linux', 'win32'].includes(process.platform) ? /^(aesni|avx|vaes\d+)$/ : /^node$/;
+const HOST_BACKEND =
+  process.arch === 'x64' && ['linux', 'win32'].includes(process.platform)
+    ? /^(aesni|avx|vaes\d+)$/
+    : /^node$/;
 
 /** Runs the program, and describes what it found. */
-function conform({ runtime = [process.execPath], folder = installedProject(), backend = HOST_BACKEND, reason = /./, workers = 0, env }) {
+function conform({
+  runtime = [process.execPath],
+  folder = installedProject(),
+  backend = HOST_BACKEND,
+  reason = /./,
+  workers = 0,
+  env,
+}) {
   const file = path.join(folder, 'report.json');
   fs.rmSync(file, { force: true });
   execute([...runtime, 'main.js', String(workers)], folder, env);

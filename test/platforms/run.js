@@ -1,5 +1,6 @@
 'use strict';
-// `npm run test:platforms -- [--quick] [target...]` installs the package outside the checkout and tests it on each target.
+// `npm run test:platforms -- [--quick] [target...]` installs the package outside the checkout and
+// tests it on each target.
 const { parseArgs } = require('node:util');
 const { INSTALLS } = require('./installs');
 const { RUNTIMES } = require('./runtimes');
@@ -7,7 +8,10 @@ const { RUNTIMES } = require('./runtimes');
 const TARGETS = [...INSTALLS, ...RUNTIMES];
 
 function chooseTargets() {
-  const { values, positionals } = parseArgs({ options: { quick: { type: 'boolean' } }, allowPositionals: true });
+  const { values, positionals } = parseArgs({
+    options: { quick: { type: 'boolean' } },
+    allowPositionals: true,
+  });
   const names = TARGETS.map(({ name }) => name);
   const unknown = positionals.find((name) => !names.includes(name));
   if (unknown) {
@@ -17,7 +21,9 @@ function chooseTargets() {
   if (positionals.length > 0) return TARGETS.filter(({ name }) => positionals.includes(name));
   // The other targets run programs made for Linux on x86-64.
   const hostsAll = process.platform === 'linux' && process.arch === 'x64';
-  return TARGETS.filter(({ quick, portable }) => (quick || !values.quick) && (portable || hostsAll));
+  return TARGETS.filter(
+    ({ quick, portable }) => (quick || !values.quick) && (portable || hostsAll),
+  );
 }
 
 function attempt(run) {
@@ -34,7 +40,9 @@ for (const { name, run } of targets) {
   const started = performance.now();
   const { passed, text } = attempt(run);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
-  console.log(`${passed ? 'ok    ' : 'FAILED'} ${name.padEnd(18)} ${seconds.padStart(5)} s  ${text}`);
+  console.log(
+    `${passed ? 'ok    ' : 'FAILED'} ${name.padEnd(18)} ${seconds.padStart(5)} s  ${text}`,
+  );
   if (!passed) failures++;
 }
 console.log(`${targets.length - failures} of ${targets.length} targets passed.`);

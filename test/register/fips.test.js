@@ -1,5 +1,6 @@
 'use strict';
-// Stock builds of Node have no FIPS provider: the mode can be switched on, but OpenSSL then has no cipher to offer.
+// Stock builds of Node have no FIPS provider: the mode can be switched on, but OpenSSL then has no
+// cipher to offer.
 
 const assert = require('node:assert/strict');
 const { runWithSpy, skipWithoutAddon } = require('./run');

@@ -6,7 +6,10 @@ const { availableTiers } = require('../support/tiers');
 
 const SPY = require.resolve('./spy');
 
-/** Runs `task(...args)`, which may be async, in a new process that has the global `spy`. Returns its result. */
+/**
+ * Runs `task(...args)`, which may be async, in a new process that has the global `spy`. Returns its
+ * result.
+ */
 function runWithSpy(task, { flags = [], args = [], env } = {}) {
   const source = `Promise.resolve((${task})(...${JSON.stringify(args)})).then((x) => console.log(JSON.stringify(x)))`;
   return runForJson(['--require', SPY, ...flags, '--eval', source], env);

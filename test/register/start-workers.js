@@ -6,7 +6,10 @@ const { once } = require('node:events');
 const { Worker, isMainThread, parentPort, workerData } = require('node:worker_threads');
 
 function isPatched({ Cipheriv, createCipheriv }) {
-  return Object.getPrototypeOf(createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16))) !== Cipheriv.prototype;
+  return (
+    Object.getPrototypeOf(createCipheriv('aes-128-ctr', Buffer.alloc(16), Buffer.alloc(16))) !==
+    Cipheriv.prototype
+  );
 }
 
 const SCRIPT = `require('node:worker_threads').parentPort.postMessage((${isPatched})(require('node:crypto')))`;
@@ -27,7 +30,10 @@ const ask = async (...args) => (await once(new Worker(...args), 'message'))[0];
 
 async function main() {
   if ((isMainThread ? process.argv[2] : workerData) === 'register') require('aesni/register');
-  if (!isMainThread) return parentPort.postMessage(workerData === 'nest' ? await ask(__filename) : isPatched(crypto));
+  if (!isMainThread)
+    return parentPort.postMessage(
+      workerData === 'nest' ? await ask(__filename) : isPatched(crypto),
+    );
   const patched = [];
   for (const [kind, args] of Object.entries(KINDS)) if (await ask(...args)) patched.push(kind);
   console.log(JSON.stringify(patched));

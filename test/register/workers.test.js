@@ -4,7 +4,16 @@
 const assert = require('node:assert/strict');
 const { runForJson, skipWithoutAddon } = require('./run');
 
-const EVERY_KIND = ['file', 'module', 'eval', 'nested', 'ownExecArgv', 'ownEnv', 'asksByFlag', 'asksInCode'];
+const EVERY_KIND = [
+  'file',
+  'module',
+  'eval',
+  'nested',
+  'ownExecArgv',
+  'ownEnv',
+  'asksByFlag',
+  'asksInCode',
+];
 const except = (...kinds) => EVERY_KIND.filter((kind) => !kinds.includes(kind));
 
 const patchedWorkers = (flags, { env, args = [] } = {}) =>
@@ -22,7 +31,10 @@ describe('aesni/register in workers', () => {
   });
 
   it('with NODE_OPTIONS, reaches all that inherit the environment', () => {
-    assert.deepEqual(patchedWorkers([], { env: { NODE_OPTIONS: '--require aesni/register' } }), except('ownEnv'));
+    assert.deepEqual(
+      patchedWorkers([], { env: { NODE_OPTIONS: '--require aesni/register' } }),
+      except('ownEnv'),
+    );
   });
 
   it('loaded by the program, reaches those that ask for it', () => {

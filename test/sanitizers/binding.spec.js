@@ -9,7 +9,16 @@ const os = require('node:os');
 const path = require('node:path');
 const { ROOT } = require('../support/child');
 
-const COPIED = ['package.json', 'binding.gyp', '.mocharc.json', 'asm', 'lib', 'scripts', 'src', 'test'];
+const COPIED = [
+  'package.json',
+  'binding.gyp',
+  '.mocharc.json',
+  'asm',
+  'lib',
+  'scripts',
+  'src',
+  'test',
+];
 const FLAGS = '-fsanitize=address -O1 -g1 -fno-lto -fno-omit-frame-pointer';
 const DISPOSAL = '  Dispose(job);\n  // This ring';
 const USE_AFTER_FREE = 'if (std::getenv("FAULT")) Cancel(job);\n  // This ring';
@@ -21,13 +30,14 @@ describe('the binding under ASan', () => {
     const { status, stdout, stderr } = spawnSync(process.execPath, args, options);
     return { status, output: stdout + stderr };
   };
-  const mocha = (args, env) => node([require.resolve('mocha/bin/mocha.js'), '--fail-zero', ...args], {
-    LD_PRELOAD: execFileSync('g++', ['-print-file-name=libasan.so'], { encoding: 'utf8' }).trim(),
-    // One test preloads a library of its own in front.
-    ASAN_OPTIONS: 'detect_leaks=0:verify_asan_link_order=0',
-    AESNI_BACKEND: 'native',
-    ...env,
-  });
+  const mocha = (args, env) =>
+    node([require.resolve('mocha/bin/mocha.js'), '--fail-zero', ...args], {
+      LD_PRELOAD: execFileSync('g++', ['-print-file-name=libasan.so'], { encoding: 'utf8' }).trim(),
+      // One test preloads a library of its own in front.
+      ASAN_OPTIONS: 'detect_leaks=0:verify_asan_link_order=0',
+      AESNI_BACKEND: 'native',
+      ...env,
+    });
 
   before(() => {
     copy = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-asan-'));
@@ -40,20 +50,33 @@ describe('the binding under ASan', () => {
     const source = fs.readFileSync(file, 'utf8');
     assert.ok(source.includes(DISPOSAL), 'the place for the planted fault is gone');
     fs.writeFileSync(file, source.replace(DISPOSAL, `Dispose(job);${USE_AFTER_FREE}`));
-    const { status, output } = node(['scripts/compile.js'], { CXX: 'g++', CXXFLAGS: FLAGS, LDFLAGS: FLAGS });
+    const { status, output } = node(['scripts/compile.js'], {
+      CXX: 'g++',
+      CXXFLAGS: FLAGS,
+      LDFLAGS: FLAGS,
+    });
     assert.equal(status, 0, output);
   });
   after(() => fs.rmSync(copy, { recursive: true }));
 
   it('passes the async and hostile tests', () => {
     const { status, output } = mocha([
-      '--parallel', '--jobs', '2', '--invert', '--fgrep', 'with the system allocator', 'test/async', 'test/hostile',
+      '--parallel',
+      '--jobs',
+      '2',
+      '--invert',
+      '--fgrep',
+      'with the system allocator',
+      'test/async',
+      'test/hostile',
     ]);
     assert.equal(status, 0, output);
   });
 
   it('reports a job that is used after it is freed', () => {
-    const { status, output } = mocha(['--fgrep', 'works in shared memory', 'test/async'], { FAULT: '1' });
+    const { status, output } = mocha(['--fgrep', 'works in shared memory', 'test/async'], {
+      FAULT: '1',
+    });
     assert.notEqual(status, 0);
     assert.match(output, /AddressSanitizer: heap-use-after-free/);
   });

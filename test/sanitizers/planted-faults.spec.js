@@ -1,6 +1,7 @@
 'use strict';
 
-// Plants each fault of kernels/faults.spec.js in a copy of the addon, and expects that spec to fail.
+// Plants each fault of kernels/faults.spec.js in a copy of the addon, and expects that spec to
+// fail.
 
 const assert = require('node:assert/strict');
 const { plant } = require('../native/support/faults');
@@ -10,23 +11,49 @@ const { withPlantedPackage, withoutSelfTest } = require('./support/programs');
 // The suite that must fail, and the arguments of `plant`.
 const FAULTS = [
   ['trailing bytes', 'src/modes/ocb.cc', '(pending_ ^ key_.Encrypt(offset_))', 'pending_'],
-  ['stealing', 'src/modes/xts.cc',
-    'Block::LoadPartial({in + kBlockBytes, stolen})', 'Block::LoadPartial({in + kBlockBytes, stolen == 4 ? 5 : stolen})'],
-  ['the counter', 'src/modes/gcm.cc', 'counter_ = counter_.Add32(blocks)', 'counter_ = counter_.Add128(blocks)'],
-  ['empty AAD components', 'src/modes/siv.cc', 'components_++;', 'if (aad.size == 0) return kOk; $&'],
+  [
+    'stealing',
+    'src/modes/xts.cc',
+    'Block::LoadPartial({in + kBlockBytes, stolen})',
+    'Block::LoadPartial({in + kBlockBytes, stolen == 4 ? 5 : stolen})',
+  ],
+  [
+    'the counter',
+    'src/modes/gcm.cc',
+    'counter_ = counter_.Add32(blocks)',
+    'counter_ = counter_.Add128(blocks)',
+  ],
+  [
+    'empty AAD components',
+    'src/modes/siv.cc',
+    'components_++;',
+    'if (aad.size == 0) return kOk; $&',
+  ],
   ['a bad tag', 'src/modes/message.cc', 'if (result < 0) Erase();', ''],
-  ['decryption in place', 'src/modes/gcm.cc',
-    'hash_ = state.hash;', 'hash_ = decrypting() ? HashBlocks(key_, kernels().ghash, hash_, in, blocks) : state.hash;'],
+  [
+    'decryption in place',
+    'src/modes/gcm.cc',
+    'hash_ = state.hash;',
+    'hash_ = decrypting() ? HashBlocks(key_, kernels().ghash, hash_, in, blocks) : state.hash;',
+  ],
 ];
 
 async function failingTests(changes, suite = '') {
   const args = [
-    require.resolve('mocha/bin/mocha.js'), '--no-config', '--timeout', '0', '--reporter', 'json', '--grep', `^${suite}`,
+    require.resolve('mocha/bin/mocha.js'),
+    '--no-config',
+    '--timeout',
+    '0',
+    '--reporter',
+    'json',
+    '--grep',
+    `^${suite}`,
     'test/kernels/faults.spec.js',
   ];
   // The self-test would refuse some of these addons before the spec could.
   const { stdout, stderr } = await withPlantedPackage({ ...withoutSelfTest(), ...changes }, (cwd) =>
-    execute(process.execPath, args, { cwd, env: { ...process.env, AESNI_BACKEND: 'native' } }));
+    execute(process.execPath, args, { cwd, env: { ...process.env, AESNI_BACKEND: 'native' } }),
+  );
   assert.ok(stdout, stderr);
   const { tests, failures } = JSON.parse(stdout);
   assert.ok(tests.length > 0);

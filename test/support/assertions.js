@@ -9,19 +9,29 @@ const { referenceEncrypt } = require('./reference');
 /** Reports the first difference only: a diff of megabytes is slow and unreadable. */
 function assertSameBytes(actual, expected, what = 'output') {
   if (Buffer.compare(actual, expected) === 0) return;
-  assert.equal(actual.length, expected.length, `${what} has ${actual.length} bytes, expected ${expected.length}`);
+  assert.equal(
+    actual.length,
+    expected.length,
+    `${what} has ${actual.length} bytes, expected ${expected.length}`,
+  );
   const at = actual.findIndex((byte, index) => byte !== expected[index]);
   const excerpt = (data) => Buffer.from(data.subarray(at, at + 16)).toString('hex');
-  assert.fail(`${what} differs from byte ${at} (block ${at >> 4}): ${excerpt(actual)}, expected ${excerpt(expected)}`);
+  assert.fail(
+    `${what} differs from byte ${at} (block ${at >> 4}): ${excerpt(actual)}, expected ${excerpt(expected)}`,
+  );
 }
 
 function summarize({ cipher, iv, plaintext, aad = [], tagLength }) {
   const aadLengths = [aad].flat().map((piece) => piece.length);
-  const authentication = cipher.authenticated ? `, AAD of [${aadLengths}] bytes, tag of ${tagLength}` : '';
+  const authentication = cipher.authenticated
+    ? `, AAD of [${aadLengths}] bytes, tag of ${tagLength}`
+    : '';
   return `${cipher.name}, ${plaintext.length} bytes, IV '${iv.toString('hex')}'${authentication}`;
 }
 
-/** Checks both directions of the package against `expected`. `split` cuts the input into updates. */
+/**
+ * Checks both directions of the package against `expected`. `split` cuts the input into updates.
+ */
 function assertEncryptsTo(message, expected, split) {
   try {
     const actual = encrypt(aesni, message, split);
@@ -48,7 +58,10 @@ function outcomeOf(scenario, api) {
   }
 }
 
-/** `scenario(api)` returns the same, or throws the same, for the package and for the running node:crypto. */
+/**
+ * `scenario(api)` returns the same, or throws the same, for the package and for the running
+ * node:crypto.
+ */
 function assertBehavesLikeNode(scenario) {
   assert.deepEqual(outcomeOf(scenario, aesni), outcomeOf(scenario, crypto));
 }
@@ -63,6 +76,10 @@ function assertThrowsLikeNode(scenario) {
 }
 
 module.exports = {
-  assertBehavesLikeNode, assertEncryptsTo, assertMatchesReference, assertReturnsLikeNode, assertSameBytes,
+  assertBehavesLikeNode,
+  assertEncryptsTo,
+  assertMatchesReference,
+  assertReturnsLikeNode,
+  assertSameBytes,
   assertThrowsLikeNode,
 };

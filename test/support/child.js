@@ -20,7 +20,10 @@ function spawnNode(args, { env, stdio } = {}) {
   return result;
 }
 
-/** Calls `task(...args)` in a new process and returns its result. Only source text and JSON cross over. */
+/**
+ * Calls `task(...args)` in a new process and returns its result. Only source text and JSON cross
+ * over.
+ */
 function evaluateInChild(task, { args = [], env } = {}) {
   const source = `Promise.resolve((${task})(...${JSON.stringify(args)})).then((result) => console.log(JSON.stringify(result)))`;
   const { status, signal, stdout, stderr } = spawnNode(['--eval', source], { env });

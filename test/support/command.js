@@ -10,7 +10,10 @@ const { ROOT } = require('./child');
 const COMMAND = path.join(ROOT, 'bin', 'aesni.js');
 const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
 /** The key in each workspace's file `key`. */
-const SECRET = Buffer.from('fbff3e0c9d5a71e2b84c06d3a97f15e8c2604bd9173ea5f08c2d6b91e47a3f50', 'hex');
+const SECRET = Buffer.from(
+  'fbff3e0c9d5a71e2b84c06d3a97f15e8c2604bd9173ea5f08c2d6b91e47a3f50',
+  'hex',
+);
 
 const words = (args) => (Array.isArray(args) ? args : args.split(' '));
 
@@ -20,7 +23,11 @@ function useWorkspace() {
   const at = (name) => path.join(cwd, name);
   const write = (name, data) => fs.writeFileSync(at(name), data);
   const run = (program, args, options) => {
-    const { error, status, stdout, stderr } = spawnSync(program, words(args), { cwd, maxBuffer: 1 << 26, ...options });
+    const { error, status, stdout, stderr } = spawnSync(program, words(args), {
+      cwd,
+      maxBuffer: 1 << 26,
+      ...options,
+    });
     // A program that fails early does not read its input.
     if (error && error.code !== 'EPIPE') throw error;
     return { status, stdout, stderr: String(stderr) };
@@ -47,7 +54,8 @@ function useWorkspace() {
       return spawn(command[0], command.slice(1), { cwd, ...options });
     },
     /** In the script, `aesni` is the command. */
-    shell: (script) => run('sh', ['-c', `aesni() { "${process.execPath}" "${COMMAND}" "$@"; }; ${script}`]),
+    shell: (script) =>
+      run('sh', ['-c', `aesni() { "${process.execPath}" "${COMMAND}" "$@"; }; ${script}`]),
   };
 }
 
@@ -67,5 +75,12 @@ const itOnPosix = (title, test) => it(title, process.platform === 'win32' ? unde
 const itOnLinux = (title, test) => it(title, process.platform === 'linux' ? test : undefined);
 
 module.exports = {
-  COMMAND, EXIT, SECRET, assertFailed, itOnLinux, itOnPosix, succeeded, useWorkspace,
+  COMMAND,
+  EXIT,
+  SECRET,
+  assertFailed,
+  itOnLinux,
+  itOnPosix,
+  succeeded,
+  useWorkspace,
 };

@@ -39,8 +39,9 @@ function counterBeforeCarry(random, bits, blocks) {
 }
 
 /**
- * Returns a function from a counter block to the 16-byte IV that makes GCM start its keystream there.
- * Such an IV gives J0 = (IV * H + its bit length) * H, and the keystream starts one after J0.
+ * Returns a function from a counter block to the 16-byte IV that makes GCM start its keystream
+ * there. Such an IV gives J0 = (IV * H + its bit length) * H, and the keystream starts one after
+ * J0.
  */
 function gcmIvSolver(key) {
   const inverseHashKey = invert(toInteger(blockFunction(key)(Buffer.alloc(16))));

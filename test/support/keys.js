@@ -18,9 +18,16 @@ const keyFor = ({ cipher, key, tagLength, padding, ctsMode }) =>
 
 /** What `key.encrypt` must return, worked out without the package. */
 function referenceSealed(message) {
-  const { cipher: { mode }, aad, iv } = message;
+  const {
+    cipher: { mode },
+    aad,
+    iv,
+  } = message;
   if (mode === 'siv') {
-    const { ciphertext, tag } = SUBSTITUTES.siv({ ...message, aad: [...(aad ? [aad] : []), ...(iv.length > 0 ? [iv] : [])] });
+    const { ciphertext, tag } = SUBSTITUTES.siv({
+      ...message,
+      aad: [...(aad ? [aad] : []), ...(iv.length > 0 ? [iv] : [])],
+    });
     return Buffer.concat([tag, ciphertext]);
   }
   const { ciphertext, tag } = (SUBSTITUTES[mode] ?? referenceEncrypt)(message);
@@ -28,7 +35,8 @@ function referenceSealed(message) {
 }
 
 /** The nearest length, from `length` up, that the cipher takes. */
-const fitLength = ({ minBytes, stepBytes }, length) => Math.ceil(Math.max(length, minBytes) / stepBytes) * stepBytes;
+const fitLength = ({ minBytes, stepBytes }, length) =>
+  Math.ceil(Math.max(length, minBytes) / stepBytes) * stepBytes;
 
 /** A random message of about this length, with its prepared key. */
 function randomCase(random, cipher, length, overrides) {
@@ -49,7 +57,11 @@ function assertOwnsItsMemory(result) {
 }
 
 function assertNoPlaintext(output) {
-  assert.equal(output.findIndex((byte) => byte !== 0 && byte !== FILLER), -1, 'output holds more than zeros and what it held');
+  assert.equal(
+    output.findIndex((byte) => byte !== 0 && byte !== FILLER),
+    -1,
+    'output holds more than zeros and what it held',
+  );
 }
 
 /** Puts the thread count back after each test of the suite. */
@@ -59,6 +71,14 @@ function restoreThreadsAfterEach() {
 }
 
 module.exports = {
-  assertNoPlaintext, assertOwnsItsMemory, coded, filled, fitLength, inPlace, keyFor, randomCase, referenceSealed,
+  assertNoPlaintext,
+  assertOwnsItsMemory,
+  coded,
+  filled,
+  fitLength,
+  inPlace,
+  keyFor,
+  randomCase,
+  referenceSealed,
   restoreThreadsAfterEach,
 };

@@ -1,7 +1,7 @@
 'use strict';
 
-// A message is { cipher, key, iv, plaintext, aad?, tagLength?, padding?, ctsMode? }; `aad` may be a list of pieces.
-// Its encryption is { ciphertext, tag? }. `api` is the package or node:crypto.
+// A message is { cipher, key, iv, plaintext, aad?, tagLength?, padding?, ctsMode? }; `aad` may be a
+// list of pieces. Its encryption is { ciphertext, tag? }. `api` is the package or node:crypto.
 
 const { createRandom } = require('./random');
 
@@ -13,7 +13,10 @@ function randomMessage(random, cipher, length, overrides = {}) {
     key: random.bytes(cipher.keyBytes),
     iv: random.bytes(cipher.ivBytes),
     plaintext: random.bytes(length),
-    ...(cipher.authenticated && { aad: random.bytes(random.pick([0, 5, 13, 16, 40])), tagLength: 16 }),
+    ...(cipher.authenticated && {
+      aad: random.bytes(random.pick([0, 5, 13, 16, 40])),
+      tagLength: 16,
+    }),
     ...overrides,
   };
 }
@@ -29,17 +32,30 @@ function configure(instance, { aad = [], padding }, plaintextLength) {
   return instance;
 }
 
-const optionsOf = ({ tagLength, ctsMode }) => ({ authTagLength: tagLength, ...(ctsMode && { ctsMode }) });
+const optionsOf = ({ tagLength, ctsMode }) => ({
+  authTagLength: tagLength,
+  ...(ctsMode && { ctsMode }),
+});
 
 /** A Cipheriv that is ready for the plaintext. */
 function startCipher(api, message) {
-  const instance = api.createCipheriv(message.cipher.name, message.key, message.iv, optionsOf(message));
+  const instance = api.createCipheriv(
+    message.cipher.name,
+    message.key,
+    message.iv,
+    optionsOf(message),
+  );
   return configure(instance, message, message.plaintext?.length);
 }
 
 /** A Decipheriv that is ready for the ciphertext. */
 function startDecipher(api, message, { ciphertext, tag } = {}) {
-  const instance = api.createDecipheriv(message.cipher.name, message.key, message.iv, optionsOf(message));
+  const instance = api.createDecipheriv(
+    message.cipher.name,
+    message.key,
+    message.iv,
+    optionsOf(message),
+  );
   if (tag) instance.setAuthTag(tag);
   return configure(instance, message, ciphertext?.length);
 }
@@ -66,4 +82,13 @@ function flipBit(data, bit) {
   return copy;
 }
 
-module.exports = { decrypt, encrypt, finish, flipBit, randomMessage, sampleMessage, startCipher, startDecipher };
+module.exports = {
+  decrypt,
+  encrypt,
+  finish,
+  flipBit,
+  randomMessage,
+  sampleMessage,
+  startCipher,
+  startDecipher,
+};

@@ -2,7 +2,9 @@
 
 /** Where node:crypto does the work, these exist only if it has them. */
 const RECENT_MODES = ['cbc-cts', 'siv', 'gcm-siv', 'wrap-inv', 'wrap-pad-inv'];
-const isProvided = (mode) => !RECENT_MODES.includes(mode) || require('aesni').info().backend !== 'node' ||
+const isProvided = (mode) =>
+  !RECENT_MODES.includes(mode) ||
+  require('aesni').info().backend !== 'node' ||
   require('node:crypto').getCiphers().includes(`aes-128-${mode}`);
 
 const KIB = 1024;
@@ -13,7 +15,10 @@ const STRIDE_BYTES = 32 * BLOCK_BYTES;
 
 /** The integers from `first` to `last`, both included. */
 function range(first, last, step = 1) {
-  return Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, index) => first + index * step);
+  return Array.from(
+    { length: Math.floor((last - first) / step) + 1 },
+    (_, index) => first + index * step,
+  );
 }
 
 const DEFAULTS = {
@@ -32,26 +37,33 @@ const DEFAULTS = {
 };
 
 // 344 bytes take the step counter of a wrap past 8 bits.
-const WRAP = { ivBytes: 8, minBytes: 16, stepBytes: 8, oneShot: true, sweepBytes: 384, longestBytes: 9 * KIB };
+const WRAP = {
+  ivBytes: 8,
+  minBytes: 16,
+  stepBytes: 8,
+  oneShot: true,
+  sweepBytes: 384,
+  longestBytes: 9 * KIB,
+};
 const WRAP_PAD = { ...WRAP, ivBytes: 4, minBytes: 1, stepBytes: 1 };
 
 const ROWS = {
-  'ecb': { ivBytes: 0, padded: true },
-  'cbc': { padded: true },
-  'pcbc': { padded: true, longestBytes: 300 * KIB },
+  ecb: { ivBytes: 0, padded: true },
+  cbc: { padded: true },
+  pcbc: { padded: true, longestBytes: 300 * KIB },
   'cbc-cts': { minBytes: 16, oneShot: true },
-  'ctr': {},
-  'ofb': {},
-  'cfb': {},
-  'cfb8': { sweepBytes: 600, longestBytes: 300 * KIB },
-  'cfb1': { sweepBytes: 280, longestBytes: 17 * KIB },
-  'xts': { keyBits: [128, 256], keysPerSecret: 2, minBytes: 16, oneShot: true },
-  'gcm': { ivBytes: 12, ivLengths: range(1, 128), tagLengths: [4, 8, ...range(12, 16)] },
-  'ocb': { ivBytes: 12, ivLengths: range(1, 15), tagLengths: range(1, 16) },
-  'ccm': { ivBytes: 12, ivLengths: range(7, 13), tagLengths: range(4, 16, 2), oneShot: true },
-  'siv': { keysPerSecret: 2, ivBytes: 0, tagLengths: [16], oneShot: true, longestBytes: 300 * KIB },
+  ctr: {},
+  ofb: {},
+  cfb: {},
+  cfb8: { sweepBytes: 600, longestBytes: 300 * KIB },
+  cfb1: { sweepBytes: 280, longestBytes: 17 * KIB },
+  xts: { keyBits: [128, 256], keysPerSecret: 2, minBytes: 16, oneShot: true },
+  gcm: { ivBytes: 12, ivLengths: range(1, 128), tagLengths: [4, 8, ...range(12, 16)] },
+  ocb: { ivBytes: 12, ivLengths: range(1, 15), tagLengths: range(1, 16) },
+  ccm: { ivBytes: 12, ivLengths: range(7, 13), tagLengths: range(4, 16, 2), oneShot: true },
+  siv: { keysPerSecret: 2, ivBytes: 0, tagLengths: [16], oneShot: true, longestBytes: 300 * KIB },
   'gcm-siv': { ivBytes: 12, tagLengths: [16], oneShot: true, longestBytes: 300 * KIB },
-  'wrap': WRAP,
+  wrap: WRAP,
   'wrap-inv': WRAP,
   'wrap-pad': WRAP_PAD,
   'wrap-pad-inv': WRAP_PAD,
@@ -59,7 +71,11 @@ const ROWS = {
 
 const MODES = Object.entries(ROWS).map(([mode, row]) => {
   const full = { mode, ...DEFAULTS, ...row };
-  return { ...full, ivLengths: full.ivLengths ?? [full.ivBytes], authenticated: full.tagLengths.length > 0 };
+  return {
+    ...full,
+    ivLengths: full.ivLengths ?? [full.ivBytes],
+    authenticated: full.tagLengths.length > 0,
+  };
 });
 
 /** A row of MODES with the `name` and `keyBytes` of one key size. */
@@ -71,7 +87,9 @@ function cipherOf(mode, bits = 256) {
 /** The lengths of `candidates` that `cipher` accepts and that are quick enough to test. */
 function usableLengths(cipher, candidates) {
   const { minBytes, longestBytes, stepBytes } = cipher;
-  return candidates.filter((length) => length >= minBytes && length <= longestBytes && length % stepBytes === 0);
+  return candidates.filter(
+    (length) => length >= minBytes && length <= longestBytes && length % stepBytes === 0,
+  );
 }
 
 /** A suite, which is pending unless `mode` is required. */
@@ -80,9 +98,13 @@ function describeIfProvided(mode, title, define) {
   else it(title);
 }
 
-/** One suite a mode, with its 256-bit cipher. `selection` is a predicate on rows, or a list of modes. */
+/**
+ * One suite a mode, with its 256-bit cipher. `selection` is a predicate on rows, or a list of
+ * modes.
+ */
 function describeModes(selection, define) {
-  for (const { mode } of selectModes(selection)) describeIfProvided(mode, mode, () => define(cipherOf(mode)));
+  for (const { mode } of selectModes(selection))
+    describeIfProvided(mode, mode, () => define(cipherOf(mode)));
 }
 
 /** One suite for each key size of each selected mode. */
@@ -95,12 +117,25 @@ function describeCiphers(selection, define) {
 }
 
 function selectModes(selection) {
-  return MODES.filter(Array.isArray(selection) ? ({ mode }) => selection.includes(mode) : selection);
+  return MODES.filter(
+    Array.isArray(selection) ? ({ mode }) => selection.includes(mode) : selection,
+  );
 }
 
 const everyMode = () => true;
 
 module.exports = {
-  BLOCK_BYTES, KIB, MIB, MODES, STRIDE_BYTES,
-  cipherOf, describeCiphers, describeIfProvided, describeModes, everyMode, isProvided, range, usableLengths,
+  BLOCK_BYTES,
+  KIB,
+  MIB,
+  MODES,
+  STRIDE_BYTES,
+  cipherOf,
+  describeCiphers,
+  describeIfProvided,
+  describeModes,
+  everyMode,
+  isProvided,
+  range,
+  usableLengths,
 };

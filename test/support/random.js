@@ -5,7 +5,10 @@ const { createCipheriv, createHash } = require('node:crypto');
 const SEED = process.env.TEST_SEED ?? '1';
 const POOL_BYTES = 64 * 1024;
 
-/** Randomness that depends only on TEST_SEED and `label`, so a test fails the same way when run alone. */
+/**
+ * Randomness that depends only on TEST_SEED and `label`, so a test fails the same way when run
+ * alone.
+ */
 function createRandom(label) {
   const key = createHash('sha256').update(`${SEED}:${label}`).digest();
   const keystream = createCipheriv('aes-256-ctr', key, Buffer.alloc(16));

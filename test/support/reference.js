@@ -9,9 +9,9 @@ const { encryptWrap } = require('./references/wrap');
 
 /** For the modes that some or all versions of Node lack. */
 const SUBSTITUTES = {
-  'pcbc': encryptPcbc,
+  pcbc: encryptPcbc,
   'cbc-cts': encryptCbcCts,
-  'siv': encryptSiv,
+  siv: encryptSiv,
   'gcm-siv': encryptGcmSiv,
   'wrap-inv': encryptWrap,
   'wrap-pad-inv': encryptWrap,
@@ -24,7 +24,9 @@ const nodeHas = (cipher) => !(cipher.mode in SUBSTITUTES) || NODE_CIPHERS.has(ci
 
 /** Encrypts without the package: with node:crypto where it can. */
 function referenceEncrypt(message) {
-  return nodeHas(message.cipher) ? encrypt(crypto, message) : SUBSTITUTES[message.cipher.mode](message);
+  return nodeHas(message.cipher)
+    ? encrypt(crypto, message)
+    : SUBSTITUTES[message.cipher.mode](message);
 }
 
 module.exports = { SUBSTITUTES, nodeHas, referenceEncrypt };

@@ -6,7 +6,9 @@ const { finished, pipeline } = require('node:stream/promises');
 async function attempt(stream, chunks) {
   const pieces = [];
   stream.on('data', (piece) => pieces.push(piece));
-  const error = await pipeline(chunks, stream).then(() => finished(stream)).catch((cause) => cause);
+  const error = await pipeline(chunks, stream)
+    .then(() => finished(stream))
+    .catch((cause) => cause);
   return { output: Buffer.concat(pieces), error };
 }
 

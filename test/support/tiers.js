@@ -18,7 +18,8 @@ function loadWithBackend(backend) {
       return { error: { code, message } };
     }
   };
-  if (!loadResults.has(backend)) loadResults.set(backend, evaluateInChild(load, { env: { AESNI_BACKEND: backend } }));
+  if (!loadResults.has(backend))
+    loadResults.set(backend, evaluateInChild(load, { env: { AESNI_BACKEND: backend } }));
   return loadResults.get(backend);
 }
 

@@ -1,4 +1,6 @@
 // Compiled, never run: the types through `require`.
 import aesni = require('aesni');
 
-export const tag: Buffer = aesni.createCipheriv('aes-256-gcm', Buffer.alloc(32), Buffer.alloc(12)).getAuthTag();
+export const tag: Buffer = aesni
+  .createCipheriv('aes-256-gcm', Buffer.alloc(32), Buffer.alloc(12))
+  .getAuthTag();

@@ -1,24 +1,46 @@
-// Compiled, never run: a strict program that was written for node:crypto, and one that uses the additions.
+// Compiled, never run: a strict program that was written for node:crypto, and one that uses the
+// additions.
 import type * as crypto from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
-import aesni, { type CipherGCM, Cipheriv, createCipheriv, createDecipheriv, createKey, decryptMany, getCipherInfo } from 'aesni';
+import aesni, {
+  type CipherGCM,
+  Cipheriv,
+  createCipheriv,
+  createDecipheriv,
+  createKey,
+  decryptMany,
+  getCipherInfo,
+} from 'aesni';
 import 'aesni/register';
 
 declare const bytes: Buffer;
 declare const keyObject: crypto.KeyObject;
 declare const someName: string;
 
-export const dropIn: Pick<typeof crypto, 'createCipheriv' | 'createDecipheriv' | 'getCiphers' | 'getCipherInfo'> = aesni;
+export const dropIn: Pick<
+  typeof crypto,
+  'createCipheriv' | 'createDecipheriv' | 'getCiphers' | 'getCipherInfo'
+> = aesni;
 
 const gcm: CipherGCM = createCipheriv('aes-256-gcm', keyObject, bytes, { authTagLength: 12 });
-export const text: string = gcm.setAAD(bytes).update('text', 'utf8', 'hex') + gcm.final('hex') + gcm.getAuthTag().toString('hex');
-createDecipheriv('aes-128-ccm', bytes, bytes, { authTagLength: 8 }).setAuthTag(bytes).setAAD(bytes, { plaintextLength: 1 });
+export const text: string =
+  gcm.setAAD(bytes).update('text', 'utf8', 'hex') +
+  gcm.final('hex') +
+  gcm.getAuthTag().toString('hex');
+createDecipheriv('aes-128-ccm', bytes, bytes, { authTagLength: 8 })
+  .setAuthTag(bytes)
+  .setAAD(bytes, { plaintextLength: 1 });
 createCipheriv('aes-128-ocb', bytes, bytes, { authTagLength: 8 }).getAuthTag();
 createCipheriv('chacha20-poly1305', bytes, bytes, { authTagLength: 16 }).getAuthTag();
 createCipheriv('aes-256-siv', bytes, null).getAuthTag();
-export const isCipher: boolean = createCipheriv(someName, 'key', null, { highWaterMark: 1 }) instanceof Cipheriv;
+export const isCipher: boolean =
+  createCipheriv(someName, 'key', null, { highWaterMark: 1 }) instanceof Cipheriv;
 export const blockSize: number | undefined = getCipherInfo('aes-128-cbc')?.blockSize;
-await pipeline(process.stdin, createCipheriv(someName, bytes, bytes, { async: true }), process.stdout);
+await pipeline(
+  process.stdin,
+  createCipheriv(someName, bytes, bytes, { async: true }),
+  process.stdout,
+);
 
 const ctr = createDecipheriv('aes-256-ctr', bytes, bytes, { position: 5n });
 export const written: number = ctr.updateInto(bytes, bytes);

@@ -9,7 +9,10 @@ const { describeIfProvided } = require('../support/modes');
 const FOLDER = process.env.TEST_VECTORS;
 assert.ok(FOLDER, 'run these specs with: npm run test:vectors -- [folder]');
 
-const FILES = fs.readdirSync(FOLDER, { recursive: true }).map((file) => file.split(path.sep).join('/')).sort();
+const FILES = fs
+  .readdirSync(FOLDER, { recursive: true })
+  .map((file) => file.split(path.sep).join('/'))
+  .sort();
 
 const hex = (text = '') => Buffer.from(text, 'hex');
 
@@ -25,8 +28,8 @@ function parseField(text) {
 }
 
 /**
- * Returns each paragraph that `isCase` accepts, as an object of its fields, the latest `[section]` and its line.
- * Fields in brackets, and those of other paragraphs, hold for the cases that follow.
+ * Returns each paragraph that `isCase` accepts, as an object of its fields, the latest `[section]`
+ * and its line. Fields in brackets, and those of other paragraphs, hold for the cases that follow.
  */
 function parseCases(text, isCase) {
   const cases = [];
@@ -54,7 +57,10 @@ function parseCases(text, isCase) {
 
 const isVector = (fields) => 'COUNT' in fields || 'Count' in fields || 'Out' in fields;
 
-/** One test for each file that matches `files`, which calls `check` on each of its cases that `applies` to. */
+/**
+ * One test for each file that matches `files`, which calls `check` on each of its cases that
+ * `applies` to.
+ */
 function describeVectors({ mode, title, files, applies = () => true }, check) {
   describeIfProvided(mode, `${mode}: ${title}`, () => {
     const matching = FILES.filter((file) => files.test(file));
@@ -65,7 +71,11 @@ function describeVectors({ mode, title, files, applies = () => true }, check) {
       it(file, () => {
         const text = readText(file);
         const cases = parseCases(text, isVector);
-        assert.equal(cases.length, text.match(/^(COUNT|Count|Out) *=/gm).length, 'some cases were not parsed');
+        assert.equal(
+          cases.length,
+          text.match(/^(COUNT|Count|Out) *=/gm).length,
+          'some cases were not parsed',
+        );
         const applicable = cases.filter(applies);
         assert.ok(applicable.length > 0, 'no case applies');
         for (const vector of applicable) {

@@ -5,7 +5,8 @@
 const { blockFunction } = require('../support/references/blocks');
 
 const twice = (byte) => ((byte << 1) ^ (byte & 0x80 ? 0x1b : 0)) & 0xff;
-const times = (byte, factor) => (factor === 0 ? 0 : (factor & 1 ? byte : 0) ^ times(twice(byte), factor >> 1));
+const times = (byte, factor) =>
+  factor === 0 ? 0 : (factor & 1 ? byte : 0) ^ times(twice(byte), factor >> 1);
 const xor = (left, right) => left.map((byte, index) => byte ^ right[index]);
 const count = (length) => [...Array(length).keys()];
 
@@ -15,9 +16,21 @@ const SBOX = count(256).map((byte) => {
 });
 
 const mixColumns = (state, factors) =>
-  state.map((_, at) => factors.reduce((sum, factor, row) => sum ^ times(state[(at & 12) | ((at + row) & 3)], factor), 0));
+  state.map((_, at) =>
+    factors.reduce(
+      (sum, factor, row) => sum ^ times(state[(at & 12) | ((at + row) & 3)], factor),
+      0,
+    ),
+  );
 
-const round = (state, key) => xor(mixColumns(state.map((_, at) => SBOX[state[(at + 4 * (at & 3)) & 15]]), [2, 3, 1, 1]), key);
+const round = (state, key) =>
+  xor(
+    mixColumns(
+      state.map((_, at) => SBOX[state[(at + 4 * (at & 3)) & 15]]),
+      [2, 3, 1, 1],
+    ),
+    key,
+  );
 
 function roundKeys(key) {
   const bytes = [...key];
@@ -31,7 +44,9 @@ function roundKeys(key) {
     }
     bytes.push(...xor(word, bytes.slice(-key.length)));
   }
-  return count(bytes.length / 16).map((index) => Buffer.from(bytes.slice(16 * index, 16 * index + 16)));
+  return count(bytes.length / 16).map((index) =>
+    Buffer.from(bytes.slice(16 * index, 16 * index + 16)),
+  );
 }
 
 const reversed = (block) => Buffer.from(block).reverse();
@@ -63,33 +78,53 @@ function doubles(key) {
   return values.map(toBlock).flatMap((block) => [block, reversed(block)]);
 }
 
-/** Samples of the state after two rounds, in each page where a thread may start. The counter starts near zero. */
+/**
+ * Samples of the state after two rounds, in each page where a thread may start. The counter starts
+ * near zero.
+ */
 function counterRows(key, iv) {
   const [first, second, third] = roundKeys(key);
-  return count(16).flatMap((piece) => [0, 85, 170, 255].map((row) => {
-    const counter = Buffer.concat([iv.subarray(0, 12)], 16);
-    counter.writeUInt32BE(4096 * piece + row, 12);
-    return round(round(xor(counter, first), second), third);
-  }));
+  return count(16).flatMap((piece) =>
+    [0, 85, 170, 255].map((row) => {
+      const counter = Buffer.concat([iv.subarray(0, 12)], 16);
+      counter.writeUInt32BE(4096 * piece + row, 12);
+      return round(round(xor(counter, first), second), third);
+    }),
+  );
 }
 
 function gcmSivKeys(key, iv) {
-  const derived = Buffer.concat(count(2 + key.length / 8).map((index) =>
-    blockFunction(key)(Buffer.concat([Buffer.from([index, 0, 0, 0]), iv])).subarray(0, 8)));
-  return { 'derived key': roundKeys(derived.subarray(16)), 'hash key': hashPowers(toInteger(reversed(derived.subarray(0, 16)))) };
+  const derived = Buffer.concat(
+    count(2 + key.length / 8).map((index) =>
+      blockFunction(key)(Buffer.concat([Buffer.from([index, 0, 0, 0]), iv])).subarray(0, 8),
+    ),
+  );
+  return {
+    'derived key': roundKeys(derived.subarray(16)),
+    'hash key': hashPowers(toInteger(reversed(derived.subarray(0, 16)))),
+  };
 }
 
 /** @returns lists of blocks, by kind */
 function needlesFor({ mode, keysPerSecret }, secret, iv) {
-  const keys = keysPerSecret === 2 ? [secret.subarray(0, secret.length / 2), secret.subarray(secret.length / 2)] : [secret];
+  const keys =
+    keysPerSecret === 2
+      ? [secret.subarray(0, secret.length / 2), secret.subarray(secret.length / 2)]
+      : [secret];
   const [key] = keys;
   const zero = blockFunction(key)(Buffer.alloc(16));
   return {
     'round key': keys.flatMap(roundKeys),
-    'inverse round key': keys.flatMap((each) => roundKeys(each).slice(1, -1).map((block) => mixColumns(block, [14, 11, 13, 9]))),
+    'inverse round key': keys.flatMap((each) =>
+      roundKeys(each)
+        .slice(1, -1)
+        .map((block) => mixColumns(block, [14, 11, 13, 9])),
+    ),
     ...(['ocb', 'siv', 'cmac'].includes(mode) && { subkey: doubles(key) }),
     ...(['ctr', 'gcm'].includes(mode) && { 'counter row': counterRows(key, iv) }),
-    ...(mode === 'gcm' && { 'hash key': [zero, reversed(zero), ...hashPowers(double(toInteger(zero), POLYVAL))] }),
+    ...(mode === 'gcm' && {
+      'hash key': [zero, reversed(zero), ...hashPowers(double(toInteger(zero), POLYVAL))],
+    }),
     ...(mode === 'gcm-siv' && gcmSivKeys(key, iv)),
   };
 }

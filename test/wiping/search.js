@@ -13,11 +13,14 @@ const FILTER_MASK = (1 << 18) - 1;
 function* writtenRuns(pid) {
   const pagemap = fs.openSync(`/proc/${pid}/pagemap`);
   try {
-    for (const [, from, to, name] of fs.readFileSync(`/proc/${pid}/maps`, 'utf8').matchAll(/^(\w+)-(\w+) rw\S+ \S+ \S+ \S+ *(.*)$/gm)) {
+    for (const [, from, to, name] of fs
+      .readFileSync(`/proc/${pid}/maps`, 'utf8')
+      .matchAll(/^(\w+)-(\w+) rw\S+ \S+ \S+ \S+ *(.*)$/gm)) {
       const [start, end] = [parseInt(from, 16), parseInt(to, 16)];
       const entries = Buffer.alloc(((end - start) / PAGE) * 8);
       fs.readSync(pagemap, entries, 0, entries.length, (start / PAGE) * 8);
-      const isWritten = (address) => address < end && entries[((address - start) / PAGE) * 8 + 7] >= 0x40;
+      const isWritten = (address) =>
+        address < end && entries[((address - start) / PAGE) * 8 + 7] >= 0x40;
       for (let address = start; address < end; address += PAGE) {
         const first = address;
         while (isWritten(address)) address += PAGE;
@@ -30,7 +33,8 @@ function* writtenRuns(pid) {
 }
 
 /**
- * Gives a function from a process id to what was found. At any alignment, a needle covers a word at a multiple of 8.
+ * Gives a function from a process id to what was found. At any alignment, a needle covers a word at
+ * a multiple of 8.
  */
 function createSearch(needles) {
   const filter = new Uint8Array(FILTER_MASK + 1);
@@ -54,7 +58,12 @@ function createSearch(needles) {
         for (const at of candidates(filter, length)) {
           for (const { kind, index, block, offset } of byWord.get(words[at / 4]) ?? []) {
             const there = chunk.subarray(at - offset, Math.min(length, at - offset + 16));
-            if (block.equals(there)) found.push({ kind, index, where: `${name} at ${(address + at - offset).toString(16)}` });
+            if (block.equals(there))
+              found.push({
+                kind,
+                index,
+                where: `${name} at ${(address + at - offset).toString(16)}`,
+              });
           }
         }
       }

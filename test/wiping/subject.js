@@ -1,7 +1,7 @@
 'use strict';
 
-// The process that is searched. It reads an order and a key, and stops wherever the parent is to look.
-// The key is only ever in `inbox`, which is zeroed as soon as the package has been given it.
+// The process that is searched. It reads an order and a key, and stops wherever the parent is to
+// look. The key is only ever in `inbox`, which is zeroed as soon as the package has been given it.
 
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
@@ -54,7 +54,10 @@ function attempt(call) {
   try {
     deep(call);
   } catch (error) {
-    assert.match(`${error.code} ${error.message}`, /AUTH_FAILED|BAD_|WRONG_FINAL|INVALID_LENGTH|nsupported state/);
+    assert.match(
+      `${error.code} ${error.message}`,
+      /AUTH_FAILED|BAD_|WRONG_FINAL|INVALID_LENGTH|nsupported state/,
+    );
   }
 }
 
@@ -74,7 +77,9 @@ const SCENARIOS = {
     attempt(() => decipher.final());
   },
   'final() with no update'(order) {
-    const cipher = startCipher({ ...order, aad: undefined }, aesni.createCipheriv, { authTagLength: order.aad && 16 });
+    const cipher = startCipher({ ...order, aad: undefined }, aesni.createCipheriv, {
+      authTagLength: order.aad && 16,
+    });
     stop('alive');
     try {
       deep(() => cipher.final());
@@ -95,7 +100,7 @@ const SCENARIOS = {
     attempt(() => key.decrypt(iv, data, { aad }));
     key.destroy();
   },
-  'batches'({ iv, data, aad, ...order }) {
+  batches({ iv, data, aad, ...order }) {
     const key = makeKey(order);
     const sealed = deep(() => aesni.encryptMany(Array(9).fill({ key, iv, data, aad })));
     deep(() => aesni.decryptMany(sealed.map((each) => ({ key, iv, data: each, aad }))));
@@ -105,7 +110,10 @@ const SCENARIOS = {
     const key = makeKey(order);
     const sealed = await key.encryptAsync(iv, data, { aad });
     const controller = new AbortController();
-    const jobs = [key.decryptAsync(iv, sealed, { aad }), key.encryptAsync(iv, data, { aad, signal: controller.signal })];
+    const jobs = [
+      key.decryptAsync(iv, sealed, { aad }),
+      key.encryptAsync(iv, data, { aad, signal: controller.signal }),
+    ];
     key.destroy();
     controller.abort();
     assert.equal((await Promise.allSettled(jobs))[0].status, 'fulfilled');
@@ -116,9 +124,13 @@ const SCENARIOS = {
     await cipher.updateAsync(order.data);
     cipher.destroy();
   },
-  async 'collection'(order) {
+  async collection(order) {
     (() => {
-      const held = [startCipher(order), aesni.createKey(order.name, order.secret), startCipher({ ...order, aad: undefined }, undefined, { authTagLength: 16 })];
+      const held = [
+        startCipher(order),
+        aesni.createKey(order.name, order.secret),
+        startCipher({ ...order, aad: undefined }, undefined, { authTagLength: 16 }),
+      ];
       held[0].update(order.data);
       stop('alive');
       held.length = 0;
@@ -126,7 +138,7 @@ const SCENARIOS = {
     await collect();
   },
   /** The text is the key, so the search finds any copy of it. Its hex is no needle. */
-  'strings'({ name, secret, iv, data }) {
+  strings({ name, secret, iv, data }) {
     const hex = secret.toString('hex');
     const text = hex.repeat(Math.ceil(data.length / secret.length));
     const isGcm = name.endsWith('gcm');
@@ -137,7 +149,10 @@ const SCENARIOS = {
     stop('encrypted');
     const decipher = start(aesni.createDecipheriv);
     if (isGcm) decipher.setAuthTag(cipher.getAuthTag()).setAAD(hex, { encoding: 'hex' });
-    assert.equal(deep(() => decipher.update(token, 'base64', 'hex') + decipher.final('hex')), text);
+    assert.equal(
+      deep(() => decipher.update(token, 'base64', 'hex') + decipher.final('hex')),
+      text,
+    );
   },
   async 'the collection of a KeyObject'(order) {
     const finished = (() => {
@@ -160,10 +175,13 @@ const SCENARIOS = {
     const { Worker } = require('node:worker_threads');
     const shared = new Uint8Array(new SharedArrayBuffer(secret.length));
     shared.set(secret);
-    const worker = new Worker(`const { parentPort, workerData: { name, shared } } = require('node:worker_threads');
+    const worker = new Worker(
+      `const { parentPort, workerData: { name, shared } } = require('node:worker_threads');
       globalThis.key = require('aesni').createKey(name, shared);
       shared.fill(0);
-      parentPort.on('message', () => {}).postMessage(0);`, { eval: true, workerData: { name, shared } });
+      parentPort.on('message', () => {}).postMessage(0);`,
+      { eval: true, workerData: { name, shared } },
+    );
     await require('node:events').once(worker, 'message');
     stop('alive');
     await worker.terminate();
@@ -172,7 +190,9 @@ const SCENARIOS = {
     deep(() => aesni.cmac(secret, data));
   },
   'a refused key'({ name, secret, iv }) {
-    assert.throws(() => deep(() => aesni.createKey(name, secret)), { code: 'ERR_AESNI_INVALID_KEY' });
+    assert.throws(() => deep(() => aesni.createKey(name, secret)), {
+      code: 'ERR_AESNI_INVALID_KEY',
+    });
     assert.throws(() => deep(() => aesni.createCipheriv(name, secret, iv)), /duplicated keys/);
   },
   /** For the secrets that live only during a call. */
@@ -189,7 +209,9 @@ const SCENARIOS = {
 async function serve() {
   for (;;) {
     receive(ORDER_BYTES + 64);
-    const { scenario, name, keyBytes, iv, length, authenticated } = JSON.parse(inbox.toString('utf8', 0, ORDER_BYTES));
+    const { scenario, name, keyBytes, iv, length, authenticated } = JSON.parse(
+      inbox.toString('utf8', 0, ORDER_BYTES),
+    );
     const data = Buffer.alloc(length, 7);
     const secret = inbox.subarray(ORDER_BYTES, ORDER_BYTES + keyBytes);
     const aad = authenticated ? data.subarray(0, 2000) : undefined;

@@ -4,7 +4,11 @@ const { enterChain, leaveChain, stepChain } = require('../parts/feedback.js');
 
 const keyStream = counting('paddq', true);
 
-/** @param {string} name @param {boolean} encrypting @returns {import('../types.js').Description} */
+/**
+ * @param {string} name
+ * @param {boolean} encrypting
+ * @returns {import('../types.js').Description}
+ */
 const ccm = (name, encrypting) => ({
   name,
   summary: 'CCM: CTR wrapping in 64 bits, in the gaps of the CBC-MAC of the plaintext in chain.',

@@ -6,7 +6,8 @@ const { chained, lookingBack, stepChain } = require('../parts/feedback.js');
 /** @type {Description} */
 const cfb8 = {
   name: 'cfb8_encrypt',
-  summary: 'CFB8, counting bytes: each is XORed with the first byte of E(chain) and shifted into chain.',
+  summary:
+    'CFB8, counting bytes: each is XORed with the first byte of E(chain) and shifted into chain.',
   shape: 'serial',
   unit: 1,
   results: ['chain'],
@@ -20,7 +21,12 @@ const cfb8 = {
   step(b, carried) {
     const byte = b.op('pinsrb', [b.constant('zero'), b.input()], { immediate: 0 });
     const kept = b.xor(carried.whitened, carried.realign);
-    const incoming = b.lastRound('enc', b.middleRounds('enc', carried.whitened), [byte], carried.last_key);
+    const incoming = b.lastRound(
+      'enc',
+      b.middleRounds('enc', carried.whitened),
+      [byte],
+      carried.last_key,
+    );
     carried.whitened = b.op('palignr', [incoming, kept], { immediate: 1 });
     b.op('pextrb', [b.xor(carried.whitened, b.key(0))], { immediate: 15, target: b.output() });
   },
@@ -30,7 +36,8 @@ const cfb8 = {
 /** @type {Description} */
 const cfb1 = {
   name: 'cfb1_encrypt',
-  summary: 'CFB1, counting bytes: each bit is XORed with the first bit of E(chain) and shifted into chain.',
+  summary:
+    'CFB1, counting bytes: each bit is XORed with the first bit of E(chain) and shifted into chain.',
   shape: 'serial',
   unit: 1,
   results: ['chain'],
@@ -43,7 +50,9 @@ const cfb1 = {
       b.delay = bit * (b.rounds + 1);
       if (bit > 0) bits = b.op('paddb', [bits, bits]);
       // Each byte doubles and takes in the top bit of the next.
-      const following = b.op('palignr', [b.aes('enc', [carried.chain], [bits]), carried.chain], { immediate: 1 });
+      const following = b.op('palignr', [b.aes('enc', [carried.chain], [bits]), carried.chain], {
+        immediate: 1,
+      });
       const carries = b.op('pcmpgtb', [b.constant('zero'), following]);
       carried.chain = b.op('psubb', [b.op('paddb', [carried.chain, carried.chain]), carries]);
     }
@@ -57,8 +66,11 @@ module.exports = [
     const input = [b.input()];
     b.store(/** @type {Operand} */ (stepChain(b, carried, { after: input, output: input })));
   }),
-  lookingBack('cfb_decrypt', 'CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.',
-    (b, previous) => b.aes('enc', [previous], [b.input()])),
+  lookingBack(
+    'cfb_decrypt',
+    'CFB: out[i] = E(in[i - 1]) ^ in[i], where in[-1] is chain.',
+    (b, previous) => b.aes('enc', [previous], [b.input()]),
+  ),
   cfb8,
   cfb1,
 ];

@@ -4,7 +4,9 @@ const { cached, counting } = require('../parts/counter.js');
 /** @import { Description } from '../types.js' */
 
 /**
- * @param {string} name @param {string} summary @param {import('../parts/counter.js').KeyStream} keyStream
+ * @param {string} name
+ * @param {string} summary
+ * @param {import('../parts/counter.js').KeyStream} keyStream
  * @returns {Description}
  */
 const ctr = (name, summary, { period, enter, apply, leave }) => ({
@@ -19,7 +21,13 @@ const ctr = (name, summary, { period, enter, apply, leave }) => ({
   leave,
 });
 
-/** @param {string} name @param {string} lanes @param {string} steps @param {number} by @returns {Description} */
+/**
+ * @param {string} name
+ * @param {string} lanes
+ * @param {string} steps
+ * @param {number} by
+ * @returns {Description}
+ */
 const firstRounds = (name, lanes, steps, by) => ({
   name,
   summary: `out[i] = the state of E(counter + ${by} * i) after two rounds. Reads no input.`,
@@ -38,8 +46,16 @@ const firstRounds = (name, lanes, steps, by) => ({
 });
 
 module.exports = [
-  ctr('ctr', 'CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.', counting('paddq', true)),
-  ctr('ctr_little', 'CTR of GCM-SIV: little-endian, wrapping in 32 bits.', counting('paddd', false)),
+  ctr(
+    'ctr',
+    'CTR: out[i] = in[i] ^ E(counter + i), big-endian, wrapping in 64 bits.',
+    counting('paddq', true),
+  ),
+  ctr(
+    'ctr_little',
+    'CTR of GCM-SIV: little-endian, wrapping in 32 bits.',
+    counting('paddd', false),
+  ),
   ctr('ctr_cached', 'CTR from round 3 on, starting from table[i % 256] ^ pages[i / 256].', cached),
   firstRounds('counter_rows', 'lane_numbers', 'count', 1),
   firstRounds('counter_pages', 'lane_pages', 'pages', 256),

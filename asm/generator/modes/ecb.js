@@ -1,6 +1,10 @@
 'use strict';
 
-/** @param {string} name @param {'enc' | 'dec'} direction @returns {import('../types.js').Description} */
+/**
+ * @param {string} name
+ * @param {'enc' | 'dec'} direction
+ * @returns {import('../types.js').Description}
+ */
 const ecb = (name, direction) => ({
   name,
   summary: `ECB: out[i] = ${direction === 'enc' ? 'E' : 'D'}(in[i]).`,
@@ -14,7 +18,9 @@ const ecb = (name, direction) => ({
 
 /**
  * For a lone block, whose result is read at once: a load cannot take its bytes from a masked store.
- * @param {string} name @param {'enc' | 'dec'} direction @returns {import('../types.js').Description}
+ * @param {string} name
+ * @param {'enc' | 'dec'} direction
+ * @returns {import('../types.js').Description}
  */
 const block = (name, direction) => ({
   ...ecb(name, direction),

@@ -2,7 +2,11 @@
 const { cached, counting } = require('../parts/counter.js');
 const { hashing, multiply } = require('../parts/polyval.js');
 
-/** @param {string} name @param {string} summary @param {'input' | 'output'} hashes */
+/**
+ * @param {string} name
+ * @param {string} summary
+ * @param {'input' | 'output'} hashes
+ */
 const ghash = (name, summary, hashes) => ({ name, summary, hashes, swapped: true });
 const counter = counting('paddd', true);
 
@@ -20,10 +24,22 @@ const hashScale = {
 };
 
 module.exports = [
-  hashing(ghash('gcm_encrypt', 'GCM: CTR wrapping in 32 bits, and GHASH of the output.', 'output'), counter),
-  hashing(ghash('gcm_decrypt', 'GCM: CTR wrapping in 32 bits, and GHASH of the input.', 'input'), counter),
-  hashing(ghash('gcm_cached_encrypt', 'GCM: CTR with cached rounds, and GHASH of the output.', 'output'), cached),
-  hashing(ghash('gcm_cached_decrypt', 'GCM: CTR with cached rounds, and GHASH of the input.', 'input'), cached),
+  hashing(
+    ghash('gcm_encrypt', 'GCM: CTR wrapping in 32 bits, and GHASH of the output.', 'output'),
+    counter,
+  ),
+  hashing(
+    ghash('gcm_decrypt', 'GCM: CTR wrapping in 32 bits, and GHASH of the input.', 'input'),
+    counter,
+  ),
+  hashing(
+    ghash('gcm_cached_encrypt', 'GCM: CTR with cached rounds, and GHASH of the output.', 'output'),
+    cached,
+  ),
+  hashing(
+    ghash('gcm_cached_decrypt', 'GCM: CTR with cached rounds, and GHASH of the input.', 'input'),
+    cached,
+  ),
   hashing(ghash('ghash', 'GHASH: hash = (hash ^ in[i]) * H. Writes no output.', 'input')),
   hashScale,
 ];

@@ -1,7 +1,11 @@
 'use strict';
 const { PAGE_BLOCKS } = require('../layout.js');
 
-/** @param {string} name @param {'enc' | 'dec'} direction @returns {import('../types.js').Description} */
+/**
+ * @param {string} name
+ * @param {'enc' | 'dec'} direction
+ * @returns {import('../types.js').Description}
+ */
 const ocb = (name, direction) => ({
   name,
   summary: 'OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash.',

@@ -1,12 +1,15 @@
 'use strict';
 
 /**
- * @param {string} name @param {'enc' | 'dec'} direction @param {number} unit
+ * @param {string} name
+ * @param {'enc' | 'dec'} direction
+ * @param {number} unit
  * @returns {import('../types.js').Description}
  */
 const pass = (name, direction, unit) => ({
   name,
-  summary: `One ${unit > 0 ? 'forward' : 'backward'} pass of key wrap, counting 8 bytes: A | out[i] = ` +
+  summary:
+    `One ${unit > 0 ? 'forward' : 'backward'} pass of key wrap, counting 8 bytes: A | out[i] = ` +
     `${direction === 'enc' ? 'E' : 'D'}(A | in[i]), A ^= t, t += step. A is the low half of chain, t the high of counter.`,
   shape: 'serial',
   unit,
@@ -20,8 +23,16 @@ const pass = (name, direction, unit) => ({
   }),
   step(b, carried) {
     const half = b.xor(b.op('pinsrq', [b.constant('zero'), b.input()], { immediate: 1 }), b.key(0));
-    const rounds = b.middleRounds(direction, b.op('pblendw', [carried.whitened, half], { immediate: 0xf0 }));
-    carried.whitened = b.lastRound(direction, rounds, [b.byteSwap(carried.counter)], carried.bridge);
+    const rounds = b.middleRounds(
+      direction,
+      b.op('pblendw', [carried.whitened, half], { immediate: 0xf0 }),
+    );
+    carried.whitened = b.lastRound(
+      direction,
+      rounds,
+      [b.byteSwap(carried.counter)],
+      carried.bridge,
+    );
     carried.counter = b.op('paddq', [carried.counter, carried.increment]);
     b.op('pextrq', [b.xor(carried.whitened, b.key(0))], { immediate: 1, target: b.output() });
   },

@@ -7,15 +7,23 @@ const { PAGE_BLOCKS } = require('../layout.js');
  * @typedef {object} KeyStream
  * @property {number} [period]
  * @property {(b: Builder) => Carried} enter
- * @property {(b: Builder, carried: Carried) => Operand} apply the input XORed with the next key stream
+ * @property {(b: Builder, carried: Carried) => Operand} apply the input XORed with the next key
+ *   stream
  * @property {(b: Builder, carried: Carried) => void} leave
  */
 
-/** @param {'paddd' | 'paddq'} add wraps in 32 or in 64 bits @param {boolean} bigEndian @returns {KeyStream} */
+/**
+ * @param {'paddd' | 'paddq'} add wraps in 32 or in 64 bits
+ * @param {boolean} bigEndian
+ * @returns {KeyStream}
+ */
 const counting = (add, bigEndian) => ({
   enter(b) {
     const counter = b.state('counter');
-    return { counter: b.lanes === 1 || b.streams ? counter : b.op(add, [counter, b.constant('lane_numbers')]) };
+    return {
+      counter:
+        b.lanes === 1 || b.streams ? counter : b.op(add, [counter, b.constant('lane_numbers')]),
+    };
   },
   apply(b, carried) {
     const block = bigEndian ? b.byteSwap(carried.counter) : carried.counter;
@@ -27,8 +35,8 @@ const counting = (add, bigEndian) => ({
 });
 
 /**
- * Skips two rounds: after them the state is table[counter's last byte] ^ page[its other bytes]. The table is read in
- * order, so no address depends on a secret. src/modes/counter_cache.h fills both.
+ * Skips two rounds: after them the state is table[counter's last byte] ^ page[its other bytes]. The
+ * table is read in order, so no address depends on a secret. src/modes/counter_cache.h fills both.
  * @type {KeyStream}
  */
 const cached = {

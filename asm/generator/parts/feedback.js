@@ -1,12 +1,16 @@
 'use strict';
 // The chain of the serial modes: y = E(chain ^ before), then chain = y ^ after.
 //
-// Folded, the loop carries a block that still lacks its last round. That round's key takes in `after`, the next block's
-// `before` and the first round key, so one AES round follows another with no XOR between them.
+// Folded, the loop carries a block that still lacks its last round. That round's key takes in
+// `after`, the next block's `before` and the first round key, so one AES round follows another with
+// no XOR between them.
 
 /** @import { Builder, Carried, Description, Operand } from '../types.js' */
 
-/** @param {Builder} b @returns {Carried} */
+/**
+ * @param {Builder} b
+ * @returns {Carried}
+ */
 function enterChain(b) {
   if (!b.schedule.fold) return { chain: b.state('chain') };
   return {
@@ -16,7 +20,8 @@ function enterChain(b) {
 }
 
 /**
- * @param {Builder} b @param {Carried} carried
+ * @param {Builder} b
+ * @param {Carried} carried
  * @param {{ before?: Operand[], after?: Operand[], output?: Operand[] }} mixes
  * @returns {Operand | undefined} y ^ output, if `output` is given
  */
@@ -26,34 +31,66 @@ function stepChain(b, carried, { before = [], after = [], output }) {
     carried.chain = b.xor(y, ...after);
     return output && (output === after ? carried.chain : b.xor(y, ...output));
   }
-  const whitened = b.aesRound('aesenclast', carried.unfinished, b.xor(carried.bridge, ...before), 0);
+  const whitened = b.aesRound(
+    'aesenclast',
+    carried.unfinished,
+    b.xor(carried.bridge, ...before),
+    0,
+  );
   carried.unfinished = b.middleRounds('enc', whitened);
   if (after.length) carried.bridge = b.xor(...after, b.lastKey, b.key(0));
   return output && b.lastRound('enc', carried.unfinished, output);
 }
 
-/** @param {Builder} b @param {Carried} carried */
+/**
+ * @param {Builder} b
+ * @param {Carried} carried
+ */
 function leaveChain(b, carried) {
   const { fold } = b.schedule;
-  b.setState('chain', fold ? b.op('aesenclast', [carried.unfinished, b.xor(carried.bridge, b.key(0))]) : carried.chain);
+  b.setState(
+    'chain',
+    fold
+      ? b.op('aesenclast', [carried.unfinished, b.xor(carried.bridge, b.key(0))])
+      : carried.chain,
+  );
 }
 
-/** @param {string} name @param {string} summary @param {Description['step']} step @returns {Description} */
-const chained = (name, summary, step) =>
-  ({ name, summary, shape: 'serial', results: ['chain'], enter: enterChain, step, leave: leaveChain });
+/**
+ * @param {string} name
+ * @param {string} summary
+ * @param {Description['step']} step
+ * @returns {Description}
+ */
+const chained = (name, summary, step) => ({
+  name,
+  summary,
+  shape: 'serial',
+  results: ['chain'],
+  enter: enterChain,
+  step,
+  leave: leaveChain,
+});
 
-/** The block of input before each of this vector's. @param {Builder} b @param {Carried} carried */
+/**
+ * The block of input before each of this vector's.
+ * @param {Builder} b
+ * @param {Carried} carried
+ */
 function previousInput(b, carried) {
   const input = b.input();
-  // In place, the turn before has already overwritten its input, so its last vector is carried over.
-  const previous = b.index === 0 ? b.shiftLanes(carried.previous, input) : { ...input, offset: input.offset - 16 };
+  // In place, the turn before has already overwritten its input, so its last vector is carried
+  // over.
+  const previous =
+    b.index === 0 ? b.shiftLanes(carried.previous, input) : { ...input, offset: input.offset - 16 };
   if (b.isLast) carried.previous = input;
   return previous;
 }
 
 /**
  * A parallel mode in which a block needs the input block before it; the first needs `chain`.
- * @param {string} name @param {string} summary
+ * @param {string} name
+ * @param {string} summary
  * @param {(b: Builder, previous: Operand) => Operand} output
  * @returns {Description}
  */

@@ -1,6 +1,6 @@
 'use strict';
-// Multiplication in POLYVAL's field (RFC 8452). GHASH is the same on byte-swapped blocks, with H multiplied by x.
-// A run of n blocks is multiplied by H^n ... H, summed, and reduced once.
+// Multiplication in POLYVAL's field (RFC 8452). GHASH is the same on byte-swapped blocks, with H
+// multiplied by x. A run of n blocks is multiplied by H^n ... H, summed, and reduced once.
 const { BLOCK, HASH, MAX_POWERS } = require('../layout.js');
 
 /** @import { Builder, Carried, Operand, Ref } from '../types.js' */
@@ -13,31 +13,54 @@ const SWAP_HALVES = { immediate: 0x4e };
 
 /**
  * Multiplies by x^-128, one half at a time.
- * @param {Builder} b @param {Product} product @param {(number | undefined)[]} times
+ * @param {Builder} b
+ * @param {Product} product
+ * @param {(number | undefined)[]} times
  */
 function reduce(b, { low, middle, high }, times = []) {
-  /** @param {Operand} into @param {Operand} from @param {number | undefined} hashAt */
-  const foldHalf = (into, from, hashAt) => b.xor(
-    b.op('pclmulqdq', [from, b.constant('hash_polynomial')], { immediate: 0x00, hashAt }),
-    b.op('pshufd', [from], SWAP_HALVES),
-    into,
-  );
+  /**
+   * @param {Operand} into
+   * @param {Operand} from
+   * @param {number | undefined} hashAt
+   */
+  const foldHalf = (into, from, hashAt) =>
+    b.xor(
+      b.op('pclmulqdq', [from, b.constant('hash_polynomial')], { immediate: 0x00, hashAt }),
+      b.op('pshufd', [from], SWAP_HALVES),
+      into,
+    );
   return foldHalf(high, foldHalf(middle, low, times[0]), times[1]);
 }
 
-/** Lane by lane. @param {Builder} b @param {Operand} value @param {Operand} factor */
+/**
+ * Lane by lane.
+ * @param {Builder} b
+ * @param {Operand} value
+ * @param {Operand} factor
+ */
 function multiply(b, value, factor) {
   /** @param {number} immediate */
   const part = (immediate) => b.op('pclmulqdq', [value, factor], { immediate, round: 0 });
   return reduce(b, { low: part(0x00), middle: b.xor(part(0x01), part(0x10)), high: part(0x11) });
 }
 
-/** @param {Builder} b @param {'powers' | 'halves'} table @param {number} highest @returns {Ref} */
-const powers = (b, table, highest) =>
-  ({ base: 'keys', offset: HASH[table] + BLOCK * (MAX_POWERS - highest), bytes: BLOCK * b.lanes, label: `${table}_${highest}` });
+/**
+ * @param {Builder} b
+ * @param {'powers' | 'halves'} table
+ * @param {number} highest
+ * @returns {Ref}
+ */
+const powers = (b, table, highest) => ({
+  base: 'keys',
+  offset: HASH[table] + BLOCK * (MAX_POWERS - highest),
+  bytes: BLOCK * b.lanes,
+  label: `${table}_${highest}`,
+});
 
 /**
- * @param {Builder} b @param {Operand} hash @param {(() => Operand)[]} texts
+ * @param {Builder} b
+ * @param {Operand} hash
+ * @param {(() => Operand)[]} texts
  * @param {(progress: number) => number} timeAt when the work at this fraction of the run is due
  */
 function absorbRun(b, hash, texts, timeAt) {
@@ -48,13 +71,19 @@ function absorbRun(b, hash, texts, timeAt) {
   /** @type {Record<string, Operand[]>} */
   const terms = { low: [], middle: [], high: [] };
   const joinAt = b.lanes === 4 ? 3 : 2;
-  /** @param {string} part @param {Operand} value @param {Operand} factor @param {number} immediate */
+  /**
+   * @param {string} part
+   * @param {Operand} value
+   * @param {Operand} factor
+   * @param {number} immediate
+   */
   function add(part, value, factor, immediate) {
     terms[part].unshift(b.op('pclmulqdq', [value, factor], { immediate, hashAt: nextTime() }));
     if (terms[part].length === joinAt) terms[part] = [b.xor(...terms[part].reverse())];
   }
 
-  // Only the first vector needs the hash so far, and taking it later hides the latency of the last reduction.
+  // Only the first vector needs the hash so far, and taking it later hides the latency of the last
+  // reduction.
   const order = [...texts.keys()].slice(1);
   order.splice(Math.round(hashJoin * order.length), 0, 0);
   /** @type {{ value: Operand, halves: Ref } | undefined} */
@@ -80,7 +109,13 @@ function absorbRun(b, hash, texts, timeAt) {
       unpaired = { value, halves: powers(b, 'halves', highest) };
     }
   }
-  if (unpaired) add('middle', b.xor(b.op('pshufd', [unpaired.value], SWAP_HALVES), unpaired.value), unpaired.halves, 0x00);
+  if (unpaired)
+    add(
+      'middle',
+      b.xor(b.op('pshufd', [unpaired.value], SWAP_HALVES), unpaired.value),
+      unpaired.halves,
+      0x00,
+    );
 
   b.note = 'reduce';
   const low = b.xor(...terms.low);
@@ -91,7 +126,10 @@ function absorbRun(b, hash, texts, timeAt) {
 
 /**
  * Adds this vector's `text` to the hash.
- * @param {Builder} b @param {Carried} carried @param {Ref} text @param {boolean} swapped
+ * @param {Builder} b
+ * @param {Carried} carried
+ * @param {Ref} text
+ * @param {boolean} swapped
  */
 function absorb(b, carried, text, swapped) {
   const texts = b.once('texts', () => /** @type {(() => Operand)[]} */ ([]));
@@ -100,7 +138,12 @@ function absorb(b, carried, text, swapped) {
   b.labelsVectors = false;
   for (let first = 0; first < texts.length; first += b.schedule.hashVectors) {
     const run = texts.slice(first, first + b.schedule.hashVectors);
-    carried.hash = absorbRun(b, carried.hash, run, (progress) => (first + progress * run.length) / texts.length);
+    carried.hash = absorbRun(
+      b,
+      carried.hash,
+      run,
+      (progress) => (first + progress * run.length) / texts.length,
+    );
   }
 }
 

@@ -1,6 +1,6 @@
 'use strict';
-// Simulated annealing over one kernel's schedule. The machine's speed drifts, so a candidate is only ever compared with
-// the best so far, in the same race.
+// Simulated annealing over one kernel's schedule. The machine's speed drifts, so a candidate is
+// only ever compared with the best so far, in the same race.
 const { interleaved, unscheduled } = require('../catalog.js');
 const { Unschedulable } = require('../instructions.js');
 const { STREAMING_BLOCKS, buildKernel } = require('../kernel.js');
@@ -27,14 +27,23 @@ const [HOT, COLD] = [0.025, 0.002];
 /** A smaller gain is noise. */
 const MARGIN = 0.002;
 
-/** A weighted geometric mean. @param {number[]} times */
+/**
+ * A weighted geometric mean.
+ * @param {number[]} times
+ */
 function cost(times) {
   /** @type {number[]} */
   const weights = times.map((_, index) => (index === times.length - 1 ? 3 : 1));
-  return Math.exp(times.reduce((sum, time, i) => sum + weights[i] * Math.log(time), 0) / weights.reduce((a, b) => a + b));
+  return Math.exp(
+    times.reduce((sum, time, i) => sum + weights[i] * Math.log(time), 0) /
+      weights.reduce((a, b) => a + b),
+  );
 }
 
-/** @param {Variant} variant @param {Search} search */
+/**
+ * @param {Variant} variant
+ * @param {Search} search
+ */
 function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress }) {
   const random = seededRandom(`${seed} ${variant.symbol}`);
   const moves = movesFor(variant, random, Math.max(...counts) >= STREAMING_BLOCKS);
@@ -53,7 +62,10 @@ function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress })
   let current = { candidate: best, slowdown: 1 };
   let gain = 1;
   let tried = 0;
-  /** @param {Candidate} candidate @param {number} rounds */
+  /**
+   * @param {Candidate} candidate
+   * @param {number} rounds
+   */
   function slowdownOf(candidate, rounds) {
     const [ofBest, ofCandidate] = rig.race([best, candidate], counts, rounds).map(cost);
     return ofCandidate / ofBest;
@@ -76,7 +88,9 @@ function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress })
       best = candidate;
       gain /= slowdown;
       current = { candidate, slowdown: 1 };
-    } else if (random() < Math.exp((current.slowdown - slowdown) / (HOT * (COLD / HOT) ** progress))) {
+    } else if (
+      random() < Math.exp((current.slowdown - slowdown) / (HOT * (COLD / HOT) ** progress))
+    ) {
       current = { candidate, slowdown };
     } else if (random() < 0.05) {
       current = { candidate: best, slowdown: 1 };
@@ -85,14 +99,24 @@ function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress })
   }
 
   const { description, tier, rounds } = variant;
-  const baselines = [interleaved(description, tier, rounds), unscheduled(rounds)].map((schedule) => rig.assemble({ ...variant, schedule }));
+  const baselines = [interleaved(description, tier, rounds), unscheduled(rounds)].map((schedule) =>
+    rig.assemble({ ...variant, schedule }),
+  );
   const finalists = [shipped, best, ...baselines];
   const times = rig.race(finalists, counts, FINAL_ROUNDS);
-  const winner = [0, 1, 2].reduce((a, b) => (cost(times[b]) < cost(times[a]) * (1 - MARGIN) ? b : a));
+  const winner = [0, 1, 2].reduce((a, b) =>
+    cost(times[b]) < cost(times[a]) * (1 - MARGIN) ? b : a,
+  );
   verify(finalists[winner].variant, buildKernel(finalists[winner].variant).text);
   rig.forgetBinaries();
   const [won, plain, single] = [winner, 2, 3].map((index) => times[index][counts.length - 1]);
-  return { schedule: finalists[winner].variant.schedule, tried, nanosecondsPerBlock: won, overInterleaved: plain / won, overUnscheduled: single / won };
+  return {
+    schedule: finalists[winner].variant.schedule,
+    tried,
+    nanosecondsPerBlock: won,
+    overInterleaved: plain / won,
+    overUnscheduled: single / won,
+  };
 }
 
 module.exports = { anneal };

@@ -1,5 +1,6 @@
 'use strict';
-// `npm run tune`: searches for the schedules that are fastest on this processor, and writes them to asm/tuning.
+// `npm run tune`: searches for the schedules that are fastest on this processor, and writes them to
+// asm/tuning.
 const fs = require('node:fs');
 const os = require('node:os');
 const { parseArgs } = require('node:util');
@@ -22,7 +23,10 @@ const USAGE = `Usage: npm run tune -- [options]
 
 Then: npm run generate && npm run compile`;
 
-/** @param {string} message @returns {never} */
+/**
+ * @param {string} message
+ * @returns {never}
+ */
 function refuse(message) {
   console.error(`${message}\n\n${USAGE}`);
   process.exit(2);
@@ -31,7 +35,16 @@ function refuse(message) {
 function readArguments() {
   const text = /** @type {const} */ ({ type: 'string' });
   try {
-    const { values } = parseArgs({ options: { tier: text, only: text, minutes: text, seed: text, bytes: text, help: { type: 'boolean' } } });
+    const { values } = parseArgs({
+      options: {
+        tier: text,
+        only: text,
+        minutes: text,
+        seed: text,
+        bytes: text,
+        help: { type: 'boolean' },
+      },
+    });
     return { ...values, only: new RegExp(values.only ?? '') };
   } catch (error) {
     return refuse(/** @type {Error} */ (error).message);
@@ -42,15 +55,24 @@ function readArguments() {
 function chooseTiers(names) {
   const best = TIERS.findIndex(({ name }) => name === info().backend);
   const usable = TIERS.slice(0, best + 1);
-  return (names?.split(',') ?? [info().backend]).map((name) => usable.find((tier) => tier.name === name) ??
-    refuse(`The tier ${name} cannot run here. These can: ${usable.map((tier) => tier.name).join(', ') || 'none'}.`));
+  return (names?.split(',') ?? [info().backend]).map(
+    (name) =>
+      usable.find((tier) => tier.name === name) ??
+      refuse(
+        `The tier ${name} cannot run here. These can: ${usable.map((tier) => tier.name).join(', ') || 'none'}.`,
+      ),
+  );
 }
 
-/** The lengths that the modes give a kernel. @param {Description} description */
+/**
+ * The lengths that the modes give a kernel.
+ * @param {Description} description
+ */
 function usualCounts({ name, shape }) {
   if (shape !== 'parallel') return [name.startsWith('cfb1') ? 128 : 1024];
   if (/cached|long/.test(name)) return [1024, 8192];
-  if (name.startsWith('counter_') || name === 'hash_scale') return [name === 'counter_rows' ? 256 : 16];
+  if (name.startsWith('counter_') || name === 'hash_scale')
+    return [name === 'counter_rows' ? 256 : 16];
   return /^(ctr|(gcm|xts)_(en|de)crypt)$/.test(name) ? [64, 256] : [64, 8192];
 }
 
@@ -60,32 +82,50 @@ function usualCounts({ name, shape }) {
  */
 function hintsFor({ name, description, tier, rounds }) {
   /** @param {Description} each */
-  const kind = (each) => `${each.shape} ${each.narrow} ${each.hashes ? 'hash' : each.name.slice(0, 3)}`;
-  return ownVariants(DESCRIPTIONS.filter((each) => kind(each) === kind(description)), tier)
+  const kind = (each) =>
+    `${each.shape} ${each.narrow} ${each.hashes ? 'hash' : each.name.slice(0, 3)}`;
+  return ownVariants(
+    DESCRIPTIONS.filter((each) => kind(each) === kind(description)),
+    tier,
+  )
     .filter((other) => other.name !== name && readTuning(tier)[other.name])
     .map(({ schedule, rounds: theirs, description: { hashes } }) => ({
       ...schedule,
-      distance: Math.round(100 * schedule.distance * (rounds + 1) / (theirs + 1)) / 100,
-      hashStart: schedule.hashStart + Number(description.hashes === 'output') - Number(hashes === 'output'),
+      distance: Math.round((100 * schedule.distance * (rounds + 1)) / (theirs + 1)) / 100,
+      hashStart:
+        schedule.hashStart + Number(description.hashes === 'output') - Number(hashes === 'output'),
     }));
 }
 
 /**
  * One kernel a line, so that a diff shows what changed.
- * @param {Tier} tier @param {string} name @param {object} entry
+ * @param {Tier} tier
+ * @param {string} name
+ * @param {object} entry
  */
 function save(tier, name, entry) {
-  const rows = Object.entries({ ...readTuning(tier), [name]: entry }).sort(([a], [b]) => (a < b ? -1 : 1));
-  fs.writeFileSync(tuningFile(tier), `{\n${rows.map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n}\n`);
+  const rows = Object.entries({ ...readTuning(tier), [name]: entry }).sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
+  fs.writeFileSync(
+    tuningFile(tier),
+    `{\n${rows.map(([key, value]) => `  "${key}": ${JSON.stringify(value)}`).join(',\n')}\n}\n`,
+  );
 }
 
 function main() {
   const { tier: tierNames, only, minutes = '10', seed = '1', bytes, help } = readArguments();
   if (help) return console.log(USAGE);
   if (!(Number(minutes) > 0)) refuse('--minutes must be a positive number.');
-  if (bytes !== undefined && !(Number(bytes) >= 2 * BLOCK)) refuse(`--bytes must be at least ${2 * BLOCK}.`);
-  const variants = chooseTiers(tierNames).flatMap((tier) => ownVariants(DESCRIPTIONS, tier)).filter(({ name }) => only.test(name));
-  if (variants.length === 0) refuse('--only matches no kernel of that tier. The serial kernels of the VAES tiers are those of avx.');
+  if (bytes !== undefined && !(Number(bytes) >= 2 * BLOCK))
+    refuse(`--bytes must be at least ${2 * BLOCK}.`);
+  const variants = chooseTiers(tierNames)
+    .flatMap((tier) => ownVariants(DESCRIPTIONS, tier))
+    .filter(({ name }) => only.test(name));
+  if (variants.length === 0)
+    refuse(
+      '--only matches no kernel of that tier. The serial kernels of the VAES tiers are those of avx.',
+    );
   requireNasm();
   requireTool(process.env.CXX ?? 'c++', ['--version'], 'The tuner needs a C++ compiler.');
 
@@ -94,21 +134,31 @@ function main() {
   process.on('exit', () => rig.close());
   variants.forEach((variant, index) => {
     const title = `${index + 1}/${variants.length} ${variant.tier.name} ${variant.name}`.padEnd(44);
-    const counts = bytes === undefined ? usualCounts(variant.description) : [Math.floor(Number(bytes) / BLOCK)];
-    const { schedule, tried, nanosecondsPerBlock, overInterleaved, overUnscheduled } = anneal(variant, {
-      rig,
-      seed,
-      counts,
-      hints: hintsFor(variant),
-      milliseconds: Math.max(1, deadline - performance.now()) / (variants.length - index),
-      onProgress(count, gain) {
-        if (process.stderr.isTTY) process.stderr.write(`${title} ${count} tried, ${gain.toFixed(3)}× so far\x1b[K\r`);
+    const counts =
+      bytes === undefined ? usualCounts(variant.description) : [Math.floor(Number(bytes) / BLOCK)];
+    const { schedule, tried, nanosecondsPerBlock, overInterleaved, overUnscheduled } = anneal(
+      variant,
+      {
+        rig,
+        seed,
+        counts,
+        hints: hintsFor(variant),
+        milliseconds: Math.max(1, deadline - performance.now()) / (variants.length - index),
+        onProgress(count, gain) {
+          if (process.stderr.isTTY)
+            process.stderr.write(`${title} ${count} tried, ${gain.toFixed(3)}× so far\x1b[K\r`);
+        },
       },
-    });
-    const gains = { overInterleaved: Number(overInterleaved.toFixed(3)), overUnscheduled: Number(overUnscheduled.toFixed(3)) };
+    );
+    const gains = {
+      overInterleaved: Number(overInterleaved.toFixed(3)),
+      overUnscheduled: Number(overUnscheduled.toFixed(3)),
+    };
     save(variant.tier, variant.name, { cpu: os.cpus()[0].model, ...gains, schedule });
-    console.log(`${title} ${nanosecondsPerBlock.toFixed(3)} ns a block, ${overInterleaved.toFixed(2)}× a plain interleave, ` +
-      `${overUnscheduled.toFixed(2)}× unscheduled (${tried} tried)`);
+    console.log(
+      `${title} ${nanosecondsPerBlock.toFixed(3)} ns a block, ${overInterleaved.toFixed(2)}× a plain interleave, ` +
+        `${overUnscheduled.toFixed(2)}× unscheduled (${tried} tried)`,
+    );
   });
 }
 

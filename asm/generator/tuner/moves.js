@@ -2,14 +2,25 @@
 // The steps that the search takes from one schedule to another.
 
 /** @import { Schedule, Variant } from '../types.js' */
-/** From 0 to 1. @typedef {() => number} Random */
+/**
+ * From 0 to 1.
+ * @typedef {() => number} Random
+ */
 
 /** The tests sweep lengths up to a few turns of this many blocks. */
 const MAX_TURN_BLOCKS = 32;
 
-/** xorshift32, from a text. @param {string} seed @returns {Random} */
+/**
+ * xorshift32, from a text.
+ * @param {string} seed
+ * @returns {Random}
+ */
 function seededRandom(seed) {
-  let state = [...seed].reduce((hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 0x01000193), 0x811c9dc5) || 1;
+  let state =
+    [...seed].reduce(
+      (hash, letter) => Math.imul(hash ^ letter.charCodeAt(0), 0x01000193),
+      0x811c9dc5,
+    ) || 1;
   return () => {
     state ^= state << 13;
     state ^= state >>> 17;
@@ -20,22 +31,35 @@ function seededRandom(seed) {
 
 /** @param {Random} random */
 const dice = (random) => ({
-  /** @template T @param {T[]} values */
+  /**
+   * @template T
+   * @param {T[]} values
+   */
   pick: (values) => values[Math.floor(random() * values.length)],
-  /** @param {number} low @param {number} high */
+  /**
+   * @param {number} low
+   * @param {number} high
+   */
   between: (low, high) => Math.round(100 * (low + random() * (high - low))) / 100,
 });
 
 /**
- * @param {Variant} variant @param {Random} random
+ * @param {Variant} variant
+ * @param {Random} random
  * @param {boolean} mayStream the timed messages are long enough to stream
  * @returns {((schedule: Schedule) => Partial<Schedule>)[]}
  */
 function movesFor({ description, rounds, tier }, random, mayStream) {
   const { pick, between } = dice(random);
   const { shape, hashes, period, narrow } = description;
-  /** @param {number} value @param {number} reach @param {number} low @param {number} high */
-  const near = (value, reach, low, high) => between(Math.max(low, value - reach), Math.min(high, value + reach));
+  /**
+   * @param {number} value
+   * @param {number} reach
+   * @param {number} low
+   * @param {number} high
+   */
+  const near = (value, reach, low, high) =>
+    between(Math.max(low, value - reach), Math.min(high, value + reach));
 
   /** @type {ReturnType<typeof movesFor>} */
   const moves = [
@@ -50,16 +74,32 @@ function movesFor({ description, rounds, tier }, random, mayStream) {
   if (shape === 'serial') return moves;
 
   // Batches tend to come in powers of two, and a remainder would run in nearly empty lanes.
-  const widths = (shape === 'streams' ? [4, 8] : period ? [4, 8, 8, 16] : [4, 6, 8, 8, 10, 12, 16])
-    .filter((unroll) => unroll * tier.lanes <= MAX_TURN_BLOCKS);
-  /** A new shape starts with about as many vectors in flight as the AES unit needs. @param {number} unroll */
+  const widths = (
+    shape === 'streams' ? [4, 8] : period ? [4, 8, 8, 16] : [4, 6, 8, 8, 10, 12, 16]
+  ).filter((unroll) => unroll * tier.lanes <= MAX_TURN_BLOCKS);
+  /**
+   * A new shape starts with about as many vectors in flight as the AES unit needs.
+   * @param {number} unroll
+   */
   function reshape(unroll) {
     const batch = pick([1, 2, 3, 4, 4, 5, 6, 8, unroll].filter((size) => size <= unroll));
-    const inFlight = between(Math.max(batch, 3), Math.min(Math.max(unroll, batch), tier.registers - 4));
-    const distance = Math.round(100 * batch * (rounds + 1) / inFlight) / 100;
-    return { unroll, batch, distance, hashVectors: unroll, pipeline: Boolean(hashes) || inFlight > batch };
+    const inFlight = between(
+      Math.max(batch, 3),
+      Math.min(Math.max(unroll, batch), tier.registers - 4),
+    );
+    const distance = Math.round((100 * batch * (rounds + 1)) / inFlight) / 100;
+    return {
+      unroll,
+      batch,
+      distance,
+      hashVectors: unroll,
+      pipeline: Boolean(hashes) || inFlight > batch,
+    };
   }
-  moves.push((s) => reshape(s.unroll), () => ({ reach: pick([0, 2, 4, 8, 12, 20, 40]) }));
+  moves.push(
+    (s) => reshape(s.unroll),
+    () => ({ reach: pick([0, 2, 4, 8, 12, 20, 40]) }),
+  );
   if (!narrow) moves.push(() => reshape(pick(widths)));
   if (shape === 'parallel') {
     moves.push(() => ({ [pick(['prefetchIn', 'prefetchOut'])]: pick([0, 0, 512, 1024, 2048]) }));
@@ -69,7 +109,9 @@ function movesFor({ description, rounds, tier }, random, mayStream) {
     moves.push(
       (s) => ({ karatsuba: !s.karatsuba }),
       (s) => ({ hashVectors: pick([s.unroll, s.unroll, Math.ceil(s.unroll / 2)]) }),
-      () => ({ hashStart: between(hashes === 'input' ? -0.8 : 0.3, hashes === 'input' ? 0.5 : 1.7) }),
+      () => ({
+        hashStart: between(hashes === 'input' ? -0.8 : 0.3, hashes === 'input' ? 0.5 : 1.7),
+      }),
       (s) => ({ hashStart: near(s.hashStart, 0.08, -1, 2) }),
       (s) => ({ hashSpan: near(s.hashSpan, 0.2, 0.2, 1.3) }),
       () => ({ hashJoin: between(0, 1) }),

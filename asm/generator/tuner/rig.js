@@ -18,16 +18,30 @@ class Rig {
   #folder = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-tune-'));
   #stopwatch = path.join(this.#folder, 'stopwatch');
   #keys = path.join(this.#folder, 'keys');
-  /** By the text of the kernel, since many schedules give the same code. @type {Map<string, string>} */
+  /**
+   * By the text of the kernel, since many schedules give the same code.
+   * @type {Map<string, string>}
+   */
   #binaries = new Map();
 
   constructor() {
     fs.writeFileSync(this.#keys, KEYS);
     const includes = ['-I', path.join(ASM, '..', 'src'), '-I', path.join(ASM, 'generated')];
-    execFileSync(process.env.CXX ?? 'c++', ['-std=c++17', '-O2', ...includes, path.join(__dirname, 'stopwatch.cc'), '-o', this.#stopwatch]);
+    execFileSync(process.env.CXX ?? 'c++', [
+      '-std=c++17',
+      '-O2',
+      ...includes,
+      path.join(__dirname, 'stopwatch.cc'),
+      '-o',
+      this.#stopwatch,
+    ]);
   }
 
-  /** Throws Unschedulable if the schedule does not fit. @param {Variant} variant @returns {Candidate} */
+  /**
+   * Throws Unschedulable if the schedule does not fit.
+   * @param {Variant} variant
+   * @returns {Candidate}
+   */
   assemble(variant) {
     const text = buildKernel(variant).text.replace(/ *;.*/g, '');
     let file = this.#binaries.get(text);
@@ -38,22 +52,39 @@ class Rig {
       execFileSync('nasm', ['-f', 'bin', '-I', `${ASM}/`, '-o', file, source]);
       this.#binaries.set(text, file);
     }
-    return { variant, text, file, streams: variant.description.shape === 'streams' ? blocksAtOnce(variant) : 0 };
+    return {
+      variant,
+      text,
+      file,
+      streams: variant.description.shape === 'streams' ? blocksAtOnce(variant) : 0,
+    };
   }
 
   /**
    * Times candidates for one kernel in turn, and throws unless they all give the same output.
-   * @param {Candidate[]} candidates @param {number[]} counts @param {number} rounds
+   * @param {Candidate[]} candidates
+   * @param {number[]} counts
+   * @param {number} rounds
    * @returns {number[][]} for each candidate and count, the best round's nanoseconds per block
    */
   race(candidates, counts, rounds) {
-    const { symbol, description: { unit = BLOCK, results } } = candidates[0].variant;
-    const settings = [this.#keys, rounds, unit, STATE[results[0] ?? 'pages'], counts.join()].map(String);
+    const {
+      symbol,
+      description: { unit = BLOCK, results },
+    } = candidates[0].variant;
+    const settings = [this.#keys, rounds, unit, STATE[results[0] ?? 'pages'], counts.join()].map(
+      String,
+    );
     const contenders = candidates.map(({ streams, file }) => `${streams}:${file}`);
     const rows = execFileSync(this.#stopwatch, [...settings, ...contenders], { encoding: 'utf8' })
-      .trim().split('\n').map((row) => row.split(' '));
-    if (rows.some(([digest]) => digest !== rows[0][0])) throw new Error(`a candidate for ${symbol} gave a wrong output`);
-    return rows.map(([, ...times], i) => times.map((time, j) => Number(time) / counts[j] / (candidates[i].streams || 1)));
+      .trim()
+      .split('\n')
+      .map((row) => row.split(' '));
+    if (rows.some(([digest]) => digest !== rows[0][0]))
+      throw new Error(`a candidate for ${symbol} gave a wrong output`);
+    return rows.map(([, ...times], i) =>
+      times.map((time, j) => Number(time) / counts[j] / (candidates[i].streams || 1)),
+    );
   }
 
   forgetBinaries() {

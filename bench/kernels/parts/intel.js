@@ -25,41 +25,56 @@ const DEFAULTS = {
 };
 
 /** @type {Part['rows']} */
-const rows = (options) => grid(options, DEFAULTS)
-  .filter(({ spec, size }) => spec.mode.name === 'cbc' && size % BLOCK === 0)
-  .flatMap(({ row, size }) => THREADS
-    .filter((threads) => threads <= (size === LARGE ? os.availableParallelism() : 1))
-    .map((threads) => ({
-      ...row,
-      label: size === LARGE ? `${row.label}, ${threads} thread${threads > 1 ? 's' : ''}` : row.label,
-      params: { ...row.params, threads },
-      bytes: threads * size,
-    })));
+const rows = (options) =>
+  grid(options, DEFAULTS)
+    .filter(({ spec, size }) => spec.mode.name === 'cbc' && size % BLOCK === 0)
+    .flatMap(({ row, size }) =>
+      THREADS.filter((threads) => threads <= (size === LARGE ? os.availableParallelism() : 1)).map(
+        (threads) => ({
+          ...row,
+          label:
+            size === LARGE ? `${row.label}, ${threads} thread${threads > 1 ? 's' : ''}` : row.label,
+          params: { ...row.params, threads },
+          bytes: threads * size,
+        }),
+      ),
+    );
 
 /** @type {Part['measure']} */
-const measure = (chosen, timeMs) => withResidents(async (start) => {
-  const most = Math.max(...chosen.map(({ params }) => Number(params.threads)));
-  const residents = Array.from({ length: most }, () => start('aesni', OWN_PROGRAM));
-  const entrants = [];
-  for (const { params } of chosen) {
-    const entrant = await enterProcesses(residents.slice(0, Number(params.threads)), 'freshKey', params);
-    entrants.push([params.threads === 1 ? entrant : { ...entrant, roundMs: PARALLEL_ROUND_MS }]);
-  }
-  return raceWithProbe(entrants, timeMs);
-});
+const measure = (chosen, timeMs) =>
+  withResidents(async (start) => {
+    const most = Math.max(...chosen.map(({ params }) => Number(params.threads)));
+    const residents = Array.from({ length: most }, () => start('aesni', OWN_PROGRAM));
+    const entrants = [];
+    for (const { params } of chosen) {
+      const entrant = await enterProcesses(
+        residents.slice(0, Number(params.threads)),
+        'freshKey',
+        params,
+      );
+      entrants.push([params.threads === 1 ? entrant : { ...entrant, roundMs: PARALLEL_ROUND_MS }]);
+    }
+    return raceWithProbe(entrants, timeMs);
+  });
 
 /** @type {Part['format']} */
 const format = (results) => {
   const keySizes = [...new Set(results.map(({ params }) => params.bits))];
   const lines = groupBy(results, ({ params, label }) => `${params.direction}, ${label}`);
   return [
-    formatLabelled(['CBC, cycles/byte', ...keySizes.flatMap((bits) => [`AES-${bits}`, 'paper'])], [...lines].map(([label, line]) => [
-      label,
-      ...line.flatMap((result) => {
-        const { direction, size, threads, bits } = result.params;
-        return [formatFigure(cyclesPerByte(result)), formatFigure(INTEL[`${direction} ${size} ${threads}`]?.[bits], 2)];
-      }),
-    ])),
+    formatLabelled(
+      ['CBC, cycles/byte', ...keySizes.flatMap((bits) => [`AES-${bits}`, 'paper'])],
+      [...lines].map(([label, line]) => [
+        label,
+        ...line.flatMap((result) => {
+          const { direction, size, threads, bits } = result.params;
+          return [
+            formatFigure(cyclesPerByte(result)),
+            formatFigure(INTEL[`${direction} ${size} ${threads}`]?.[bits], 2),
+          ];
+        }),
+      ]),
+    ),
     'Paper: Akdemir et al., "Breakthrough AES Performance with Intel AES New Instructions" (Intel, 2010), Table 2, on a',
     'Core i7-980X; its 12 threads ran on 6 cores. Of its small-buffer curves, the text gives figures for 64 B only.',
     'Both include key expansion. Ours is createKey + call + destroy, so JavaScript and N-API overhead is in it too, and is',

@@ -13,7 +13,12 @@ async function serve() {
     const [command, ...words] = line.split(' ');
     if (command === 'add') {
       const [route, mode, bits, direction, size] = words;
-      const contender = await ROUTES[route]('aesni', { mode, bits: Number(bits), direction, size: Number(size) });
+      const contender = await ROUTES[route]('aesni', {
+        mode,
+        bits: Number(bits),
+        direction,
+        size: Number(size),
+      });
       contender.prepare?.();
       console.log(contender.isCorrect(contender.call()) ? 'correct' : 'wrong');
       timers.push(createTimer(contender));

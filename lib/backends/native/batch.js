@@ -3,7 +3,13 @@
 const { Buffer } = require('node:buffer');
 const { EMPTY, allocate, lengthOf, shrink } = require('../../core/bytes.js');
 const {
-  AS_ARGUMENT, FLAG, addon, address, putRecordCount, putThreads, result,
+  AS_ARGUMENT,
+  FLAG,
+  addon,
+  address,
+  putRecordCount,
+  putThreads,
+  result,
 } = require('./mailbox.js');
 
 /** @import { Outcome, Request } from '../types.js' */
@@ -25,13 +31,22 @@ const stage = new Int32Array(new ArrayBuffer(MAX_ENCLOSED_TEXT));
 /** @type {(Uint8Array | undefined)[]} */
 const stageViews = Array(MAX_ENCLOSED_TEXT + 1).fill(undefined);
 
-/** Makes a Buffer that owns its ArrayBuffer. @type {new (bytes: Uint8Array) => Buffer} */
+/**
+ * Makes a Buffer that owns its ArrayBuffer.
+ * @type {new (bytes: Uint8Array) => Buffer}
+ */
 const BufferCopy = Reflect.get(Buffer, Symbol.species);
 
-/** Each field starts at a whole word. @param {number} length */
+/**
+ * Each field starts at a whole word.
+ * @param {number} length
+ */
 const padded = (length) => (length + 3) & ~3;
 
-/** @param {number} length @param {number} most */
+/**
+ * @param {number} length
+ * @param {number} most
+ */
 const enclosedBytes = (length, most) => (length > most ? 0 : padded(length));
 
 class Table {
@@ -52,7 +67,11 @@ class Table {
     if (this.elements.length > 0) this.elements = [];
   }
 
-  /** @param {number} field @param {number} length @returns {number} its place */
+  /**
+   * @param {number} field
+   * @param {number} length
+   * @returns {number} its place
+   */
   reserve(field, length) {
     const place = this.used;
     this.words[field] = place;
@@ -61,13 +80,20 @@ class Table {
     return place;
   }
 
-  /** @param {number} field @param {Uint8Array} bytes */
+  /**
+   * @param {number} field
+   * @param {Uint8Array} bytes
+   */
   pass(field, bytes) {
     this.words[field] = this.elements.push(bytes) - 1;
     this.words[field + 1] = AS_ARGUMENT;
   }
 
-  /** @param {number} field @param {Uint8Array} bytes @param {number} most to copy */
+  /**
+   * @param {number} field
+   * @param {Uint8Array} bytes
+   * @param {number} most to copy
+   */
   add(field, bytes, most) {
     const length = lengthOf(bytes);
     if (length > most) return this.pass(field, bytes);
@@ -83,15 +109,22 @@ class Table {
     }
   }
 
-  /** @param {number} field @param {number} length */
+  /**
+   * @param {number} field
+   * @param {number} length
+   */
   take(field, length) {
     const { words } = this;
     const from = words[field] >>> 2;
     for (let i = (length + 3) >> 2; i-- > 0;) stage[i] = words[from + i];
-    return new BufferCopy(stageViews[length] ??= new Uint8Array(stage.buffer, 0, length));
+    return new BufferCopy((stageViews[length] ??= new Uint8Array(stage.buffer, 0, length)));
   }
 
-  /** @param {number} record @param {Request} request @param {boolean} allFresh */
+  /**
+   * @param {number} record
+   * @param {Request} request
+   * @param {boolean} allFresh
+   */
   write(record, { key, iv, aad, data, position, size, output }, allFresh) {
     const { words } = this;
     words[record + HANDLE] = /** @type {{ handle?: number }} */ (key).handle ?? -1;
@@ -111,7 +144,11 @@ class Table {
     else this.reserve(record + OUTPUT, size);
   }
 
-  /** @param {number} record @param {Request} request @returns {Outcome} */
+  /**
+   * @param {number} record
+   * @param {Request} request
+   * @returns {Outcome}
+   */
   read(record, { output, size }) {
     const written = this.results[(record + RESULT) / 2];
     if (written < 0 || output !== undefined) return written;
@@ -128,8 +165,11 @@ function tableBytes(requests) {
   let bytes = 4 * RECORD_WORDS * requests.length;
   for (let i = 0; i < requests.length; i++) {
     const { iv, aad = EMPTY, data, size } = requests[i];
-    bytes += padded(lengthOf(iv)) + enclosedBytes(lengthOf(aad), MAX_ENCLOSED_AAD) +
-      enclosedBytes(lengthOf(data), MAX_ENCLOSED_TEXT) + enclosedBytes(size, MAX_ENCLOSED_TEXT);
+    bytes +=
+      padded(lengthOf(iv)) +
+      enclosedBytes(lengthOf(aad), MAX_ENCLOSED_AAD) +
+      enclosedBytes(lengthOf(data), MAX_ENCLOSED_TEXT) +
+      enclosedBytes(size, MAX_ENCLOSED_TEXT);
   }
   return bytes;
 }
@@ -145,8 +185,11 @@ function tableFor(requests) {
 }
 
 /**
- * @param {Request[]} requests @param {boolean} decrypt @param {boolean} allFresh
- * @param {number} largest @returns {Outcome[] | number}
+ * @param {Request[]} requests
+ * @param {boolean} decrypt
+ * @param {boolean} allFresh
+ * @param {number} largest
+ * @returns {Outcome[] | number}
  */
 function runPacked(requests, decrypt, allFresh, largest) {
   const count = requests.length;
@@ -169,14 +212,21 @@ function runPacked(requests, decrypt, allFresh, largest) {
   }
 }
 
-/** The modes of IsSerial in src/parallel/batch.cc. @param {Request} request */
+/**
+ * The modes of IsSerial in src/parallel/batch.cc.
+ * @param {Request} request
+ */
 function isSerial({ key, decrypt }) {
   const { name } = key.setup.algorithm.mode;
   if (name === 'ccm' || name === 'ofb') return true;
   return !decrypt && (name === 'cbc' || name === 'pcbc' || name === 'cfb');
 }
 
-/** @param {Request[]} requests @param {boolean} decrypt @returns {Outcome[] | number} */
+/**
+ * @param {Request[]} requests
+ * @param {boolean} decrypt
+ * @returns {Outcome[] | number}
+ */
 function runBatch(requests, decrypt) {
   const count = requests.length;
   let allFresh = true;
@@ -186,7 +236,9 @@ function runBatch(requests, decrypt) {
     if (output !== undefined) allFresh = false;
     if (size > largest) largest = size;
   }
-  const packs = !allFresh || count >= MIN_PACKED ||
+  const packs =
+    !allFresh ||
+    count >= MIN_PACKED ||
     (largest * count >= MIN_LANE_BYTES && requests.some(isSerial));
   if (packs) return runPacked(requests, decrypt, allFresh, largest);
   const outcomes = new Array(count);

@@ -12,7 +12,10 @@ const { addon, passText, putJob, putThreads, results } = require('./mailbox.js')
 const running = new Map();
 let lastId = 0;
 
-/** @param {number} id @param {number} outcome */
+/**
+ * @param {number} id
+ * @param {number} outcome
+ */
 const onFinished = (id, outcome) => running.get(id)?.(outcome);
 
 /**
@@ -21,7 +24,10 @@ const onFinished = (id, outcome) => running.get(id)?.(outcome);
  */
 const watches = new WeakMap();
 
-/** @param {AbortSignal} signal @param {number} id */
+/**
+ * @param {AbortSignal} signal
+ * @param {number} id
+ */
 function watch(signal, id) {
   const known = watches.get(signal);
   if (known) {
@@ -40,7 +46,10 @@ function watch(signal, id) {
   watches.set(signal, { ids, cancel });
 }
 
-/** @param {AbortSignal} signal @param {number} id */
+/**
+ * @param {AbortSignal} signal
+ * @param {number} id
+ */
 function unwatch(signal, id) {
   const known = watches.get(signal);
   if (!known?.ids.delete(id) || known.ids.size > 0) return;
@@ -53,7 +62,10 @@ const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byt
 /** The real one: a test runner's sandbox may lack it, or have an imitation. */
 const { structuredClone } = runInThisContext('globalThis');
 
-/** How a transfer that names `buffer` twice fails. It transfers nothing. @param {any} buffer */
+/**
+ * How a transfer that names `buffer` twice fails. It transfers nothing.
+ * @param {any} buffer
+ */
 function refusalOf(buffer) {
   try {
     return structuredClone('', { transfer: [buffer, buffer] });
@@ -71,7 +83,8 @@ const pinned = new WeakSet();
 let usualRefusal;
 
 /**
- * WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is marked.
+ * WebAssembly's memory cannot be transferred, and V8 ends the process if it grows once it is
+ * marked.
  * @param {ArrayBufferLike} buffer
  */
 function needsMark(buffer) {
@@ -102,15 +115,26 @@ function pin(bytes) {
 }
 
 /**
- * @typedef {{ data: Uint8Array, output: Uint8Array, fresh: boolean, aad?: Uint8Array, signal?: AbortSignal }} Job
+ * @typedef {{ data: Uint8Array, output: Uint8Array, fresh: boolean, aad?: Uint8Array, signal?:
+ *   AbortSignal }} Job
  * @typedef {(aad: Uint8Array | undefined) => void} FillMailbox
  */
 
-/** Gives the bytes written, or one of status.js. @param {Job} job @param {FillMailbox} fillMailbox */
-const runJob = (job, fillMailbox) => withSteadyBuffers(job.data, job.aad, job.fresh ? undefined : job.output,
-  (data, aad) => runSteadyJob({ ...job, data, aad }, fillMailbox));
+/**
+ * Gives the bytes written, or one of status.js.
+ * @param {Job} job
+ * @param {FillMailbox} fillMailbox
+ */
+const runJob = (job, fillMailbox) =>
+  withSteadyBuffers(job.data, job.aad, job.fresh ? undefined : job.output, (data, aad) =>
+    runSteadyJob({ ...job, data, aad }, fillMailbox),
+  );
 
-/** @param {Job} job @param {FillMailbox} fillMailbox @returns {Promise<number>} */
+/**
+ * @param {Job} job
+ * @param {FillMailbox} fillMailbox
+ * @returns {Promise<number>}
+ */
 async function runSteadyJob({ data, output, fresh, aad, signal }, fillMailbox) {
   pin(data);
   if (aad) pin(aad);

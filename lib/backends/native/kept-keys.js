@@ -1,5 +1,6 @@
 'use strict';
-// The expanded keys of KeyObjects and CryptoKeys. Each belongs to its object, and is wiped once that is collected.
+// The expanded keys of KeyObjects and CryptoKeys. Each belongs to its object, and is wiped once
+// that is collected.
 const { createAttachment } = require('../../core/attachments.js');
 const { lengthOf, wipe } = require('../../core/bytes.js');
 const { exportSecret, isKeyHolder } = require('../../core/key-objects.js');
@@ -8,15 +9,20 @@ const { openKey } = require('./key.js');
 /** @import { Algorithm } from '../../core/modes.js' */
 /** @typedef {InstanceType<typeof import('./key.js').NativeKey>} NativeKey */
 
-/** One for each cipher that the object has served. @type {ReturnType<typeof createAttachment<NativeKey[]>>} */
+/**
+ * One for each cipher that the object has served.
+ * @type {ReturnType<typeof createAttachment<NativeKey[]>>}
+ */
 const kept = createAttachment();
 
 /** @type {NativeKey[]} */
 const NONE_YET = [];
 
 /**
- * Nothing if `holder` has no key that suits, or is new: many serve one message, and keeping a key costs more than that.
- * @param {unknown} holder @param {Algorithm} algorithm
+ * Nothing if `holder` has no key that suits, or is new: many serve one message, and keeping a key
+ * costs more than that.
+ * @param {unknown} holder
+ * @param {Algorithm} algorithm
  */
 function keptKey(holder, algorithm) {
   const keys = kept.get(holder);

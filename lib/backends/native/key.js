@@ -8,12 +8,26 @@ const { expectOwner } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
 const {
-  FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, passText, putAad, putIv, putText, putThreads, result, takeOutput, vacate,
+  FLAG,
+  MAX_IV,
+  MAX_SMALL_OUTPUT,
+  addon,
+  address,
+  passText,
+  putAad,
+  putIv,
+  putText,
+  putThreads,
+  result,
+  takeOutput,
+  vacate,
 } = mailbox;
 
 /** @import { BackendKey, KeySetup, Request } from '../types.js' */
 
-/** In these families the addon knows a result's size, and refuses a bad length, before it writes. */
+/**
+ * In these families the addon knows a result's size, and refuses a bad length, before it writes.
+ */
 const SELF_CHECKING = ['stream', 'gcm', 'ocb', 'ccm', 'siv'];
 
 /** @implements {BackendKey} */
@@ -31,7 +45,10 @@ class NativeKey {
     return this.handle < 0;
   }
 
-  /** @param {Request} request @param {Uint8Array | undefined} aad */
+  /**
+   * @param {Request} request
+   * @param {Uint8Array | undefined} aad
+   */
   #put({ decrypt, iv, position, output }, aad) {
     const flags = (decrypt ? FLAG.decrypt : 0) | (output === undefined ? FLAG.freshOutput : 0);
     vacate();
@@ -55,7 +72,10 @@ class NativeKey {
   }
 
   /**
-   * @param {boolean} decrypt @param {Uint8Array} iv @param {Uint8Array | undefined} aad @param {Uint8Array} data
+   * @param {boolean} decrypt
+   * @param {Uint8Array} iv
+   * @param {Uint8Array | undefined} aad
+   * @param {Uint8Array} data
    * @param {Uint8Array} output
    */
   runUnchecked(decrypt, iv, aad, data, output) {
@@ -70,14 +90,19 @@ class NativeKey {
     return result();
   }
 
-  /** @param {Request} request @param {AbortSignal} [signal] */
+  /**
+   * @param {Request} request
+   * @param {AbortSignal} [signal]
+   */
   async runAsync(request, signal) {
     const { data, aad, size } = request;
     const fresh = request.output === undefined;
     const output = request.output ?? allocate(size);
     // The signal's methods run before the mailbox is filled, and could change the caller's IV.
     const iv = copyOf(request.iv);
-    const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) => this.#put({ ...request, iv }, steadyAad));
+    const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) =>
+      this.#put({ ...request, iv }, steadyAad),
+    );
     return written < 0 || !fresh ? written : shrink(/** @type {Buffer} */ (output), written);
   }
 
@@ -89,7 +114,10 @@ class NativeKey {
   }
 }
 
-/** @param {KeySetup} setup @param {Uint8Array} secret */
+/**
+ * @param {KeySetup} setup
+ * @param {Uint8Array} secret
+ */
 function openKey(setup, secret) {
   const key = new NativeKey(setup);
   expectOwner();
@@ -101,7 +129,10 @@ function openKey(setup, secret) {
   return key.handle < 0 ? key.handle : key;
 }
 
-/** @param {Uint8Array} secret @param {Uint8Array} data */
+/**
+ * @param {Uint8Array} secret
+ * @param {Uint8Array} data
+ */
 function cmac(secret, data) {
   putThreads(lengthOf(data));
   vacate();

@@ -1,9 +1,9 @@
 'use strict';
 // Sees that an abandoned cipher's slot is wiped and reused (see src/binding/slots.h).
 //
-// Most ciphers are finished within microseconds and should not pay for a weak reference. So one that is still open when
-// it leaves the mailbox waits in a small nursery, and the addon starts to watch it only when it is pushed out of that,
-// or after a garbage collection.
+// Most ciphers are finished within microseconds and should not pay for a weak reference. So one
+// that is still open when it leaves the mailbox waits in a small nursery, and the addon starts to
+// watch it only when it is pushed out of that, or after a garbage collection.
 const { addon, address, result, vacate } = require('./mailbox.js');
 
 /** @typedef {{ readonly handle: number, place: number }} Owner */
@@ -35,11 +35,15 @@ function awaitCollection() {
 /** Comes before the addon is given an owner to watch. */
 function expectOwner() {
   awaitCollection();
-  // A slot is far larger than its owner. Garbage of its size makes the cheap young collections keep pace.
+  // A slot is far larger than its owner. Garbage of its size makes the cheap young collections keep
+  // pace.
   ballast[0] = new Array(BALLAST_ELEMENTS);
 }
 
-/** From now on the slot is released once its owner is collected. @param {Owner} owner */
+/**
+ * From now on the slot is released once its owner is collected.
+ * @param {Owner} owner
+ */
 function watch(owner) {
   expectOwner();
   address(owner.handle, 0);
@@ -63,7 +67,10 @@ function adopt(owner) {
   nextPlace = (nextPlace + 1) % NURSERY_SIZE;
 }
 
-/** The owner has released its slot. @param {Owner} owner */
+/**
+ * The owner has released its slot.
+ * @param {Owner} owner
+ */
 function disown(owner) {
   if (owner.place !== NOT_IN_NURSERY) nursery[owner.place] = undefined;
   owner.place = NOT_IN_NURSERY;

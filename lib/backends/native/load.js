@@ -9,8 +9,8 @@ const path = require('node:path');
  */
 /**
  * @typedef {{ mailbox: ArrayBuffer, selectTier(tier: number): string | undefined } &
- *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect' | 'openKey' | 'crypt' |
- *     'cryptOnce' | 'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
+ *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect' | 'openKey'
+ *   | 'crypt' | 'cryptOnce' | 'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
  */
 
 /** Nothing in a bundle, where the folders above this code are a stranger's. */
@@ -18,7 +18,9 @@ function ownFolder() {
   const root = path.resolve(__dirname, '..', '..', '..');
   if (__filename !== path.join(root, 'lib', 'backends', 'native', 'load.js')) return undefined;
   const manifest = path.join(root, 'package.json');
-  return fs.existsSync(manifest) && JSON.parse(fs.readFileSync(manifest, 'utf8')).name === 'aesni' ? root : undefined;
+  return fs.existsSync(manifest) && JSON.parse(fs.readFileSync(manifest, 'utf8')).name === 'aesni'
+    ? root
+    : undefined;
 }
 
 /** @returns {{ addon: Addon, problem?: undefined } | { addon?: undefined, problem: string }} */
@@ -26,7 +28,8 @@ function loadAddon() {
   const platform = `${process.platform}-${process.arch}`;
   try {
     const root = ownFolder();
-    if (!root) return { problem: `no binary for ${platform} was looked for: the package has been bundled` };
+    if (!root)
+      return { problem: `no binary for ${platform} was looked for: the package has been bundled` };
     const file = ['build/Release', `prebuilds/${platform}`]
       .map((folder) => path.join(root, folder, 'aesni.node'))
       .find((candidate) => fs.existsSync(candidate));
@@ -36,7 +39,9 @@ function loadAddon() {
     process.dlopen(holder, path.toNamespacedPath(file));
     return { addon: holder.exports };
   } catch (error) {
-    return { problem: `the binary for ${platform} did not load: ${/** @type {Error} */ (error).message}` };
+    return {
+      problem: `the binary for ${platform} did not load: ${/** @type {Error} */ (error).message}`,
+    };
   }
 }
 

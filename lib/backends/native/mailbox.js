@@ -1,6 +1,6 @@
 'use strict';
-// JavaScript's side of src/binding/mailbox.h. No caller's code may run between filling the mailbox and the call that
-// reads it, so arguments are checked and converted before they come here.
+// JavaScript's side of src/binding/mailbox.h. No caller's code may run between filling the mailbox
+// and the call that reads it, so arguments are checked and converted before they come here.
 const backend = require('../choice.js');
 const { BufferView, MAX_HEAP_BUFFER, allocate, lengthOf } = require('../../core/bytes.js');
 const { Scratch } = require('../../core/scratch.js');
@@ -10,8 +10,18 @@ const addon = /** @type {import('./load.js').Addon} */ (backend.addon);
 const memory = addon.mailbox;
 
 const words = new Int32Array(memory, 0, 16);
-const [HANDLE, MODE, FLAGS, TAG_BYTES, KEY_BYTES, IV_BYTES, AAD_BYTES, INPUT_BYTES, OUTPUT_BYTES, DECLARED_LENGTH] =
-  Array(10).keys();
+const [
+  HANDLE,
+  MODE,
+  FLAGS,
+  TAG_BYTES,
+  KEY_BYTES,
+  IV_BYTES,
+  AAD_BYTES,
+  INPUT_BYTES,
+  OUTPUT_BYTES,
+  DECLARED_LENGTH,
+] = Array(10).keys();
 const POSITION = 10;
 const THREADS = 14;
 const JOB = 15;
@@ -20,8 +30,17 @@ const MIN_SPLIT_BYTES = 1 << 17;
 const results = new Float64Array(memory, 48, 1);
 const AS_ARGUMENT = -1;
 const FLAG = {
-  decrypt: 1, padding: 2, stealing: 4, freshOutput: 16, hasAad: 32, hasLength: 64, opens: 128, tagBytes: 256,
-  borrowsKey: 1 << 13, inputInScratch: 1 << 14, outputInScratch: 1 << 15,
+  decrypt: 1,
+  padding: 2,
+  stealing: 4,
+  freshOutput: 16,
+  hasAad: 32,
+  hasLength: 64,
+  opens: 128,
+  tagBytes: 256,
+  borrowsKey: 1 << 13,
+  inputInScratch: 1 << 14,
+  outputInScratch: 1 << 15,
 };
 
 const KEY = new Uint8Array(memory, 64, 64);
@@ -35,14 +54,21 @@ const MAX_SMALL_OUTPUT = MAX_HEAP_BUFFER;
 const outputWords = new Int32Array(memory, 768, MAX_SMALL_OUTPUT / 4);
 const TAG = new Uint8Array(memory, 832, 16);
 const tagWords = new Int32Array(memory, 832, 4);
-const OUTPUTS = Array.from({ length: MAX_SMALL_OUTPUT + 1 }, (_, length) => new BufferView(memory, 768, length));
+const OUTPUTS = Array.from(
+  { length: MAX_SMALL_OUTPUT + 1 },
+  (_, length) => new BufferView(memory, 768, length),
+);
 const keyHandle = new Int32Array(memory, 848, 1);
 const scratch = new Scratch(memory, 896, 65536);
 
 /** @type {(target: Uint8Array, source: Uint8Array) => void} */
 const copy = Function.prototype.call.bind(Uint8Array.prototype.set);
 
-/** @param {Uint8Array} field @param {number} word @param {Uint8Array} bytes */
+/**
+ * @param {Uint8Array} field
+ * @param {number} word
+ * @param {Uint8Array} bytes
+ */
 function enclose(field, word, bytes) {
   const length = lengthOf(bytes);
   words[word] = length;
@@ -51,20 +77,28 @@ function enclose(field, word, bytes) {
 
 /**
  * Copies short bytes in. Long ones are to be passed as an argument.
- * @param {Uint8Array} field @param {number} word @param {Uint8Array} bytes
+ * @param {Uint8Array} field
+ * @param {number} word
+ * @param {Uint8Array} bytes
  */
 function encloseIfShort(field, word, bytes) {
   if (lengthOf(bytes) > MAX_ENCLOSED) words[word] = AS_ARGUMENT;
   else enclose(field, word, bytes);
 }
 
-/** @param {number} handle @param {number} flags */
+/**
+ * @param {number} handle
+ * @param {number} flags
+ */
 function address(handle, flags) {
   words[HANDLE] = handle;
   words[FLAGS] = flags;
 }
 
-/** The session whose key and IV may still wait here. @type {{ leaveMailbox(): void } | undefined} */
+/**
+ * The session whose key and IV may still wait here.
+ * @type {{ leaveMailbox(): void } | undefined}
+ */
 let occupant;
 
 /** @param {{ leaveMailbox(): void }} session */
@@ -80,7 +114,9 @@ function vacate() {
 
 /**
  * Comes last, so that no exception can strand the key here.
- * @param {number} modeId @param {Uint8Array} secret @param {number} tagBytes
+ * @param {number} modeId
+ * @param {Uint8Array} secret
+ * @param {number} tagBytes
  */
 function putKey(modeId, secret, tagBytes) {
   words[MODE] = modeId;
@@ -88,19 +124,27 @@ function putKey(modeId, secret, tagBytes) {
   enclose(KEY, KEY_BYTES, secret);
 }
 
-/** In place of putKey. @param {number} handle of a prepared key @param {number} tagBytes */
+/**
+ * In place of putKey.
+ * @param {number} handle of a prepared key
+ * @param {number} tagBytes
+ */
 function putBorrowedKey(handle, tagBytes) {
   keyHandle[0] = handle;
   words[TAG_BYTES] = tagBytes;
 }
 
-/** @param {Uint8Array} iv @param {bigint | undefined} position */
+/**
+ * @param {Uint8Array} iv
+ * @param {bigint | undefined} position
+ */
 function putIv(iv, position) {
   const length = lengthOf(iv);
   if (length === 12 || length === 16) {
     // For the usual lengths this takes a third of the time of a general copy.
     words[IV_BYTES] = length;
-    for (let i = 0; i < length; i += 4) ivWords[i >> 2] = iv[i] | (iv[i + 1] << 8) | (iv[i + 2] << 16) | (iv[i + 3] << 24);
+    for (let i = 0; i < length; i += 4)
+      ivWords[i >> 2] = iv[i] | (iv[i + 1] << 8) | (iv[i + 2] << 16) | (iv[i + 3] << 24);
   } else {
     enclose(IV, IV_BYTES, iv);
   }
@@ -108,14 +152,22 @@ function putIv(iv, position) {
   words[POSITION + 1] = position === undefined ? 0 : Number(position >> 32n);
 }
 
-/** @param {Uint8Array} tag @returns {number} its length */
+/**
+ * @param {Uint8Array} tag
+ * @returns {number} its length
+ */
 function putTag(tag) {
   const length = lengthOf(tag);
   if (length > 0) copy(TAG, tag);
   return length;
 }
 
-/** @param {number} a @param {number} b @param {number} c @param {number} d */
+/**
+ * @param {number} a
+ * @param {number} b
+ * @param {number} c
+ * @param {number} d
+ */
 function putTagWords(a, b, c, d) {
   tagWords[0] = a;
   tagWords[1] = b;
@@ -133,7 +185,8 @@ function putDeclaredLength(length) {
 
 /**
  * The output is to come back in the mailbox if it is small, else as an argument.
- * @param {Uint8Array} input @param {number} outputBytes
+ * @param {Uint8Array} input
+ * @param {number} outputBytes
  */
 function putText(input, outputBytes) {
   if (scratch.holds(input)) {
@@ -145,19 +198,28 @@ function putText(input, outputBytes) {
   words[OUTPUT_BYTES] = outputBytes > MAX_SMALL_OUTPUT ? AS_ARGUMENT : outputBytes;
 }
 
-/** Follows putText. @param {number} outputBytes */
+/**
+ * Follows putText.
+ * @param {number} outputBytes
+ */
 function sendOutputToScratch(outputBytes) {
   words[FLAGS] |= FLAG.outputInScratch;
   words[OUTPUT_BYTES] = outputBytes;
 }
 
-/** For the caller's own output, whose address the addon must compare with the input's, and for background jobs. */
+/**
+ * For the caller's own output, whose address the addon must compare with the input's, and for
+ * background jobs.
+ */
 function passText() {
   words[INPUT_BYTES] = AS_ARGUMENT;
   words[OUTPUT_BYTES] = AS_ARGUMENT;
 }
 
-/** Comes first, since counting the processors runs other code. @param {number} bytes */
+/**
+ * Comes first, since counting the processors runs other code.
+ * @param {number} bytes
+ */
 function putThreads(bytes) {
   words[THREADS] = bytes < MIN_SPLIT_BYTES ? 1 : threadCount();
 }
@@ -177,7 +239,10 @@ function wipeOutput(length) {
   for (let word = (length + 3) >> 2; word-- > 0;) outputWords[word] = 0;
 }
 
-/** Moves a small result to a Buffer of its own. @param {number} length */
+/**
+ * Moves a small result to a Buffer of its own.
+ * @param {number} length
+ */
 function takeOutput(length) {
   const output = allocate(length);
   if (length > 0) {
@@ -187,7 +252,10 @@ function takeOutput(length) {
   return output;
 }
 
-/** A small result where it lies, for the caller to wipe. @param {number} length */
+/**
+ * A small result where it lies, for the caller to wipe.
+ * @param {number} length
+ */
 const viewOutput = (length) => OUTPUTS[length];
 
 /** Where a call that opens a cipher leaves its handle, or -1. */
@@ -197,7 +265,32 @@ const newHandle = new Int32Array(memory, 4 * HANDLE, 1);
 const result = () => results[0];
 
 module.exports = {
-  AS_ARGUMENT, FLAG, MAX_IV, MAX_SMALL_OUTPUT, addon, address, newHandle, occupy, passText, putAad, putDeclaredLength, putIv,
-  putJob, putKey, putRecordCount, putTag, putTagWords, putText, putThreads, result, results, tagWords, takeOutput, vacate,
-  putBorrowedKey, scratch, sendOutputToScratch, viewOutput,
+  AS_ARGUMENT,
+  FLAG,
+  MAX_IV,
+  MAX_SMALL_OUTPUT,
+  addon,
+  address,
+  newHandle,
+  occupy,
+  passText,
+  putAad,
+  putDeclaredLength,
+  putIv,
+  putJob,
+  putKey,
+  putRecordCount,
+  putTag,
+  putTagWords,
+  putText,
+  putThreads,
+  result,
+  results,
+  tagWords,
+  takeOutput,
+  vacate,
+  putBorrowedKey,
+  scratch,
+  sendOutputToScratch,
+  viewOutput,
 };

@@ -1,14 +1,26 @@
 'use strict';
 // One message in the addon, fed piece by piece. It knows nothing of call order: lib/dropin does.
 //
-// Any function call can overflow the stack. So none stands between a call to the addon and the note of what it did to
-// the handle: a stale handle would be another cipher's.
+// Any function call can overflow the stack. So none stands between a call to the addon and the note
+// of what it did to the handle: a stale handle would be another cipher's.
 const { allocate, isBytes, lengthOf, shrink } = require('../../core/bytes.js');
 const { runJob } = require('./jobs.js');
 const { NOT_IN_NURSERY, adopt, awaitCollection, disown } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
-const { FLAG, MAX_SMALL_OUTPUT, addon, address, newHandle, putText, putThreads, result, scratch, tagWords, takeOutput } = mailbox;
+const {
+  FLAG,
+  MAX_SMALL_OUTPUT,
+  addon,
+  address,
+  newHandle,
+  putText,
+  putThreads,
+  result,
+  scratch,
+  tagWords,
+  takeOutput,
+} = mailbox;
 
 /** @import { Session, Setup } from '../types.js' */
 /** @typedef {InstanceType<typeof import('./key.js').NativeKey>} NativeKey */
@@ -16,7 +28,11 @@ const { FLAG, MAX_SMALL_OUTPUT, addon, address, newHandle, putText, putThreads, 
 const CLOSED = -1;
 const NOT_OPEN = -2;
 
-/** @param {Uint8Array} bytes @param {number} at @param {number} word */
+/**
+ * @param {Uint8Array} bytes
+ * @param {number} at
+ * @param {number} word
+ */
 function putWord(bytes, at, word) {
   bytes[at] = word;
   bytes[at + 1] = word >> 8;
@@ -28,7 +44,10 @@ function putWord(bytes, at, word) {
 class NativeSession {
   #handle = CLOSED;
   #openingFlags;
-  /** A borrowed key must not be collected before the addon has opened the session. @type {NativeKey | undefined} */
+  /**
+   * A borrowed key must not be collected before the addon has opened the session.
+   * @type {NativeKey | undefined}
+   */
   borrowed;
   place = NOT_IN_NURSERY;
   padding = true;
@@ -45,7 +64,11 @@ class NativeSession {
     this.#openingFlags = openingFlags;
   }
 
-  /** @param {number} modeId @param {Uint8Array | NativeKey} secret @param {number} tagBytes */
+  /**
+   * @param {number} modeId
+   * @param {Uint8Array | NativeKey} secret
+   * @param {number} tagBytes
+   */
   leaveKey(modeId, secret, tagBytes) {
     mailbox.occupy(this);
     if (isBytes(secret)) {
@@ -84,10 +107,16 @@ class NativeSession {
   #address(flags) {
     if (this.#handle === NOT_OPEN) flags |= this.#openingFlags;
     if (this.#tagBytes > 0) mailbox.putTagWords(this.#tag0, this.#tag1, this.#tag2, this.#tag3);
-    address(this.#handle, flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes * FLAG.tagBytes));
+    address(
+      this.#handle,
+      flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes * FLAG.tagBytes),
+    );
   }
 
-  /** @param {Uint8Array} aad @param {number} [plaintextLength] */
+  /**
+   * @param {Uint8Array} aad
+   * @param {number} [plaintextLength]
+   */
   addAad(aad, plaintextLength) {
     this.#address(plaintextLength === undefined ? 0 : FLAG.hasLength);
     mailbox.putDeclaredLength(plaintextLength ?? 0);
@@ -97,7 +126,10 @@ class NativeSession {
     return result();
   }
 
-  /** It travels with the following calls. @param {Uint8Array} tag */
+  /**
+   * It travels with the following calls.
+   * @param {Uint8Array} tag
+   */
   setTag(tag) {
     this.#tagBytes = mailbox.putTag(tag);
     this.#keepTag();
@@ -110,7 +142,11 @@ class NativeSession {
     this.#tag3 = tagWords[3];
   }
 
-  /** @param {Uint8Array} input @param {number} outputBytes @param {boolean} [transient] */
+  /**
+   * @param {Uint8Array} input
+   * @param {number} outputBytes
+   * @param {boolean} [transient]
+   */
   update(input, outputBytes, transient) {
     const isSmall = outputBytes <= MAX_SMALL_OUTPUT;
     const inScratch = transient && !isSmall && scratch.takesResult(input, outputBytes);
@@ -128,7 +164,10 @@ class NativeSession {
     return transient ? mailbox.viewOutput(written | 0) : takeOutput(written | 0);
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   */
   updateInto(input, output) {
     putThreads(lengthOf(input));
     this.#address(0);
@@ -138,10 +177,16 @@ class NativeSession {
     return result();
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output @param {AbortSignal} [signal] */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   * @param {AbortSignal} [signal]
+   */
   updateAsync(input, output, signal) {
     this.open();
-    return runJob({ data: input, output, fresh: true, signal }, () => this.#address(FLAG.freshOutput));
+    return runJob({ data: input, output, fresh: true, signal }, () =>
+      this.#address(FLAG.freshOutput),
+    );
   }
 
   /** @param {boolean} [transient] */
@@ -178,12 +223,18 @@ class NativeSession {
 }
 
 /**
- * The key waits in the mailbox for the session's first call, which saves a short message one of three.
- * @param {Setup} setup @param {Uint8Array | NativeKey} secret @param {Uint8Array} iv @returns {Session | number}
+ * The key waits in the mailbox for the session's first call, which saves a short message one of
+ * three.
+ * @param {Setup} setup
+ * @param {Uint8Array | NativeKey} secret
+ * @param {Uint8Array} iv
+ * @returns {Session | number}
  */
 function openSession({ algorithm: { mode }, decrypt, tagBytes, stealing, position }, secret, iv) {
   mailbox.vacate();
-  const session = new NativeSession(FLAG.opens | (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing));
+  const session = new NativeSession(
+    FLAG.opens | (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing),
+  );
   awaitCollection();
   mailbox.putIv(iv, position);
   session.leaveKey(mode.id, secret, tagBytes);

@@ -14,7 +14,10 @@ const { move, obstacleFor, runInTurns, runToEnd, sliceBytesFor, slicesOf } = req
 
 const MAX_AAD_PIECE = 1 << 30;
 
-/** @param {Uint8Array} iv @param {bigint} blocks */
+/**
+ * @param {Uint8Array} iv
+ * @param {bigint} blocks
+ */
 function advanced(iv, blocks) {
   const counter = BigInt.asUintN(128, BigInt(`0x${slice(iv, 0, 16).toString('hex')}`) + blocks);
   return Buffer.from(counter.toString(16).padStart(32, '0'), 'hex');
@@ -31,14 +34,18 @@ class IncrementalSession {
     return scratch;
   }
 
-  /** @param {Mode} mode @param {any} cipher */
+  /**
+   * @param {Mode} mode
+   * @param {any} cipher
+   */
   constructor(mode, cipher) {
     this.#cipher = cipher;
     this.#mode = mode;
   }
 
   #applyPadding() {
-    if (this.#mode.family === 'padded' && this.#padded !== this.padding) this.#cipher.setAutoPadding(this.padding);
+    if (this.#mode.family === 'padded' && this.#padded !== this.padding)
+      this.#cipher.setAutoPadding(this.padding);
     this.#padded = this.padding;
   }
 
@@ -46,7 +53,8 @@ class IncrementalSession {
   addAad(aad) {
     const length = lengthOf(aad);
     try {
-      if (length > MAX_AAD_PIECE) for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
+      if (length > MAX_AAD_PIECE)
+        for (const piece of slicesOf(aad, MAX_AAD_PIECE)) this.#cipher.setAAD(piece);
       else if (length > 0) this.#cipher.setAAD(aad);
     } catch (error) {
       if (/** @type {{ code?: string }} */ (error).code !== 'ERR_CRYPTO_INVALID_STATE') throw error;
@@ -60,7 +68,10 @@ class IncrementalSession {
     if (lengthOf(tag) > 0) this.#cipher.setAuthTag(tag);
   }
 
-  /** @param {Uint8Array} input @returns {Buffer | number} */
+  /**
+   * @param {Uint8Array} input
+   * @returns {Buffer | number}
+   */
   update(input) {
     this.#applyPadding();
     try {
@@ -70,10 +81,15 @@ class IncrementalSession {
     }
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output @returns {import('./slices.js').Steps<number>} */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   * @returns {import('./slices.js').Steps<number>}
+   */
   *steps(input, output) {
     let written = 0;
-    // In place the output may run ahead of the input, so each piece is written only once the next has been read.
+    // In place the output may run ahead of the input, so each piece is written only once the next
+    // has been read.
     let waiting = allocate(0);
     for (const piece of slicesOf(input, sliceBytesFor(this.#mode))) {
       const result = this.update(piece);
@@ -85,12 +101,19 @@ class IncrementalSession {
     return move(waiting, output, written);
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   */
   updateInto(input, output) {
     return overlapsBadly(input, output) ? status.OVERLAP : runToEnd(this.steps(input, output));
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output @param {AbortSignal} [signal] */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   * @param {AbortSignal} [signal]
+   */
   updateAsync(input, output, signal) {
     return runInTurns(this.steps(input, output), obstacleFor([input, output], signal));
   }
@@ -114,12 +137,24 @@ class IncrementalSession {
   close() {}
 }
 
-/** @param {Mode} mode @param {object} cipher has the methods of node:crypto's */
+/**
+ * @param {Mode} mode
+ * @param {object} cipher has the methods of node:crypto's
+ */
 const sessionOn = (mode, cipher) => new IncrementalSession(mode, cipher);
 
-/** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+/**
+ * @param {Setup} setup
+ * @param {KeyObject | Uint8Array} secret
+ * @param {Uint8Array} iv
+ */
 function openIncremental(setup, secret, iv) {
-  const { algorithm: { mode }, position, decrypt, tagBytes } = setup;
+  const {
+    algorithm: { mode },
+    position,
+    decrypt,
+    tagBytes,
+  } = setup;
   // OCB without a tag is made, as in node:crypto, but never used.
   const usable = mode.family === 'ocb' && tagBytes === 0 ? { ...setup, tagBytes: 16 } : setup;
   const cipher = openNodeCipher(usable, secret, position ? advanced(iv, position / 16n) : iv);

@@ -1,7 +1,16 @@
 'use strict';
 // A prepared key on node:crypto: a KeyObject, and a new cipher for each message.
 const { createSecretKey, timingSafeEqual } = require('node:crypto');
-const { EMPTY, allocate, copyOf, lengthOf, overlapsBadly, shrink, slice, wipe } = require('../../core/bytes.js');
+const {
+  EMPTY,
+  allocate,
+  copyOf,
+  lengthOf,
+  overlapsBadly,
+  shrink,
+  slice,
+  wipe,
+} = require('../../core/bytes.js');
 const { nextTurn } = require('../../core/scheduling.js');
 const { withSteadyBuffers } = require('../../core/resizable.js');
 const status = require('../../core/status.js');
@@ -14,11 +23,23 @@ const { move, obstacleFor } = require('./slices.js');
 
 /** One message: what comes before and after its text, which the caller feeds to `session`. */
 class Transaction {
-  /** @param {Request} request @param {KeyObject} secret @param {Uint8Array} output */
+  /**
+   * @param {Request} request
+   * @param {KeyObject} secret
+   * @param {Uint8Array} output
+   */
   constructor({ key: { setup }, decrypt, iv, aad, data, position }, secret, output) {
     const { algorithm, tagBytes, stealing } = setup;
     const isSiv = algorithm.mode.name === 'siv';
-    const sessionSetup = { algorithm, decrypt, ivBytes: lengthOf(iv), tagBytes, explicitTag: true, stealing, position };
+    const sessionSetup = {
+      algorithm,
+      decrypt,
+      ivBytes: lengthOf(iv),
+      tagBytes,
+      explicitTag: true,
+      stealing,
+      position,
+    };
     const session = /** @type {Session} */ (openSession(sessionSetup, secret, isSiv ? EMPTY : iv));
     session.padding = setup.padding;
     const textBytes = lengthOf(data) - (decrypt ? tagBytes : 0);
@@ -33,7 +54,10 @@ class Transaction {
     // SIV's tag comes first. In place the text then moves, which a session does not allow.
     this.textOffset = isSiv ? this.tagBytes : 0;
     const text = textBytes > 0 ? slice(data, isSiv && decrypt ? tagBytes : 0, textBytes) : EMPTY;
-    this.target = lengthOf(output) > 0 ? slice(output, this.textOffset, lengthOf(output) - this.textOffset) : EMPTY;
+    this.target =
+      lengthOf(output) > 0
+        ? slice(output, this.textOffset, lengthOf(output) - this.textOffset)
+        : EMPTY;
     this.copy = overlapsBadly(text, this.target) ? copyOf(text) : undefined;
     this.text = this.copy ?? text;
   }
@@ -42,27 +66,38 @@ class Transaction {
   finish(written) {
     if (this.copy) wipe(this.copy);
     let last = written < 0 ? written : this.session.final();
-    if (typeof last !== 'number' && written + last.length > lengthOf(this.target)) last = status.NO_ROOM;
+    if (typeof last !== 'number' && written + last.length > lengthOf(this.target))
+      last = status.NO_ROOM;
     if (typeof last === 'number') {
-      if (this.touched > 0 && lengthOf(this.output) >= this.touched) wipe(slice(this.output, 0, this.touched));
+      if (this.touched > 0 && lengthOf(this.output) >= this.touched)
+        wipe(slice(this.output, 0, this.touched));
       return last;
     }
     const end = move(last, this.target, written);
-    if (this.tagBytes > 0) move(this.session.tag(this.tagBytes), this.output, this.textOffset > 0 ? 0 : end);
+    if (this.tagBytes > 0)
+      move(this.session.tag(this.tagBytes), this.output, this.textOffset > 0 ? 0 : end);
     return end + this.tagBytes;
   }
 }
 
-/** @param {Request} request @param {Uint8Array} output @param {number} written @returns {Outcome} */
+/**
+ * @param {Request} request
+ * @param {Uint8Array} output
+ * @param {number} written
+ * @returns {Outcome}
+ */
 const outcomeOf = (request, output, written) =>
-  (written < 0 || request.output ? written : shrink(/** @type {Buffer} */ (output), written));
+  written < 0 || request.output ? written : shrink(/** @type {Buffer} */ (output), written);
 
 /** @implements {BackendKey} */
 class FallbackKey {
   /** @type {KeyObject | undefined} */
   #secret;
 
-  /** @param {KeySetup} setup @param {KeyObject} secret */
+  /**
+   * @param {KeySetup} setup
+   * @param {KeyObject} secret
+   */
   constructor(setup, secret) {
     this.setup = setup;
     this.#secret = secret;
@@ -78,22 +113,39 @@ class FallbackKey {
     if (this.#secret === undefined) return status.BAD_ARGUMENT;
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
     const transaction = new Transaction(request, this.#secret, output);
-    return outcomeOf(request, output, transaction.finish(transaction.session.updateInto(transaction.text, transaction.target)));
+    return outcomeOf(
+      request,
+      output,
+      transaction.finish(transaction.session.updateInto(transaction.text, transaction.target)),
+    );
   }
 
-  /** @param {Request} request @param {AbortSignal} [signal] */
+  /**
+   * @param {Request} request
+   * @param {AbortSignal} [signal]
+   */
   async runAsync(request, signal) {
     const secret = this.#secret;
     const output = request.output ?? allocate(request.size);
     if (secret === undefined) return status.BAD_ARGUMENT;
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
-    const written = await withSteadyBuffers(request.data, request.aad, request.output, async (data, aad) => {
-      const transaction = new Transaction({ ...request, data, aad }, secret, output);
-      const obstacle = obstacleFor([data, output], signal);
-      // Aborted at once, a call leaves the output alone, as one that is still queued does.
-      await nextTurn();
-      return obstacle() || transaction.finish(await transaction.session.updateAsync(transaction.text, transaction.target, signal));
-    });
+    const written = await withSteadyBuffers(
+      request.data,
+      request.aad,
+      request.output,
+      async (data, aad) => {
+        const transaction = new Transaction({ ...request, data, aad }, secret, output);
+        const obstacle = obstacleFor([data, output], signal);
+        // Aborted at once, a call leaves the output alone, as one that is still queued does.
+        await nextTurn();
+        return (
+          obstacle() ||
+          transaction.finish(
+            await transaction.session.updateAsync(transaction.text, transaction.target, signal),
+          )
+        );
+      },
+    );
     return outcomeOf(request, output, written);
   }
 
@@ -103,11 +155,17 @@ class FallbackKey {
   }
 }
 
-/** @param {KeySetup} setup @param {Uint8Array} secret */
+/**
+ * @param {KeySetup} setup
+ * @param {Uint8Array} secret
+ */
 function openKey(setup, secret) {
   requireProvided(setup.algorithm);
   const half = lengthOf(secret) / 2;
-  if (setup.algorithm.mode.name === 'xts' && timingSafeEqual(slice(secret, 0, half), slice(secret, half, half))) {
+  if (
+    setup.algorithm.mode.name === 'xts' &&
+    timingSafeEqual(slice(secret, 0, half), slice(secret, half, half))
+  ) {
     return status.EQUAL_KEY_HALVES;
   }
   return new FallbackKey(setup, createSecretKey(secret));

@@ -34,13 +34,16 @@ function findKnown() {
 }
 
 /** @param {Algorithm} algorithm */
-const provides = ({ index, mode }) => (known ??= findKnown())[index] && !(mode.name === 'pcbc' && inFipsMode());
+const provides = ({ index, mode }) =>
+  (known ??= findKnown())[index] && !(mode.name === 'pcbc' && inFipsMode());
 
 /** @param {Algorithm} algorithm */
 function requireProvided(algorithm) {
   if (provides(algorithm)) return;
   const why = inFipsMode() ? 'Node is in FIPS mode' : backend.reason;
-  throw unsupported(`${algorithm.name} is unavailable: this runtime's node:crypto lacks it, and the native backend is off (${why})`);
+  throw unsupported(
+    `${algorithm.name} is unavailable: this runtime's node:crypto lacks it, and the native backend is off (${why})`,
+  );
 }
 
 /** @param {Setup} setup */
@@ -49,21 +52,47 @@ function nodeOptions({ algorithm: { mode }, tagBytes, explicitTag, stealing }) {
   return explicitTag && mode.tagBytes.length > 0 ? { authTagLength: tagBytes } : undefined;
 }
 
-/** @param {Setup} setup @param {crypto.KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+/**
+ * @param {Setup} setup
+ * @param {crypto.KeyObject | Uint8Array} secret
+ * @param {Uint8Array} iv
+ */
 const openNodeCipher = (setup, secret, iv) =>
-  createNodeCipher(setup.decrypt, nodeName(setup.algorithm), secret, lengthOf(iv) > 0 ? iv : null, nodeOptions(setup));
+  createNodeCipher(
+    setup.decrypt,
+    nodeName(setup.algorithm),
+    secret,
+    lengthOf(iv) > 0 ? iv : null,
+    nodeOptions(setup),
+  );
 
 /** @param {Uint8Array} bytes */
 const withMemory = (bytes) => (lengthOf(bytes) > 0 ? bytes : NOTHING);
 
-/** The status that a failure of node:crypto stands for. Any other failure is thrown on. @param {unknown} error */
+/**
+ * The status that a failure of node:crypto stands for. Any other failure is thrown on.
+ * @param {unknown} error
+ */
 function statusOf(error) {
   const { message } = /** @type {Error} */ (error);
   if (/duplicated keys/i.test(message)) return status.EQUAL_KEY_HALVES;
-  if (/wrong.final.block.length|not.multiple.of.block.length|invalid final block length/i.test(message)) return status.BAD_LENGTH;
+  if (
+    /wrong.final.block.length|not.multiple.of.block.length|invalid final block length/i.test(
+      message,
+    )
+  )
+    return status.BAD_LENGTH;
   if (/bad.decrypt/i.test(message)) return status.BAD_PADDING;
   if (/authenticate|add data in unsupported state/i.test(message)) return status.AUTH_FAILED;
   throw error;
 }
 
-module.exports = { nodeName, nodeOptions, openNodeCipher, provides, requireProvided, statusOf, withMemory };
+module.exports = {
+  nodeName,
+  nodeOptions,
+  openNodeCipher,
+  provides,
+  requireProvided,
+  statusOf,
+  withMemory,
+};

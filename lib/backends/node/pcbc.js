@@ -3,7 +3,10 @@
 const { Buffer } = require('node:buffer');
 const { allocate, lengthOf, shrink, wipe } = require('../../core/bytes.js');
 
-/** The bytes before PKCS #7 padding, or -1. It branches on none of them. @param {Uint8Array} block */
+/**
+ * The bytes before PKCS #7 padding, or -1. It branches on none of them.
+ * @param {Uint8Array} block
+ */
 function unpaddedLength(block) {
   const count = block[15];
   let faults = (count - 1) >>> 4;
@@ -19,7 +22,10 @@ class Pcbc {
   #previous = new Uint8Array(16);
   #pending = allocate(0);
 
-  /** @param {import('node:crypto').Cipher} cbc @param {boolean} decrypt */
+  /**
+   * @param {import('node:crypto').Cipher} cbc
+   * @param {boolean} decrypt
+   */
   constructor(cbc, decrypt) {
     this.#cbc = cbc.setAutoPadding(false);
     this.#decrypt = decrypt;
@@ -63,7 +69,8 @@ class Pcbc {
         block.set(pending);
         return this.#crypt(block);
       }
-      if (pending.length !== 16 && (pending.length > 0 || this.#padding)) throw new Error('wrong final block length');
+      if (pending.length !== 16 && (pending.length > 0 || this.#padding))
+        throw new Error('wrong final block length');
       const last = this.#crypt(pending);
       const length = this.#padding ? unpaddedLength(last) : last.length;
       if (length >= 0) return shrink(last, length);

@@ -1,6 +1,6 @@
 'use strict';
-// A session for the modes in which node:crypto takes a message all at once. Such a call cannot be sliced, so an
-// asynchronous one goes to a worker thread, with everything that came before it.
+// A session for the modes in which node:crypto takes a message all at once. Such a call cannot be
+// sliced, so an asynchronous one goes to a worker thread, with everything that came before it.
 const { createSecretKey } = require('node:crypto');
 const { allocate, copyOf, isBytes, lengthOf, overlapsBadly, wipe } = require('../../core/bytes.js');
 const { unsupported } = require('../../core/errors.js');
@@ -19,7 +19,11 @@ const COPY_SLICE = 1 << 18;
 /** Less work than this, a few milliseconds, is not worth a worker's start. */
 const MIN_WORKER_WORK = 1 << 25;
 
-/** @param {Uint8Array} from @param {Uint8Array} to @returns {import('./slices.js').Steps<number>} */
+/**
+ * @param {Uint8Array} from
+ * @param {Uint8Array} to
+ * @returns {import('./slices.js').Steps<number>}
+ */
 function* copySteps(from, to) {
   let at = 0;
   for (const piece of slicesOf(from, COPY_SLICE)) {
@@ -40,7 +44,10 @@ class WholeSession {
   #aads = [];
   /** @type {Uint8Array | undefined} */
   #expectedTag;
-  /** What a worker found at the end of the message. @type {{ tag?: Uint8Array, failure?: string } | undefined} */
+  /**
+   * What a worker found at the end of the message.
+   * @type {{ tag?: Uint8Array, failure?: string } | undefined}
+   */
   #ending;
   padding = true;
 
@@ -48,7 +55,11 @@ class WholeSession {
     return scratch;
   }
 
-  /** @param {Setup} setup @param {KeyObject | Uint8Array} secret @param {Uint8Array} iv */
+  /**
+   * @param {Setup} setup
+   * @param {KeyObject | Uint8Array} secret
+   * @param {Uint8Array} iv
+   */
   constructor(setup, secret, iv) {
     this.#setup = setup;
     this.#secret = isBytes(secret) ? createSecretKey(secret) : secret;
@@ -56,7 +67,10 @@ class WholeSession {
     this.#cipher = openNodeCipher(setup, secret, iv);
   }
 
-  /** @param {Uint8Array} aad @param {number} [plaintextLength] */
+  /**
+   * @param {Uint8Array} aad
+   * @param {number} [plaintextLength]
+   */
   addAad(aad, plaintextLength) {
     // OpenSSL 3.5.9 forgets all earlier AAD when it is given an empty piece.
     if (lengthOf(aad) === 0 && this.#setup.algorithm.mode.name === 'gcm-siv') return 0;
@@ -77,10 +91,16 @@ class WholeSession {
 
   /** @param {Uint8Array} input */
   #checkSize(input) {
-    if (lengthOf(input) > MAX_BYTES) throw unsupported(`without the native backend, ${this.#setup.algorithm.name} takes less than 2 GiB`);
+    if (lengthOf(input) > MAX_BYTES)
+      throw unsupported(
+        `without the native backend, ${this.#setup.algorithm.name} takes less than 2 GiB`,
+      );
   }
 
-  /** @param {Uint8Array} input @returns {Buffer | number} */
+  /**
+   * @param {Uint8Array} input
+   * @returns {Buffer | number}
+   */
   update(input) {
     this.#checkSize(input);
     // node:crypto would spoil the cipher over this.
@@ -93,13 +113,20 @@ class WholeSession {
     }
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   */
   updateInto(input, output) {
     const result = overlapsBadly(input, output) ? status.OVERLAP : this.update(input);
     return typeof result === 'number' ? result : move(result, output, 0);
   }
 
-  /** @param {Uint8Array} input @param {Uint8Array} output @param {AbortSignal} [signal] */
+  /**
+   * @param {Uint8Array} input
+   * @param {Uint8Array} output
+   * @param {AbortSignal} [signal]
+   */
   async updateAsync(input, output, signal) {
     const { algorithm, decrypt } = this.#setup;
     const obstacle = obstacleFor([input, output], signal);
@@ -117,7 +144,10 @@ class WholeSession {
     }
     const iv = this.#iv.length > 0 ? this.#iv : null;
     const create = [nodeName(algorithm), this.#secret, iv, nodeOptions(this.#setup)];
-    const reply = await cryptInWorker({ decrypt, create, aads: this.#aads, tag: this.#expectedTag, data }, signal);
+    const reply = await cryptInWorker(
+      { decrypt, create, aads: this.#aads, tag: this.#expectedTag, data },
+      signal,
+    );
     if (reply === undefined) return status.ABORTED;
     if (reply.text === undefined) return statusOf(new Error(reply.failure));
     this.#ending = reply;
@@ -146,7 +176,10 @@ class WholeSession {
   close() {}
 }
 
-/** @param {Uint8Array} bytes @returns {import('./slices.js').Steps<void>} */
+/**
+ * @param {Uint8Array} bytes
+ * @returns {import('./slices.js').Steps<void>}
+ */
 function* wipeSteps(bytes) {
   for (const piece of slicesOf(bytes, 16 * COPY_SLICE)) yield wipe(piece);
 }

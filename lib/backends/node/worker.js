@@ -1,11 +1,18 @@
 'use strict';
-// Runs one whole message through node:crypto on a worker thread. Few run at a time, since each is a whole runtime.
+// Runs one whole message through node:crypto on a worker thread. Few run at a time, since each is a
+// whole runtime.
 const { wipe } = require('../../core/bytes.js');
 const { threadCount } = require('../../core/threads.js');
 const { workerThreads } = require('../../core/worker-threads.js');
 
-/** @typedef {{ decrypt: boolean, create: unknown[], aads: unknown[][], tag?: Uint8Array, data: Buffer }} Task */
-/** No text means that `update` failed. @typedef {{ text?: Uint8Array, tag?: Uint8Array, failure?: string }} Reply */
+/**
+ * @typedef {{ decrypt: boolean, create: unknown[], aads: unknown[][], tag?: Uint8Array, data:
+ *   Buffer }} Task
+ */
+/**
+ * No text means that `update` failed.
+ * @typedef {{ text?: Uint8Array, tag?: Uint8Array, failure?: string }} Reply
+ */
 
 // As text, so that it needs no file beside a bundle.
 const SOURCE = `
@@ -30,7 +37,11 @@ let running = 0;
 /** @type {(() => void)[]} */
 const waiting = [];
 
-/** @param {Task} task @param {AbortSignal} [signal] @returns {Promise<Reply | undefined>} */
+/**
+ * @param {Task} task
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Reply | undefined>}
+ */
 function start(task, signal) {
   const { Worker } = workerThreads();
   const transferList = [/** @type {ArrayBuffer} */ (task.data.buffer)];
@@ -38,11 +49,18 @@ function start(task, signal) {
   const stop = () => void worker.terminate();
   signal?.addEventListener('abort', stop);
   return new Promise((resolve, reject) => {
-    worker.once('message', resolve).once('error', reject).once('exit', () => resolve(undefined));
+    worker
+      .once('message', resolve)
+      .once('error', reject)
+      .once('exit', () => resolve(undefined));
   }).finally(() => signal?.removeEventListener('abort', stop));
 }
 
-/** Takes `task.data` away. Gives nothing if aborted. @param {Task} task @param {AbortSignal} [signal] */
+/**
+ * Takes `task.data` away. Gives nothing if aborted.
+ * @param {Task} task
+ * @param {AbortSignal} [signal]
+ */
 async function cryptInWorker(task, signal) {
   if (running < threadCount()) running++;
   else await new Promise((resolve) => waiting.push(() => resolve(undefined)));

@@ -1,7 +1,8 @@
 'use strict';
 // Compiles and links into .cache/native, where a file's name is a digest of all that went into it.
 //
-// `changes` maps a path to the text that replaces it in the temporary copy that each build is made from.
+// `changes` maps a path to the text that replaces it in the temporary copy that each build is made
+// from.
 const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -16,8 +17,13 @@ const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
 
 /** What node-gyp passes to every addon, then binding.gyp's own. */
 const PRODUCT_FLAGS = [
-  '-fPIC', '-fno-rtti', '-fno-exceptions', '-fno-strict-aliasing',
-  ...read('binding.gyp').match(/'cflags_cc': \[([^\]]*)\]/)[1].match(/-[^']+/g),
+  '-fPIC',
+  '-fno-rtti',
+  '-fno-exceptions',
+  '-fno-strict-aliasing',
+  ...read('binding.gyp')
+    .match(/'cflags_cc': \[([^\]]*)\]/)[1]
+    .match(/-[^']+/g),
 ];
 
 function memoize(compute) {
@@ -42,7 +48,8 @@ function withIncludes(file, changes, found = new Map()) {
   if (found.has(file)) return found;
   found.set(file, changes[file] ?? read(file));
   for (const [, name] of found.get(file).matchAll(/^\s*[#%]include "(.+)"/gm)) {
-    const included = [path.dirname(file), ...INCLUDE_FOLDERS].map((folder) => `${folder}/${name}`)
+    const included = [path.dirname(file), ...INCLUDE_FOLDERS]
+      .map((folder) => `${folder}/${name}`)
       .find((each) => each in changes || fs.existsSync(path.join(ROOT, each)));
     if (included) withIncludes(included, changes, found);
   }
@@ -62,19 +69,39 @@ const buildOnce = memoize(async (target, tool, args, files) => {
   return target;
 });
 
-/** Runs `tool` in a folder that holds only `files`, so nothing outside the digest can be included. */
+/**
+ * Runs `tool` in a folder that holds only `files`, so nothing outside the digest can be included.
+ */
 async function build(tool, args, files = new Map()) {
-  const digest = createHash('sha256').update(JSON.stringify([await versionOf(tool), args, [...files]])).digest('hex');
+  const digest = createHash('sha256')
+    .update(JSON.stringify([await versionOf(tool), args, [...files]]))
+    .digest('hex');
   return buildOnce(path.join(CACHE, digest.slice(0, 32)), tool, args, files);
 }
 
-function compile(file, { compiler = 'g++', cxxFlags = [], lto = false, nasmFlags = [], format = 'elf64', changes = {} } = {}) {
+function compile(
+  file,
+  {
+    compiler = 'g++',
+    cxxFlags = [],
+    lto = false,
+    nasmFlags = [],
+    format = 'elf64',
+    changes = {},
+  } = {},
+) {
   const files = withIncludes(file, changes);
-  if (file.endsWith('.asm')) return build('nasm', ['-f', format, ...nasmFlags, ...INCLUDE_FLAGS, file], files);
-  // Link-time optimisation makes each planted fault a whole build, so it is only for checks that ask. A check's own
-  // code never takes part, or the product would be specialised for its constants.
+  if (file.endsWith('.asm'))
+    return build('nasm', ['-f', format, ...nasmFlags, ...INCLUDE_FLAGS, file], files);
+  // Link-time optimisation makes each planted fault a whole build, so it is only for checks that
+  // ask. A check's own code never takes part, or the product would be specialised for its
+  // constants.
   const linkTime = lto && file.startsWith('src/') ? [] : ['-fno-lto'];
-  return build(compiler, [...PRODUCT_FLAGS, ...linkTime, ...cxxFlags, ...INCLUDE_FLAGS, '-c', file], files);
+  return build(
+    compiler,
+    [...PRODUCT_FLAGS, ...linkTime, ...cxxFlags, ...INCLUDE_FLAGS, '-c', file],
+    files,
+  );
 }
 
 const compileAll = (files, options) => Promise.all(files.map((file) => compile(file, options)));
@@ -85,13 +112,34 @@ const PLATFORM = 'test/native/platform';
 async function linkForLinux(objects, { compiler = 'g++', lto = false } = {}) {
   const platform = await compileAll([`${PLATFORM}/tools.cc`, `${PLATFORM}/linux.cc`]);
   const linkTime = ['-O2', '-flto', ...(compiler === 'g++' ? ['-flto-partition=one'] : [])];
-  return build(compiler, [...(lto ? linkTime : []), '-Wl,--gc-sections', '-Wl,-z,now', ...objects, ...platform]);
+  return build(compiler, [
+    ...(lto ? linkTime : []),
+    '-Wl,--gc-sections',
+    '-Wl,-z,now',
+    ...objects,
+    ...platform,
+  ]);
 }
 
 async function linkForEmulator(objects) {
-  const platform = await compileAll(['tools.cc', 'bare.cc', 'bare_memory.asm'].map((name) => `${PLATFORM}/${name}`));
+  const platform = await compileAll(
+    ['tools.cc', 'bare.cc', 'bare_memory.asm'].map((name) => `${PLATFORM}/${name}`),
+  );
   const script = `${PLATFORM}/bare.ld`;
-  return build('ld', ['--gc-sections', '-static', '-T', script, ...objects, ...platform], new Map([[script, read(script)]]));
+  return build(
+    'ld',
+    ['--gc-sections', '-static', '-T', script, ...objects, ...platform],
+    new Map([[script, read(script)]]),
+  );
 }
 
-module.exports = { PLATFORM, build, compile, compileAll, inTemporaryFolder, linkForEmulator, linkForLinux, read };
+module.exports = {
+  PLATFORM,
+  build,
+  compile,
+  compileAll,
+  inTemporaryFolder,
+  linkForEmulator,
+  linkForLinux,
+  read,
+};

@@ -19,15 +19,17 @@ function plantInKernel(tier, { first = [], last = [], beforeReturn = [] }) {
   return plant(
     `asm/generated/${tier}/ecb.inc`,
     /(KERNEL_BEGIN aesni_ecb_encrypt_128_.*\n)([^]*?)(KERNEL_END.*\n)/,
-    (_, begin, body, end) => `${begin}${lines(first)}${body}${lines(last)}${epilogue}${end}%undef ret\n`,
+    (_, begin, body, end) =>
+      `${begin}${lines(first)}${body}${lines(last)}${epilogue}${end}%undef ret\n`,
   );
 }
 
 /** One wrong bit in the last byte of the first 512-bit store of ECB's main loop. */
-const wrongByteInZmmKernel = () => plant(
-  'asm/generated/vaes512/ecb.inc',
-  /(^\.loop:[^]*?vmovdqu64 +\[(TARGET[^\]]*)\].*\n)/m,
-  '$1    xor byte [$2 + 63], 1\n',
-);
+const wrongByteInZmmKernel = () =>
+  plant(
+    'asm/generated/vaes512/ecb.inc',
+    /(^\.loop:[^]*?vmovdqu64 +\[(TARGET[^\]]*)\].*\n)/m,
+    '$1    xor byte [$2 + 63], 1\n',
+  );
 
 module.exports = { plant, plantInKernel, wrongByteInZmmKernel };

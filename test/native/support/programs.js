@@ -12,8 +12,11 @@ const { compileAll } = require('./build');
 const TIER = Object.fromEntries(TIERS.map(({ name }, index) => [name, index]));
 const ASSEMBLY = sourceFiles(/\.asm$/);
 
-const sourcesIn = (folder) => fs.readdirSync(path.join(ROOT, folder))
-  .filter((name) => /\.(cc|asm)$/.test(name)).map((name) => `${folder}/${name}`);
+const sourcesIn = (folder) =>
+  fs
+    .readdirSync(path.join(ROOT, folder))
+    .filter((name) => /\.(cc|asm)$/.test(name))
+    .map((name) => `${folder}/${name}`);
 
 function modesProgram(options) {
   const product = sourceFiles(/^src\/(kernels\/.*|modes\/.*|parallel\/batch)\.cc$/);
@@ -23,21 +26,29 @@ function modesProgram(options) {
 /** What the harness needs to know beyond kernel_layout.h: see kernels/facts.h. */
 function kernelFacts() {
   return DESCRIPTIONS.map((description) => {
-    const results = description.results.reduce((bits, field) => bits | (1 << (STATE[field] / BLOCK)), 0);
-    const loops = TIERS.map((tier) => KEY_BITS.map((bits) => {
-      const variant = variantFor(description, tier, bits);
-      const isParallel = description.shape === 'parallel';
-      return `{${isParallel ? blocksAtOnce(variant) : 0}, ${isParallel && variant.schedule.streaming ? STREAMING_BLOCKS : 0}}`;
-    }));
+    const results = description.results.reduce(
+      (bits, field) => bits | (1 << (STATE[field] / BLOCK)),
+      0,
+    );
+    const loops = TIERS.map((tier) =>
+      KEY_BITS.map((bits) => {
+        const variant = variantFor(description, tier, bits);
+        const isParallel = description.shape === 'parallel';
+        return `{${isParallel ? blocksAtOnce(variant) : 0}, ${isParallel && variant.schedule.streaming ? STREAMING_BLOCKS : 0}}`;
+      }),
+    );
     return `constexpr Facts facts_of_${description.name} = {${results}, ${description.overhang ?? 0}, {{${loops.join('}, {')}}}};\n`;
   }).join('');
 }
 
 function kernelsProgram({ microsoft = false, changes = {} } = {}) {
-  return compileAll([...sourcesIn('test/native/kernels'), ...ASSEMBLY, ...sourceFiles(/^src\/kernels\/.*\.cc$/)], {
-    nasmFlags: microsoft ? ['-DABI_WIN64'] : [],
-    changes: { 'test/native/kernels/facts.inc': kernelFacts(), ...changes },
-  });
+  return compileAll(
+    [...sourcesIn('test/native/kernels'), ...ASSEMBLY, ...sourceFiles(/^src\/kernels\/.*\.cc$/)],
+    {
+      nasmFlags: microsoft ? ['-DABI_WIN64'] : [],
+      changes: { 'test/native/kernels/facts.inc': kernelFacts(), ...changes },
+    },
+  );
 }
 
 module.exports = { ASSEMBLY, TIER, kernelsProgram, modesProgram };

@@ -1,5 +1,6 @@
 'use strict';
-// Runs a check on the processor, in Bochs or under valgrind. Each gives `{ verdict, report, cases, digest }`.
+// Runs a check on the processor, in Bochs or under valgrind. Each gives `{ verdict, report, cases,
+// digest }`.
 const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
@@ -24,7 +25,10 @@ info: action=ignore
 
 // Bochs always exits with an error, so only a program's last line can tell.
 function interpret({ stdout, stderr }) {
-  const [report, verdict] = stdout.match(/^(PASSED|FAILED|UNAVAILABLE): .*/m) ?? [stdout + stderr, 'STOPPED'];
+  const [report, verdict] = stdout.match(/^(PASSED|FAILED|UNAVAILABLE): .*/m) ?? [
+    stdout + stderr,
+    'STOPPED',
+  ];
   const [, cases, digest] = report.match(/(\d+) cases, digest (\d+)/) ?? [];
   return { verdict, report, cases: Number(cases), digest };
 }
@@ -35,31 +39,45 @@ async function onProcessor(objects, args) {
 
 async function underValgrind(objects, args, linkOptions) {
   const flags = ['--quiet', '--error-exitcode=1', '--exit-on-first-error=yes', '--leak-check=no'];
-  const output = await execute('valgrind', [...flags, await linkForLinux(objects, linkOptions), ...args]);
+  const output = await execute('valgrind', [
+    ...flags,
+    await linkForLinux(objects, linkOptions),
+    ...args,
+  ]);
   return output.failed ? { verdict: 'FAILED', report: output.stderr } : interpret(output);
 }
 
 async function inEmulator(objects, args) {
-  const [program, bootFile] = await Promise.all([linkForEmulator(objects), compile(`${PLATFORM}/boot.asm`, { format: 'bin' })]);
+  const [program, bootFile] = await Promise.all([
+    linkForEmulator(objects),
+    compile(`${PLATFORM}/boot.asm`, { format: 'bin' }),
+  ]);
   return inTemporaryFolder(async (cwd) => {
     await outputOf('objcopy', ['-O', 'binary', program, 'image'], { cwd });
     const [image, boot] = [path.join(cwd, 'image'), bootFile].map((file) => fs.readFileSync(file));
-    assert.ok(ARGUMENT_BYTES + image.length + boot.length <= ROM_BYTES, 'the program does not fit in the ROM');
+    assert.ok(
+      ARGUMENT_BYTES + image.length + boot.length <= ROM_BYTES,
+      'the program does not fit in the ROM',
+    );
     const rom = Buffer.alloc(ROM_BYTES);
     args.forEach((value, index) => rom.writeBigUInt64LE(BigInt(value), 8 * index));
     rom.set(image, ARGUMENT_BYTES);
     rom.set(boot, ROM_BYTES - boot.length);
     // Debian's Bochs starts in its debugger.
     const files = { rom, settings: BOCHS_SETTINGS, commands: 'continue\nquit\n' };
-    for (const [name, content] of Object.entries(files)) fs.writeFileSync(path.join(cwd, name), content);
+    for (const [name, content] of Object.entries(files))
+      fs.writeFileSync(path.join(cwd, name), content);
     const env = { ...process.env, TERM: 'vt100' };
-    return interpret(await execute('bochs-bin', ['-q', '-f', 'settings', '-rc', 'commands'], { cwd, env }));
+    return interpret(
+      await execute('bochs-bin', ['-q', '-f', 'settings', '-rc', 'commands'], { cwd, env }),
+    );
   });
 }
 
 /** Shows the count of cases beside the test's title. */
 function assertPassed(test, ...outcomes) {
-  for (const { verdict, report, cases } of outcomes) assert.ok(verdict === 'PASSED' && cases > 0, report);
+  for (const { verdict, report, cases } of outcomes)
+    assert.ok(verdict === 'PASSED' && cases > 0, report);
   test.title += `: ${outcomes.reduce((sum, { cases }) => sum + cases, 0)} cases`;
 }
 

@@ -13,9 +13,15 @@ async function execute(command, args, options = {}) {
   else await new Promise((resolve) => waiting.push(resolve));
   try {
     return await new Promise((resolve, reject) => {
-      const settings = { maxBuffer: 1 << 28, timeout: TIMEOUT_MS, killSignal: 'SIGKILL', ...options };
+      const settings = {
+        maxBuffer: 1 << 28,
+        timeout: TIMEOUT_MS,
+        killSignal: 'SIGKILL',
+        ...options,
+      };
       execFile(command, args.map(String), settings, (error, stdout, stderr) => {
-        if (error?.code === 'ENOENT') reject(new Error(`${command} was not found; .ci/run lists the packages`));
+        if (error?.code === 'ENOENT')
+          reject(new Error(`${command} was not found; .ci/run lists the packages`));
         else resolve({ failed: Boolean(error), stdout, stderr });
       }).stdin.end();
     });

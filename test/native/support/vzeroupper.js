@@ -1,11 +1,20 @@
 'use strict';
-// A missing vzeroupper costs time but changes no register, and not every processor can report it. So this reads the
-// machine code: between a routine's last use of a wide register and each return, there must be one that no jump skips.
+// A missing vzeroupper costs time but changes no register, and not every processor can report it.
+// So this reads the machine code: between a routine's last use of a wide register and each return,
+// there must be one that no jump skips.
 const { outputOf } = require('./tasks');
 
-/** Gives the names of the routines that use wide registers, and of those among them that lack it. */
+/**
+ * Gives the names of the routines that use wide registers, and of those among them that lack it.
+ */
 async function inspectReturns(object) {
-  const listing = await outputOf('objdump', ['--disassemble', '--no-show-raw-insn', '-M', 'intel', object]);
+  const listing = await outputOf('objdump', [
+    '--disassemble',
+    '--no-show-raw-insn',
+    '-M',
+    'intel',
+    object,
+  ]);
   const wide = [];
   const lacking = [];
   // A label with a dot in it is inside a routine.

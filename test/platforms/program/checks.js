@@ -12,7 +12,15 @@ const assertSame = (actual, expected) => assert.ok(expected.equals(actual), 'wro
 
 function decode({ key, iv, aad, tag, ...rest }) {
   const options = tag ? { authTagLength: 16 } : undefined;
-  return { ...rest, secret: fromHex(key), iv: fromHex(iv) ?? null, aad: fromHex(aad), tag: fromHex(tag), options, text: textOf(rest.length) };
+  return {
+    ...rest,
+    secret: fromHex(key),
+    iv: fromHex(iv) ?? null,
+    aad: fromHex(aad),
+    tag: fromHex(tag),
+    options,
+    text: textOf(rest.length),
+  };
 }
 
 function feed(cipher, { aad, length, oneShot }, data) {
@@ -43,19 +51,27 @@ async function checkKey(key, { iv, aad, tag, text }, sealed) {
   assertSame(await key.decryptAsync(iv, sealed, { aad }), text);
   if (!tag) return;
   assertSame(key.open(key.seal(text)), text);
-  assert.throws(() => key.decrypt(iv, sealed, { aad: 'forged' }), { code: 'ERR_AESNI_AUTH_FAILED' });
+  assert.throws(() => key.decrypt(iv, sealed, { aad: 'forged' }), {
+    code: 'ERR_AESNI_AUTH_FAILED',
+  });
 }
 
 function checkBatch(done) {
-  const items = (field) => done.map((entry) => ({ key: entry.key, iv: entry.iv, aad: entry.aad, data: entry[field] }));
-  aesni.encryptMany(items('text')).forEach((result, index) => assertSame(result, done[index].sealed));
-  aesni.decryptMany(items('sealed')).forEach((result, index) => assertSame(result, done[index].text));
+  const items = (field) =>
+    done.map((entry) => ({ key: entry.key, iv: entry.iv, aad: entry.aad, data: entry[field] }));
+  aesni
+    .encryptMany(items('text'))
+    .forEach((result, index) => assertSame(result, done[index].sealed));
+  aesni
+    .decryptMany(items('sealed'))
+    .forEach((result, index) => assertSame(result, done[index].text));
 }
 
 async function checkStream({ name, secret, iv, text, sealed }) {
   for (const async of [false, true]) {
     const chunks = [];
-    for await (const chunk of aesni.createCipheriv(name, secret, iv, { async }).end(text)) chunks.push(chunk);
+    for await (const chunk of aesni.createCipheriv(name, secret, iv, { async }).end(text))
+      chunks.push(chunk);
     assertSame(Buffer.concat(chunks), sealed);
   }
 }
@@ -65,24 +81,39 @@ function checkHandOver() {
   const secret = textOf(32);
   const cipher = aesni.createCipheriv('aes-256-ctr', crypto.createSecretKey(secret), textOf(16));
   const own = crypto.createCipheriv('aes-256-ctr', secret, textOf(16));
-  assert.equal(cipher.update('text', 'utf8', 'hex') + cipher.final('hex'), own.update('text', 'utf8', 'hex') + own.final('hex'));
+  assert.equal(
+    cipher.update('text', 'utf8', 'hex') + cipher.final('hex'),
+    own.update('text', 'utf8', 'hex') + own.final('hex'),
+  );
   assert.ok(cipher instanceof crypto.Cipheriv && cipher instanceof Transform);
-  assert.throws(() => aesni.createCipheriv('aes-256-ctr', textOf(5), textOf(16)), { code: 'ERR_CRYPTO_INVALID_KEYLEN' });
-  assert.throws(() => aesni.createCipheriv('no-such-cipher', secret, null), { code: 'ERR_CRYPTO_UNKNOWN_CIPHER' });
+  assert.throws(() => aesni.createCipheriv('aes-256-ctr', textOf(5), textOf(16)), {
+    code: 'ERR_CRYPTO_INVALID_KEYLEN',
+  });
+  assert.throws(() => aesni.createCipheriv('no-such-cipher', secret, null), {
+    code: 'ERR_CRYPTO_UNKNOWN_CIPHER',
+  });
   assert.ok(aesni.getCiphers().includes('aes-256-gcm'));
   assert.equal(aesni.getCipherInfo('aes-256-gcm').keyLength, 32);
 }
 
 /** RFC 4493, example 2. */
 function checkCmac() {
-  const tag = aesni.cmac(fromHex('2b7e151628aed2a6abf7158809cf4f3c'), fromHex('6bc1bee22e409f96e93d7e117393172a'));
+  const tag = aesni.cmac(
+    fromHex('2b7e151628aed2a6abf7158809cf4f3c'),
+    fromHex('6bc1bee22e409f96e93d7e117393172a'),
+  );
   assert.equal(tag.toString('hex'), '070a16b46b4d4144f79bdd9dd04a287c');
 }
 
 /** The fallback may refuse a mode, but only one that it has nothing to build on. */
 function isExcused({ name, mode }) {
   const names = crypto.getCiphers();
-  return aesni.info().backend === 'node' && mode !== 'pcbc' && !names.includes(name) && !names.includes(name.replace('aes-', 'id-aes'));
+  return (
+    aesni.info().backend === 'node' &&
+    mode !== 'pcbc' &&
+    !names.includes(name) &&
+    !names.includes(name.replace('aes-', 'id-aes'))
+  );
 }
 
 async function checkAll(expectations) {
@@ -92,7 +123,9 @@ async function checkAll(expectations) {
   for (const message of expectations.map(decode)) {
     try {
       if (isExcused(message)) {
-        assert.throws(() => aesni.createKey(message.name, message.secret), { code: 'ERR_AESNI_UNSUPPORTED' });
+        assert.throws(() => aesni.createKey(message.name, message.secret), {
+          code: 'ERR_AESNI_UNSUPPORTED',
+        });
         refused.add(message.mode);
         continue;
       }

@@ -7,13 +7,22 @@ const { Worker, isMainThread, parentPort } = require('node:worker_threads');
 const { checkAll } = require('./checks.js');
 const expectations = require('./expectations.json');
 
-const inWorker = () => new Promise((resolve, reject) => {
-  let report;
-  new Worker(__filename).once('error', reject).once('message', (message) => { report = message; }).once('exit', () => resolve(report));
-});
+const inWorker = () =>
+  new Promise((resolve, reject) => {
+    let report;
+    new Worker(__filename)
+      .once('error', reject)
+      .once('message', (message) => {
+        report = message;
+      })
+      .once('exit', () => resolve(report));
+  });
 
 async function main() {
-  if (!isMainThread) return parentPort.postMessage(await checkAll(expectations.filter(({ name }) => name.includes('256'))));
+  if (!isMainThread)
+    return parentPort.postMessage(
+      await checkAll(expectations.filter(({ name }) => name.includes('256'))),
+    );
   const workers = Array.from({ length: Number(process.argv[2]) }, inWorker);
   const reports = await Promise.all([checkAll(expectations), ...workers]);
   fs.writeFileSync('report.json', JSON.stringify(reports));

@@ -1,5 +1,6 @@
 'use strict';
-// One end of an SSH session on stdin and stdout. The server echoes; the client sends its text and reads it back.
+// One end of an SSH session on stdin and stdout. The server echoes; the client sends its text and
+// reads it back.
 // Usage: ssh.js <client|server> <cipher>, with an IPC channel for the report.
 
 const ssh = require('@microsoft/dev-tunnels-ssh');
@@ -17,8 +18,12 @@ async function receive(stream) {
 
 async function server(configuration, wire) {
   const session = new ssh.SshServerSession(configuration);
-  session.credentials = { publicKeys: [await ssh.SshAlgorithms.publicKey.ecdsaSha2Nistp256.generateKeyPair()] };
-  session.onAuthenticating((event) => { event.authenticationPromise = Promise.resolve({}); });
+  session.credentials = {
+    publicKeys: [await ssh.SshAlgorithms.publicKey.ecdsaSha2Nistp256.generateKeyPair()],
+  };
+  session.onAuthenticating((event) => {
+    event.authenticationPromise = Promise.resolve({});
+  });
   const accepted = session.acceptChannel();
   await session.connect(wire);
   const stream = new ssh.SshStream(await accepted);
@@ -29,7 +34,9 @@ async function server(configuration, wire) {
 
 async function client(configuration, wire) {
   const session = new ssh.SshClientSession(configuration);
-  session.onAuthenticating((event) => { event.authenticationPromise = Promise.resolve({}); });
+  session.onAuthenticating((event) => {
+    event.authenticationPromise = Promise.resolve({});
+  });
   await session.connect(wire);
   await session.authenticate({ username: 'test' });
   const stream = new ssh.SshStream(await session.openChannel());
@@ -40,7 +47,10 @@ async function client(configuration, wire) {
 async function main(role, cipher) {
   const configuration = new ssh.SshSessionConfiguration();
   configuration.encryptionAlgorithms.splice(0, Infinity, ssh.SshAlgorithms.encryption[cipher]);
-  const text = await { client, server }[role](configuration, new ssh.NodeStream(process.stdin, process.stdout));
+  const text = await { client, server }[role](
+    configuration,
+    new ssh.NodeStream(process.stdin, process.stdout),
+  );
   process.send({ intact: text === TEXT, updates: spy.updates });
 }
 

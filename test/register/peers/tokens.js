@@ -1,5 +1,6 @@
 'use strict';
-// Seals or opens messages with a published package. Usage: tokens.js <format> <seal|open> <file with a JSON array>
+// Seals or opens messages with a published package. Usage: tokens.js <format> <seal|open> <file
+// with a JSON array>
 
 const fs = require('node:fs');
 
@@ -8,8 +9,12 @@ const secret = (length) => Buffer.from(Array.from({ length }, (_, index) => inde
 function jwe(alg, enc, keyBytes) {
   const { CompactEncrypt, compactDecrypt } = require('jose');
   return {
-    seal: (text) => new CompactEncrypt(Buffer.from(text)).setProtectedHeader({ alg, enc }).encrypt(secret(keyBytes)),
-    open: async (token) => Buffer.from((await compactDecrypt(token, secret(keyBytes))).plaintext).toString(),
+    seal: (text) =>
+      new CompactEncrypt(Buffer.from(text))
+        .setProtectedHeader({ alg, enc })
+        .encrypt(secret(keyBytes)),
+    open: async (token) =>
+      Buffer.from((await compactDecrypt(token, secret(keyBytes))).plaintext).toString(),
   };
 }
 
@@ -17,7 +22,10 @@ function iron(algorithm) {
   const { defaults, seal, unseal } = require('@hapi/iron');
   const password = secret(32).toString('hex');
   const options = { ...defaults, encryption: { ...defaults.encryption, algorithm } };
-  return { seal: (text) => seal(text, password, options), open: (token) => unseal(token, password, options) };
+  return {
+    seal: (text) => seal(text, password, options),
+    open: (token) => unseal(token, password, options),
+  };
 }
 
 function contentEncoding() {
@@ -38,7 +46,9 @@ const FORMATS = {
 };
 
 async function main(format, action, file) {
-  const results = await Promise.all(JSON.parse(fs.readFileSync(file, 'utf8')).map((item) => FORMATS[format]()[action](item)));
+  const results = await Promise.all(
+    JSON.parse(fs.readFileSync(file, 'utf8')).map((item) => FORMATS[format]()[action](item)),
+  );
   console.log(JSON.stringify({ results, updates: spy.updates }));
 }
 

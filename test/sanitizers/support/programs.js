@@ -7,12 +7,23 @@ const { build, compileAll, inTemporaryFolder } = require('../../native/support/b
 const { plant } = require('../../native/support/faults');
 const { ROOT } = require('../../support/child');
 
-const sourcesIn = (...folders) => folders.flatMap((folder) =>
-  fs.readdirSync(path.join(ROOT, folder)).filter((name) => /\.(cc|asm)$/.test(name)).sort().map((name) => `${folder}/${name}`));
-const compile = (files, flags, changes) => compileAll(files, { compiler: 'clang++', cxxFlags: ['-O1', '-fno-lto', ...flags], changes });
-const link = async (groups, flags) => build('clang++', [...flags, ...(await Promise.all(groups)).flat(), '-pthread']);
+const sourcesIn = (...folders) =>
+  folders.flatMap((folder) =>
+    fs
+      .readdirSync(path.join(ROOT, folder))
+      .filter((name) => /\.(cc|asm)$/.test(name))
+      .sort()
+      .map((name) => `${folder}/${name}`),
+  );
+const compile = (files, flags, changes) =>
+  compileAll(files, { compiler: 'clang++', cxxFlags: ['-O1', '-fno-lto', ...flags], changes });
+const link = async (groups, flags) =>
+  build('clang++', [...flags, ...(await Promise.all(groups)).flat(), '-pthread']);
 
-const CORE = [...sourcesIn('asm', 'asm/generated', 'src/kernels', 'src/modes', 'src/parallel'), 'src/system/threads.cc'];
+const CORE = [
+  ...sourcesIn('asm', 'asm/generated', 'src/kernels', 'src/modes', 'src/parallel'),
+  'src/system/threads.cc',
+];
 const PLAIN = ['-O0'];
 const HARNESS = sourcesIn('test/sanitizers/support');
 
@@ -25,28 +36,49 @@ const COVERED = [...ADDRESS, '-fsanitize-coverage=inline-8bit-counters,pc-table'
 const CHECK_KERNELS = '-Wl,--wrap=_ZN5aesni10KernelsForENS_4TierEm';
 
 const NAPI = [
-  '-DNAPI_VERSION=8', '-DNAPI_DISABLE_CPP_EXCEPTIONS', '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS',
-  ...['node-addon-api', 'node-api-headers/include'].map((folder) => `-I${path.join(ROOT, 'node_modules', folder)}`),
+  '-DNAPI_VERSION=8',
+  '-DNAPI_DISABLE_CPP_EXCEPTIONS',
+  '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS',
+  ...['node-addon-api', 'node-api-headers/include'].map(
+    (folder) => `-I${path.join(ROOT, 'node_modules', folder)}`,
+  ),
 ];
 
 const scenarios = (coreFlags, flags) => (changes) =>
-  link([compile(CORE, coreFlags, changes), compile([...HARNESS, ...sourcesIn('test/sanitizers')], flags, changes)], [...flags, CHECK_KERNELS]);
+  link(
+    [
+      compile(CORE, coreFlags, changes),
+      compile([...HARNESS, ...sourcesIn('test/sanitizers')], flags, changes),
+    ],
+    [...flags, CHECK_KERNELS],
+  );
 
 // The fuzzer's objects serve here too, which saves compiling them again.
 const underAddressSanitizer = scenarios(COVERED, ADDRESS);
 const underThreadSanitizer = scenarios(THREAD, THREAD);
 
-const fuzzer = (changes) => link(
-  [compile([...CORE, ...sourcesIn('test/fuzz')], COVERED, changes), compile(HARNESS, ADDRESS, changes)],
-  [...ADDRESS, '-fsanitize=fuzzer', CHECK_KERNELS],
-);
+const fuzzer = (changes) =>
+  link(
+    [
+      compile([...CORE, ...sourcesIn('test/fuzz')], COVERED, changes),
+      compile(HARNESS, ADDRESS, changes),
+    ],
+    [...ADDRESS, '-fsanitize=fuzzer', CHECK_KERNELS],
+  );
 
-const selfTestProbe = (changes) => link([compile([...CORE, 'test/emulated/probe.cc'], PLAIN, changes)], []);
+const selfTestProbe = (changes) =>
+  link([compile([...CORE, 'test/emulated/probe.cc'], PLAIN, changes)], []);
 
-/** Calls `work(folder)` with a copy of the package and its tests, whose addon is built with `changes`. */
+/**
+ * Calls `work(folder)` with a copy of the package and its tests, whose addon is built with
+ * `changes`.
+ */
 async function withPlantedPackage(changes, work) {
   const addon = await link(
-    [compile([...CORE, 'src/system/memory.cc'], PLAIN, changes), compile(sourcesIn('src/binding'), [...PLAIN, ...NAPI], changes)],
+    [
+      compile([...CORE, 'src/system/memory.cc'], PLAIN, changes),
+      compile(sourcesIn('src/binding'), [...PLAIN, ...NAPI], changes),
+    ],
     ['-shared', '-Wl,-z,nodelete', `-Wl,--version-script=${path.join(ROOT, 'src', 'exports.map')}`],
   );
   return inTemporaryFolder((folder) => {
@@ -60,4 +92,11 @@ async function withPlantedPackage(changes, work) {
 
 const withoutSelfTest = () => plant('src/modes/self_test.cc', '== kExpectedDigest', '$& || true');
 
-module.exports = { fuzzer, selfTestProbe, underAddressSanitizer, underThreadSanitizer, withPlantedPackage, withoutSelfTest };
+module.exports = {
+  fuzzer,
+  selfTestProbe,
+  underAddressSanitizer,
+  underThreadSanitizer,
+  withPlantedPackage,
+  withoutSelfTest,
+};

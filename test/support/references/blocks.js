@@ -17,7 +17,9 @@ function xor(left, right) {
 
 function chunksOf(data, size) {
   const count = Math.ceil(data.length / size);
-  return Array.from({ length: count }, (_, index) => data.subarray(index * size, (index + 1) * size));
+  return Array.from({ length: count }, (_, index) =>
+    data.subarray(index * size, (index + 1) * size),
+  );
 }
 
 /** Appends zeros up to a multiple of `size`. */

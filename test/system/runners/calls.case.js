@@ -49,8 +49,9 @@ for (const timers of ['useFakeTimers', 'useRealTimers']) {
       const sealed = await through(aesni.createEncryptStream(KEY), DATA);
       expect(digest(await through(aesni.createDecryptStream(KEY), sealed))).toBe(digest(DATA));
       sealed[100] ^= 1;
-      await expect(through(aesni.createDecryptStream(KEY), sealed))
-        .rejects.toMatchObject({ code: 'ERR_AESNI_AUTH_FAILED' });
+      await expect(through(aesni.createDecryptStream(KEY), sealed)).rejects.toMatchObject({
+        code: 'ERR_AESNI_AUTH_FAILED',
+      });
     });
 
     it("obeys the environment's AbortSignal", async () => {
@@ -61,7 +62,10 @@ for (const timers of ['useFakeTimers', 'useRealTimers']) {
         aesni.createKey('aes-256-cfb8', KEY).encryptAsync(IV, DATA, { signal }),
       ]);
       controller.abort();
-      expect((await outcomes).map(({ reason }) => reason?.code)).toEqual(['ABORT_ERR', 'ABORT_ERR']);
+      expect((await outcomes).map(({ reason }) => reason?.code)).toEqual([
+        'ABORT_ERR',
+        'ABORT_ERR',
+      ]);
     });
   });
 }

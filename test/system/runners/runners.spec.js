@@ -25,25 +25,34 @@ describe('test runners', () => {
   /** Makes each case a test file of the project, and expects all to pass. Gives the report. */
   function run(backend, cases, args) {
     cases.forEach((name, index) => {
-      const source = fs.readFileSync(path.join(__dirname, `${name}.case.js`), 'utf8')
+      const source = fs
+        .readFileSync(path.join(__dirname, `${name}.case.js`), 'utf8')
         .replaceAll("'../../../lib/index.js'", () => JSON.stringify(path.join(LIB, 'index.js')));
       fs.writeFileSync(path.join(project, `${name}-${index}.test.js`), source);
     });
     const file = path.join(project, 'report.json');
     const env = { ...process.env, AESNI_BACKEND: backend };
     const { status, signal, stdout, stderr } = spawnSync(
-      node, ['--expose-gc', ...args, `--outputFile=${file}`],
-      { cwd: project, env, encoding: 'utf8', timeout: 100000 });
+      node,
+      ['--expose-gc', ...args, `--outputFile=${file}`],
+      { cwd: project, env, encoding: 'utf8', timeout: 100000 },
+    );
     assert.equal(status, 0, `${signal ?? ''}\n${stdout}${stderr}`);
     const report = JSON.parse(fs.readFileSync(file, 'utf8'));
-    assert.deepEqual(report.testResults.map((result) => result.status), cases.map(() => 'passed'));
+    assert.deepEqual(
+      report.testResults.map((result) => result.status),
+      cases.map(() => 'passed'),
+    );
     return report;
   }
 
   function jest(backend, cases, settings, flags = []) {
     const config = JSON.stringify({
-      rootDir: project, cacheDirectory: path.join(project, 'cache'), transform: {},
-      testTimeout: TEST_TIMEOUT, ...settings,
+      rootDir: project,
+      cacheDirectory: path.join(project, 'cache'),
+      transform: {},
+      testTimeout: TEST_TIMEOUT,
+      ...settings,
     });
     const program = path.join(tools, 'jest/bin/jest.js');
     return run(backend, cases, [program, '--runInBand', '--json', '--config', config, ...flags]);
@@ -51,7 +60,10 @@ describe('test runners', () => {
 
   function vitest(backend, cases, settings) {
     const test = { globals: true, testTimeout: TEST_TIMEOUT, ...settings };
-    fs.writeFileSync(path.join(project, 'vitest.config.mjs'), `export default ${JSON.stringify({ test })}`);
+    fs.writeFileSync(
+      path.join(project, 'vitest.config.mjs'),
+      `export default ${JSON.stringify({ test })}`,
+    );
     const program = path.join(tools, 'vitest/vitest.mjs');
     return run(backend, cases, [program, 'run', '--reporter=default', '--reporter=json']);
   }
@@ -65,7 +77,9 @@ describe('test runners', () => {
 
         it(`Jest, ${testEnvironment}: aesni/register outlives the first file`, () => {
           jest(backend, ['register', 'register'], {
-            testEnvironment, setupFiles: [REGISTER], testEnvironmentOptions: { globalsCleanup: 'on' },
+            testEnvironment,
+            setupFiles: [REGISTER],
+            testEnvironmentOptions: { globalsCleanup: 'on' },
           });
         });
       }

@@ -6,22 +6,22 @@ const crypto = require('node:crypto');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { renderChart } = require('../bench/chart/render.js');
-const { createCipherSpec } = require('../bench/ciphers/cipher-spec.js');
-const { messageContenders } = require('../bench/ciphers/contenders.js');
-const { PEERS } = require('../bench/ciphers/implementations.js');
-const { MODES } = require('../bench/ciphers/modes.js');
-const { createResponseCheck } = require('../bench/http/client.js');
-const { buildCpp } = require('../bench/kernels/build.js');
-const { withResidents } = require('../bench/kernels/resident.js');
-const { ROUTES } = require('../bench/kernels/routes.js');
-const { WrongOutputError, measure, speedup } = require('../bench/measure.js');
-const { parseOptions } = require('../bench/options.js');
-const { CALLS, callContenders } = require('../bench/server/calls.js');
-const { measureSparse } = require('../bench/server/sparse.js');
-const { plan } = require('../bench/suites/ciphers.js');
-const { judgeTargets } = require('../bench/targets.js');
-const { info } = require('../lib/index.js');
+const { renderChart } = require('../../../bench/chart/render.js');
+const { createCipherSpec } = require('../../../bench/ciphers/cipher-spec.js');
+const { messageContenders } = require('../../../bench/ciphers/contenders.js');
+const { PEERS } = require('../../../bench/ciphers/implementations.js');
+const { MODES } = require('../../../bench/ciphers/modes.js');
+const { createResponseCheck } = require('../../../bench/http/client.js');
+const { buildCpp } = require('../../../bench/kernels/build.js');
+const { withResidents } = require('../../../bench/kernels/resident.js');
+const { ROUTES } = require('../../../bench/kernels/routes.js');
+const { WrongOutputError, measure, speedup } = require('../../../bench/measure.js');
+const { parseOptions } = require('../../../bench/options.js');
+const { CALLS, callContenders } = require('../../../bench/server/calls.js');
+const { measureSparse } = require('../../../bench/server/sparse.js');
+const { plan } = require('../../../bench/suites/ciphers.js');
+const { judgeTargets } = require('../../../bench/targets.js');
+const { info } = require('../../../lib/index.js');
 
 /**
  * @param {string} args separated by spaces
@@ -29,12 +29,15 @@ const { info } = require('../lib/index.js');
  */
 function bench(args, env) {
   const script = path.join(__dirname, '..', 'bench', 'index.js');
-  return spawnSync(process.execPath, [script, '--time', '1', ...args.split(' ')], { encoding: 'utf8', env: { ...process.env, ...env } });
+  return spawnSync(process.execPath, [script, '--time', '1', ...args.split(' ')], {
+    encoding: 'utf8',
+    env: { ...process.env, ...env },
+  });
 }
 
 /**
  * @param {string} args
- * @returns {import('../bench/run.js').Report}
+ * @returns {import('../../../bench/run.js').Report}
  */
 function benchJson(args) {
   const { status, stdout, stderr } = bench(`--json ${args}`);
@@ -47,7 +50,15 @@ describe('the benchmark', function () {
 
   describe('flags', () => {
     it('takes lists, repeats and units', () => {
-      const options = parseOptions(['--mode', 'GCM,ctr', '--mode=gcm', '--size', '64,16k,1MiB', '--peers', 'none']);
+      const options = parseOptions([
+        '--mode',
+        'GCM,ctr',
+        '--mode=gcm',
+        '--size',
+        '64,16k,1MiB',
+        '--peers',
+        'none',
+      ]);
       assert.deepEqual(options.modes, ['gcm', 'ctr']);
       assert.deepEqual(options.sizes, [64, 16384, 1048576]);
       assert.deepEqual(options.peers, []);
@@ -59,7 +70,9 @@ describe('the benchmark', function () {
 
     for (const flag of ['suite', 'only', 'mode', 'size', 'bits', 'direction', 'peers', 'time']) {
       it(`names the flag and the value in a bad --${flag}`, () => {
-        assert.throws(() => parseOptions([`--${flag}`, 'bogus']), { message: new RegExp(`^--${flag} .*'bogus'`) });
+        assert.throws(() => parseOptions([`--${flag}`, 'bogus']), {
+          message: new RegExp(`^--${flag} .*'bogus'`),
+        });
       });
     }
 
@@ -70,7 +83,10 @@ describe('the benchmark', function () {
     });
 
     it('exits with 2 for an unknown flag, and for filters that leave nothing', () => {
-      for (const [args, message] of [['--bogus', '--bogus'], ['--mode xts --bits 192', 'no such key size']]) {
+      for (const [args, message] of [
+        ['--bogus', '--bogus'],
+        ['--mode xts --bits 192', 'no such key size'],
+      ]) {
         const { status, stdout, stderr } = bench(args);
         assert.deepEqual({ status, stdout }, { status: 2, stdout: '' });
         assert.ok(stderr.includes(message), stderr);
@@ -85,37 +101,79 @@ describe('the benchmark', function () {
 
     it('runs only rows that have a target under --targets', () => {
       const { suites } = benchJson('--targets --size 64 --direction encrypt');
-      const rows = suites.flatMap(({ name, results }) => results.map(({ params }) => `${name} ${params.mode}`));
+      const rows = suites.flatMap(({ name, results }) =>
+        results.map(({ params }) => `${name} ${params.mode}`),
+      );
       assert.deepEqual(rows, [
-        'server gcm', 'server gcm', 'server cbc', 'server gcm', 'server gcm',
-        'ciphers gcm', 'ciphers ctr', 'ciphers cbc', 'keys gcm',
-        'batch cbc', 'batch gcm', 'batch cbc', 'batch gcm',
+        'server gcm',
+        'server gcm',
+        'server cbc',
+        'server gcm',
+        'server gcm',
+        'ciphers gcm',
+        'ciphers ctr',
+        'ciphers cbc',
+        'keys gcm',
+        'batch cbc',
+        'batch gcm',
+        'batch cbc',
+        'batch gcm',
       ]);
     });
 
     it('takes every suite that has a target under --targets, unless one is named', () => {
-      assert.deepEqual(parseOptions(['--targets']).suites, ['server', 'ciphers', 'keys', 'threads', 'stall', 'batch', 'files', 'load', 'kernels']);
+      assert.deepEqual(parseOptions(['--targets']).suites, [
+        'server',
+        'ciphers',
+        'keys',
+        'threads',
+        'stall',
+        'batch',
+        'files',
+        'load',
+        'kernels',
+      ]);
       assert.deepEqual(parseOptions(['--targets', '--keys']).suites, ['keys']);
     });
   });
 
   describe('output', () => {
     it('is JSON with the machine, timings, ratios and targets under --json', () => {
-      const { machine, suites: [suite], targets } = benchJson('--mode gcm --size 64 --direction decrypt');
+      const {
+        machine,
+        suites: [suite],
+        targets,
+      } = benchJson('--mode gcm --size 64 --direction decrypt');
       assert.equal(machine.node, process.versions.node);
       assert.equal(typeof machine.backend, 'string');
       assert.equal(suite.results.length, 1);
 
       const [{ params, timings, ratios }] = suite.results;
-      assert.deepEqual(params, { operation: 'message', mode: 'gcm', bits: 256, direction: 'decrypt', size: 64 });
-      assert.deepEqual(Object.keys(timings), ['aesni', 'node:crypto', 'WebCrypto', '@noble/ciphers']);
+      assert.deepEqual(params, {
+        operation: 'message',
+        mode: 'gcm',
+        bits: 256,
+        direction: 'decrypt',
+        size: 64,
+      });
+      assert.deepEqual(Object.keys(timings), [
+        'aesni',
+        'node:crypto',
+        'WebCrypto',
+        '@noble/ciphers',
+      ]);
       assert.deepEqual(Object.keys(timings.aesni), ['medianNs', 'bestNs', 'roundsNs', 'calls']);
       assert.equal(ratios['node:crypto'], speedup(timings.aesni, timings['node:crypto']));
-      assert.equal(targets.find(({ title }) => title === 'aes-256-gcm decrypt, 64 B')?.ratio, ratios['node:crypto']);
+      assert.equal(
+        targets.find(({ title }) => title === 'aes-256-gcm decrypt, 64 B')?.ratio,
+        ratios['node:crypto'],
+      );
     });
 
     it('is a table with a dash where a peer lacks the mode, and progress on stderr', () => {
-      const { status, stdout, stderr } = bench('--mode ecb --size 16 --direction decrypt --peers webcrypto');
+      const { status, stdout, stderr } = bench(
+        '--mode ecb --size 16 --direction decrypt --peers webcrypto',
+      );
       assert.equal(status, 0, stderr);
       assert.match(stdout, /^aes-256-ecb decrypt +16 B .* - +-$/m);
       assert.match(stdout, /live 16 B/);
@@ -125,9 +183,17 @@ describe('the benchmark', function () {
     it('judges a target by its worst row', () => {
       /** @param {number[]} ratios */
       const statusOf = (ratios) => {
-        const row = { group: '', label: '', bytes: 16, params: { operation: 'update', mode: 'ctr' }, timings: {} };
+        const row = {
+          group: '',
+          label: '',
+          bytes: 16,
+          params: { operation: 'update', mode: 'ctr' },
+          timings: {},
+        };
         const results = ratios.map((ratio) => ({ ...row, ratios: { 'node:crypto': ratio } }));
-        return judgeTargets([{ name: 'ciphers', results }]).find(({ title }) => title.startsWith('live'))?.status;
+        return judgeTargets([{ name: 'ciphers', results }]).find(({ title }) =>
+          title.startsWith('live'),
+        )?.status;
       };
       assert.deepEqual([[3, 9], [9, 2.99], []].map(statusOf), ['met', 'missed', 'not measured']);
     });
@@ -135,7 +201,11 @@ describe('the benchmark', function () {
 
   describe('suites', () => {
     for (const [suite, peer] of Object.entries({
-      keys: 'node:crypto', threads: 'one thread', stall: 'node:crypto', batch: 'one by one', http: 'node:crypto',
+      keys: 'node:crypto',
+      threads: 'one thread',
+      stall: 'node:crypto',
+      batch: 'one by one',
+      http: 'node:crypto',
     })) {
       it(`compares with ${peer} under --${suite}`, () => {
         const args = `--${suite} --size 1KiB`;
@@ -147,7 +217,14 @@ describe('the benchmark', function () {
     }
 
     it('judges the time to load against 10 ms under --load', () => {
-      const { suites: [{ results: [{ timings }] }], targets: [{ ratio }] } = benchJson('--load');
+      const {
+        suites: [
+          {
+            results: [{ timings }],
+          },
+        ],
+        targets: [{ ratio }],
+      } = benchJson('--load');
       assert.ok(timings.aesni.medianNs > 0);
       assert.equal(ratio, 10e6 / timings.aesni.medianNs);
     });
@@ -217,24 +294,39 @@ describe('the benchmark', function () {
     });
 
     it('has a row for every one of its targets', () => {
-      const { cells } = require('../bench/suites/kernels.js').plan(parseOptions(['--kernels', '--targets']));
-      const ratios = { 'nominal rate': 9, 'latency bound': 9, 'ring': 9, 'openssl speed': 9 };
-      const verdicts = judgeTargets([{ name: 'kernels', results: cells.map((cell) => ({ ...cell, ratios })) }]);
+      const { cells } = require('../../../bench/suites/kernels.js').plan(
+        parseOptions(['--kernels', '--targets']),
+      );
+      const ratios = { 'nominal rate': 9, 'latency bound': 9, ring: 9, 'openssl speed': 9 };
+      const verdicts = judgeTargets([
+        { name: 'kernels', results: cells.map((cell) => ({ ...cell, ratios })) },
+      ]);
       assert.deepEqual([...new Set(verdicts.map(({ status }) => status))], ['met']);
     });
 
     it('holds serial work against the latency bound, and parallel work against the nominal rate', function () {
       if (info().backend === 'node' || 'problem' in buildCpp('probe')) this.skip();
       const { results } = benchJson('--kernels --only limits --mode cbc').suites[0];
-      assert.deepEqual(results.map(({ ratios }) => Object.keys(ratios)), [['latency bound'], ['nominal rate']]);
+      assert.deepEqual(
+        results.map(({ ratios }) => Object.keys(ratios)),
+        [['latency bound'], ['nominal rate']],
+      );
       assert.ok(Number.isFinite(results[0].figures.cycleNs));
     });
 
     it('prints dashes and says why when no tool is installed', () => {
-      const { status, stdout, stderr } = bench('--kernels --mode gcm,cbc --bits 128 --size 1KiB', { PATH: __dirname, CXX: 'no-c++' });
+      const { status, stdout, stderr } = bench('--kernels --mode gcm,cbc --bits 128 --size 1KiB', {
+        PATH: __dirname,
+        CXX: 'no-c++',
+      });
       assert.equal(status, 0, stderr);
       assert.match(stdout, /^aes-128-gcm encrypt +1 KiB .* - +- +nominal rate +- +-$/m);
-      for (const message of [/^No cycles .*C\+\+ compiler/m, /^No ring: .*cargo/m, /^No ipsec-mb/m, /openssl is not installed/]) {
+      for (const message of [
+        /^No cycles .*C\+\+ compiler/m,
+        /^No ring: .*cargo/m,
+        /^No ipsec-mb/m,
+        /openssl is not installed/,
+      ]) {
         assert.match(stdout, message);
       }
       assert.doesNotMatch(stdout, /NaN|undefined/);
@@ -247,19 +339,32 @@ describe('the benchmark', function () {
     });
 
     it('keeps decrypting in place without a failed tag', async () => {
-      const { call, isCorrect } = await ROUTES.inPlace('aesni', { mode: 'gcm', bits: 128, direction: 'decrypt', size: 256 });
-      assert.deepEqual([0, 1, 2].map(() => isCorrect(call())), [true, false, true]);
+      const { call, isCorrect } = await ROUTES.inPlace('aesni', {
+        mode: 'gcm',
+        bits: 128,
+        direction: 'decrypt',
+        size: 256,
+      });
+      assert.deepEqual(
+        [0, 1, 2].map(() => isCorrect(call())),
+        [true, false, true],
+      );
     });
 
     it('reports a helper that ends early', async () => {
       const program = { command: process.execPath, args: ['--eval', ''] };
-      await assert.rejects(withResidents((start) => start('a quitter', program).add('job')), /a quitter ended early/);
+      await assert.rejects(
+        withResidents((start) => start('a quitter', program).add('job')),
+        /a quitter ended early/,
+      );
     });
   });
 
   describe('the chart', () => {
     it('has a panel for each mode and a line for each contender', () => {
-      const svg = renderChart(benchJson('--mode gcm,ctr --size 64,1KiB --direction encrypt --peers node'));
+      const svg = renderChart(
+        benchJson('--mode gcm,ctr --size 64,1KiB --direction encrypt --peers node'),
+      );
       assert.match(svg, /^<svg .*AES-256-GCM encrypt.*AES-256-CTR encrypt.*<\/svg>\n$/s);
       assert.equal(svg.match(/<polyline/g).length, 4);
       assert.doesNotMatch(svg, /NaN|undefined/);
@@ -288,7 +393,7 @@ describe('the benchmark', function () {
     for (const async of [false, true]) {
       it(`refuses a wrong ${async ? 'async' : 'sync'} contender before timing anything`, async () => {
         let calls = 0;
-        /** @type {(name: string, value: number) => import('../bench/measure.js').Contender} */
+        /** @type {(name: string, value: number) => import('../../../bench/measure.js').Contender} */
         const contender = (name, value) => ({
           name,
           async,
@@ -298,8 +403,10 @@ describe('the benchmark', function () {
           },
           isCorrect: (output) => output === 1,
         });
-        await assert.rejects(measure([contender('right', 1), contender('faulty', 2)], { timeMs: 1 }),
-          (error) => error instanceof WrongOutputError && error.message.includes('faulty'));
+        await assert.rejects(
+          measure([contender('right', 1), contender('faulty', 2)], { timeMs: 1 }),
+          (error) => error instanceof WrongOutputError && error.message.includes('faulty'),
+        );
         assert.equal(calls, 2);
       });
     }
@@ -314,7 +421,9 @@ describe('the benchmark', function () {
     });
 
     it('accepts every mode that the package offers', async () => {
-      for (const { group, label, createContenders } of plan(parseOptions(['--all', '--size', '5,16,40'])).cells) {
+      for (const { group, label, createContenders } of plan(
+        parseOptions(['--all', '--size', '5,16,40']),
+      ).cells) {
         for (const { name, call, isCorrect } of await createContenders()) {
           assert.ok(isCorrect(await call()), `${name}: ${group}, ${label}`);
         }
