@@ -31,5 +31,8 @@ module.exports = [
   },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
-  { files: ['test/register/**'], languageOptions: { globals: { spy: 'readonly' } } },
+  {
+    files: ['test/unit/entry-points/register/**'],
+    languageOptions: { globals: { spy: 'readonly' } },
+  },
 ];

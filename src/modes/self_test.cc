@@ -7,7 +7,7 @@
 namespace aesni {
 namespace {
 
-// test/self-test.test.js derives this from other implementations of the same cases.
+// test/unit/backends/self-test.test.js derives this from other implementations of the same cases.
 constexpr uint64_t kExpectedDigest = 0x4b4e1ae360184e92;
 
 // Three turns of the widest loop, and every tail.

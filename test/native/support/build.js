@@ -10,7 +10,7 @@ const { ROOT } = require('../../../scripts/sources');
 const { outputOf } = require('./tasks');
 
 const CACHE = path.join(ROOT, '.cache', 'native');
-const INCLUDE_FOLDERS = ['src', 'asm', 'asm/generated', 'test/native'];
+const INCLUDE_FOLDERS = ['src', 'asm', 'asm/generated', 'test/native', 'test/native/support'];
 const INCLUDE_FLAGS = INCLUDE_FOLDERS.map((folder) => `-I${folder}/`);
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), 'utf8');
@@ -106,7 +106,7 @@ function compile(
 
 const compileAll = (files, options) => Promise.all(files.map((file) => compile(file, options)));
 
-const PLATFORM = 'test/native/platform';
+const PLATFORM = 'test/native/support/platform';
 
 /** Sections that nothing uses are dropped, and with them any need for the rest of the addon. */
 async function linkForLinux(objects, { compiler = 'g++', lto = false } = {}) {

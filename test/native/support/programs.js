@@ -20,7 +20,7 @@ const sourcesIn = (folder) =>
 
 function modesProgram(options) {
   const product = sourceFiles(/^src\/(kernels\/.*|modes\/.*|parallel\/batch)\.cc$/);
-  return compileAll([...sourcesIn('test/native/modes'), ...ASSEMBLY, ...product], options);
+  return compileAll([...sourcesIn('test/native/support/modes'), ...ASSEMBLY, ...product], options);
 }
 
 /** What the harness needs to know beyond kernel_layout.h: see kernels/facts.h. */
@@ -43,10 +43,10 @@ function kernelFacts() {
 
 function kernelsProgram({ microsoft = false, changes = {} } = {}) {
   return compileAll(
-    [...sourcesIn('test/native/kernels'), ...ASSEMBLY, ...sourceFiles(/^src\/kernels\/.*\.cc$/)],
+    [...sourcesIn('test/native/harness'), ...ASSEMBLY, ...sourceFiles(/^src\/kernels\/.*\.cc$/)],
     {
       nasmFlags: microsoft ? ['-DABI_WIN64'] : [],
-      changes: { 'test/native/kernels/facts.inc': kernelFacts(), ...changes },
+      changes: { 'test/native/harness/facts.inc': kernelFacts(), ...changes },
     },
   );
 }

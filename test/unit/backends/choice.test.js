@@ -1,0 +1,99 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { once } = require('node:events');
+const fs = require('node:fs');
+const { Worker } = require('node:worker_threads');
+const aesni = require('aesni');
+const { sampleMessage } = require('../../support/messages');
+const { cipherOf } = require('../../support/modes');
+const { referenceEncrypt } = require('../../support/reference');
+const { TIERS, availableTiers, isTierAvailable, loadWithBackend } = require('../../support/tiers');
+
+/** The tiers that must load wherever the processor has their flags. */
+const REQUIRED_TIERS = ['aesni', 'avx', 'vaes256', 'vaes512'];
+
+const BASE_FLAGS = ['aes', 'pclmulqdq', 'sse4_1'];
+const VAES_FLAGS = [...BASE_FLAGS, 'avx2', 'vaes', 'vpclmulqdq'];
+const TIER_FLAGS = {
+  aesni: BASE_FLAGS,
+  avx: [...BASE_FLAGS, 'avx'],
+  vaes256: VAES_FLAGS,
+  vaes512: [...VAES_FLAGS, 'avx512f', 'avx512bw', 'avx512vl'],
+};
+
+describe('info()', () => {
+  it('gives the backend, the threads and the reason', () => {
+    const info = aesni.info();
+    assert.deepEqual(Object.keys(info).sort(), ['backend', 'reason', 'threads']);
+    assert.ok([...TIERS, 'node'].includes(info.backend), info.backend);
+    assert.ok(Number.isInteger(info.threads) && info.threads >= 1, `threads is ${info.threads}`);
+  });
+
+  it('is not affected by changes to an earlier result', () => {
+    const before = { ...aesni.info() };
+    Reflect.set(aesni.info(), 'backend', 'changed');
+    assert.deepEqual(aesni.info(), before);
+  });
+});
+
+describe('AESNI_BACKEND', () => {
+  it('defaults to the fastest tier', () => {
+    assert.equal(loadWithBackend(undefined).info?.backend, availableTiers().at(-1) ?? 'node');
+  });
+
+  it('stops the load, naming itself, when its value is unknown', () => {
+    const { error } = loadWithBackend('vaes1024');
+    assert.equal(error?.code, 'ERR_AESNI_INVALID_ARGUMENT');
+    assert.match(error.message, /AESNI_BACKEND/);
+  });
+
+  for (const tier of TIERS) {
+    it(`=${tier} gives that tier or stops the load`, () => {
+      const { info, error } = loadWithBackend(tier);
+      if (error) assert.equal(error.code, 'ERR_AESNI_BACKEND_UNAVAILABLE');
+      else assert.equal(info.backend, tier);
+    });
+
+    // The tests of a tier are skipped when it does not load, so faulty detection would otherwise go
+    // unnoticed.
+    it(`=${tier} loads according to the flags in /proc/cpuinfo`, function () {
+      if (process.platform !== 'linux' || process.arch !== 'x64') this.skip();
+      const flags = /^flags\s*:(.*)$/m.exec(fs.readFileSync('/proc/cpuinfo', 'utf8'))[1].split(' ');
+      const supported = TIER_FLAGS[tier].every((flag) => flags.includes(flag));
+      if (supported && !REQUIRED_TIERS.includes(tier)) this.skip();
+      assert.equal(isTierAvailable(tier), supported);
+    });
+  }
+});
+
+describe('worker threads', () => {
+  function encryptRepeatedly() {
+    const {
+      parentPort,
+      workerData: { entry, key, iv, plaintext },
+    } = require('node:worker_threads');
+    const tags = new Set();
+    for (let count = 0; count < 5000; count++) {
+      const cipher = require(entry).createCipheriv('aes-256-gcm', key, iv);
+      cipher.update(plaintext);
+      cipher.final();
+      tags.add(cipher.getAuthTag().toString('hex'));
+    }
+    parentPort.postMessage([...tags]);
+  }
+
+  it('load the package and encrypt at the same time', async () => {
+    await Promise.all(
+      [40, 50, 300].map(async (length) => {
+        const message = sampleMessage(cipherOf('gcm'), length);
+        const workerData = { ...message, entry: require.resolve('aesni') };
+        const [tags] = await once(
+          new Worker(`(${encryptRepeatedly})()`, { eval: true, workerData }),
+          'message',
+        );
+        assert.deepEqual(tags, [referenceEncrypt(message).tag.toString('hex')]);
+      }),
+    );
+  });
+});

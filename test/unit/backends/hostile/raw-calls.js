@@ -1,0 +1,187 @@
+'use strict';
+
+// Calls the addon itself with seeded garbage. Usage: node raw-calls.js <calls>
+
+const assert = require('node:assert/strict');
+const { setImmediate: turn } = require('node:timers/promises');
+const { loadAddon } = require('../../../../lib/backends/native/load');
+const { createRandom } = require('../../../support/random');
+
+const { bytes, integer, pick } = createRandom('raw calls');
+const { addon } = loadAddon();
+const words = new Int32Array(addon.mailbox, 0, 16);
+const results = new Float64Array(addon.mailbox, 48, 1);
+const keyHandle = new Int32Array(addon.mailbox, 848, 1);
+const fields = new Uint8Array(addon.mailbox, 64, 784);
+const [HANDLE, MODE, FLAGS, TAG, KEY, IV, AAD, INPUT, OUTPUT, DECLARED, POSITION] =
+  Array(11).keys();
+const [THREADS, JOB] = [14, 15];
+const OPERATIONS = Object.keys(addon).filter(
+  (name) => !['mailbox', 'selectTier', 'listen'].includes(name),
+);
+const COMMON = ['update', 'update', 'crypt', 'crypt', 'cryptOnce', 'cryptMany', 'addAad'];
+const LENGTHS = [0, 1, 8, 15, 16, 17, 24, 32, 48, 63, 64, 65, 128, 255, 256, 257, 1000];
+const GUARD = Buffer.alloc(64, 0xc3);
+
+const rarely = (odds = 12) => integer(1, odds) === 1;
+const orWild = (value) =>
+  rarely(25)
+    ? pick([-1, -2, 257, 2 ** 31 - 1, 2 ** 31, integer(0, 2 ** 32 - 1), integer(0, 300)])
+    : value;
+const detach = (buffer) => structuredClone(buffer, { transfer: [buffer] });
+const handles = [0];
+let guarded = [];
+
+function guardedView(length) {
+  const whole = Buffer.alloc(length + 2 * GUARD.length, GUARD);
+  guarded.push(whole);
+  return whole.subarray(GUARD.length, GUARD.length + length).fill(length);
+}
+
+function spoiled(View, spoil, options) {
+  const buffer = new ArrayBuffer(512, options);
+  const view = rarely(2) ? new View(buffer, 64) : new View(buffer, 64, 32);
+  spoil(buffer);
+  return view;
+}
+
+const ODDITIES = [
+  () =>
+    pick([
+      undefined,
+      null,
+      1,
+      NaN,
+      1n,
+      'text',
+      Symbol('odd'),
+      {},
+      [],
+      detach,
+      addon,
+      addon.mailbox,
+    ]),
+  () => new Proxy(new Uint8Array(64), {}),
+  () => Object.create(Uint8Array.prototype, { length: { value: 1e6 } }),
+  () =>
+    Object.defineProperties(guardedView(16), {
+      length: { value: 1e6 },
+      byteLength: { value: 1e6 },
+    }),
+  () => spoiled(pick([Uint8Array, Float64Array, DataView]), detach),
+  () =>
+    spoiled(
+      pick([Uint8Array, Float64Array, DataView]),
+      (buffer) => buffer.resize(pick([0, 70, 128, 8192])),
+      { maxByteLength: 8192 },
+    ),
+  () => new Uint8Array(new SharedArrayBuffer(300)),
+  () => new Uint8Array(addon.mailbox, 64),
+  () => new Uint8Array(pick(LENGTHS)),
+];
+const argument = () =>
+  rarely() ? pick(ODDITIES)() : guardedView(rarely(200) ? 9000 : pick(LENGTHS));
+
+function fillMailbox() {
+  fields.set(bytes(fields.length));
+  words[HANDLE] = orWild(pick(handles));
+  words[MODE] = orWild(integer(0, 19));
+  words[FLAGS] = orWild(
+    integer(0, 255) | (rarely(2) ? integer(0, 31) << 8 : 0) | (rarely(4) ? integer(0, 7) << 13 : 0),
+  );
+  keyHandle[0] = orWild(pick(handles));
+  words[TAG] = orWild(pick([0, 16, integer(0, 17)]));
+  words[KEY] = orWild(pick([16, 24, 32, 32, 32, 64]));
+  words[IV] = orWild(pick([0, 4, 8, 12, 12, 16, 16, 16]));
+  for (const field of [AAD, INPUT, OUTPUT]) words[field] = orWild(rarely(2) ? -1 : pick(LENGTHS));
+  words[DECLARED] = orWild(pick(LENGTHS));
+  words[POSITION] = orWild(0);
+  words[POSITION + 1] = orWild(0);
+  words[THREADS] = orWild(1);
+  words[JOB] = integer(0, 5);
+}
+
+function batchArguments() {
+  const count = integer(0, 10);
+  const table = guardedView(56 * count + 1024);
+  const elements = Array.from({ length: integer(0, 3 * count) }, argument);
+  const field = (length) =>
+    rarely(3) ? [integer(0, elements.length), -1] : [56 * count + integer(0, 1024), length];
+  const handle = pick(handles);
+  const records = Array.from({ length: count }, () =>
+    [
+      rarely(3) ? pick(handles) : handle,
+      integer(0, 63),
+      0,
+      0,
+      56 * count,
+      pick([0, 8, 12, 16, 16]),
+      ...field(pick(LENGTHS)),
+      ...field(pick(LENGTHS)),
+      ...field(pick(LENGTHS)),
+      0,
+      0,
+    ].map((word) => (rarely(4) ? orWild(word) : word)),
+  );
+  table.set(new Uint8Array(Int32Array.from(records.flat()).buffer));
+  if (rarely())
+    Object.defineProperty(elements, 0, { get: pick([callOnce, () => void detach(table.buffer)]) });
+  words[INPUT] = orWild(count);
+  if (rarely(50)) elements.length = 2 ** 32 - 1;
+  return [table, elements];
+}
+
+const successes = Object.fromEntries(OPERATIONS.map((name) => [name, 0]));
+let unfinished = 0;
+const isIdle = () => unfinished === 0;
+
+function callOnce() {
+  const name = pick(rarely(2) ? COMMON : OPERATIONS);
+  fillMailbox();
+  let values =
+    name === 'cryptMany' && !rarely() ? batchArguments() : [argument(), argument(), argument()];
+  if (name !== 'cryptMany' && rarely(6)) values = [values[0], values[0], values[2]];
+  const opens =
+    name === 'openCipher' || (words[FLAGS] & 128 && ['addAad', 'update'].includes(name));
+  results[0] = NaN;
+  Reflect.apply(addon[name], pick([addon, undefined, 1]), values);
+  assert.ok(Number.isInteger(results[0]) && results[0] >= -9, `${name} gave ${results[0]}`);
+  if (results[0] < 0) return;
+  successes[name]++;
+  if (name === 'startJob') unfinished++;
+  if (name === 'openKey' || opens)
+    handles[integer(0, Math.min(handles.length, 15))] = opens ? words[HANDLE] : results[0];
+}
+
+async function main(calls) {
+  addon.openKey({});
+  assert.equal(results[0], -1, 'a call ran before a tier was chosen');
+  for (const tier of [undefined, -1, 4, 'avx', {}])
+    assert.equal(typeof addon.selectTier(tier), 'string');
+  const tiers = [0, 1, 2, 3].filter((tier) => addon.selectTier(tier) === undefined);
+  for (const oddity of [undefined, 1, {}]) addon.listen(oddity);
+  const listen = () => addon.listen(() => unfinished--);
+  const hook = require('node:async_hooks')
+    .createHook({ init: () => hook.disable() && listen() })
+    .enable();
+  listen();
+
+  for (let done = 0; done < calls; done += 200) {
+    addon.selectTier(pick(tiers));
+    listen();
+    for (let call = 0; call < 200; call++) callOnce();
+    do await turn();
+    while (!isIdle());
+    for (const whole of guarded.filter(({ length }) => length > 0)) {
+      assert.ok(
+        GUARD.equals(whole.subarray(0, GUARD.length)) &&
+          GUARD.equals(whole.subarray(-GUARD.length)),
+        'a write went out of bounds',
+      );
+    }
+    guarded = [];
+  }
+  console.log(JSON.stringify(successes));
+}
+
+main(Number(process.argv[2]));
