@@ -1,10 +1,10 @@
 'use strict';
 
-const { WrongOutputError } = require('./measure.js');
-const { helpText, parseOptions } = require('./options.js');
-const { formatReport } = require('./report.js');
-const { run } = require('./run.js');
-const { UsageError } = require('./usage-error.js');
+const { WrongOutputError } = require('./harness/measure.js');
+const { helpText, parseOptions } = require('./harness/options.js');
+const { formatReport } = require('./harness/report.js');
+const { run } = require('./harness/run.js');
+const { UsageError } = require('./harness/usage-error.js');
 
 /** @param {string[]} args */
 async function main(args) {

@@ -5,9 +5,9 @@ const {
   manyContender,
   oneByOneContender,
   oneKeyContenders,
-} = require('../keys/contenders.js');
-const { grid } = require('../keys/grid.js');
-const { KiB } = require('../units.js');
+} = require('./keys/contenders.js');
+const { grid } = require('../harness/grid.js');
+const { KiB } = require('../harness/units.js');
 
 const MESSAGES = 16;
 const MANY = 'one batch';
@@ -20,10 +20,10 @@ const DEFAULTS = {
 };
 
 /**
- * @typedef {import('../keys/grid.js').Point} Point
+ * @typedef {import('../harness/grid.js').Point} Point
  * @type {{
  *   keys: string, title: string,
- *   create: (point: Point) => Promise<import('../measure.js').Contender[]>,
+ *   create: (point: Point) => Promise<import('../harness/measure.js').Contender[]>,
  * }[]}
  */
 const SHAPES = [

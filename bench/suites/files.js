@@ -5,8 +5,8 @@ const crypto = require('node:crypto');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { checkOutput, shuffled, speedups, summarizeSingles } = require('../measure.js');
-const { MiB, formatSize } = require('../units.js');
+const { alternate, checkOutput, speedups } = require('../harness/measure.js');
+const { MiB, formatSize } = require('../harness/units.js');
 
 const ROUNDS = 9;
 const COMMAND = [process.execPath, path.join(__dirname, '..', '..', 'bin', 'aesni.js')];
@@ -69,24 +69,21 @@ async function measureIn({ mode, direction, size }, columns, cwd) {
   }
   const prepare = () => fs.rmSync(output, { force: true });
   const contenders = Object.entries(commandsFor(mode, direction)).flatMap(([name, command]) =>
-    command && columns.includes(name)
-      ? [{ name, call: () => execute(command), times: /** @type {number[]} */ ([]) }]
-      : [],
+    command && columns.includes(name) ? [{ name, call: () => execute(command) }] : [],
   );
   for (const { name, call } of contenders)
     await checkOutput({ name, call, prepare, isCorrect: () => isCorrect(name) });
 
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { call, times } of shuffled(contenders)) {
+  const runners = contenders.map(({ name, call }) => ({
+    name,
+    runRound() {
       prepare();
       const started = performance.now();
       call();
-      times.push(performance.now() - started);
-    }
-  }
-  const timings = Object.fromEntries(
-    contenders.map(({ name, times }) => [name, summarizeSingles(times)]),
-  );
+      return performance.now() - started;
+    },
+  }));
+  const timings = await alternate(runners, ROUNDS);
   return { timings, ratios: speedups(timings) };
 }
 

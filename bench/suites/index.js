@@ -10,10 +10,10 @@
  * @property {number} bytes processed by one call
  * @property {string} [step] names the row in the progress line; neighbours that share it are one
  *   step
- * @typedef {() => Promise<import('../measure.js').Contender[]>} CreateContenders the first is
- *   compared with the rest
- * @typedef {(options: { timeMs: number }) => Promise<import('../run.js').Measured>} Measure for
- *   what is not a plain call
+ * @typedef {() => Promise<import('../harness/measure.js').Contender[]>} CreateContenders the first
+ *   is compared with the rest
+ * @typedef {(options: { timeMs: number }) => Promise<import('../harness/run.js').Measured>} Measure
+ *   for what is not a plain call
  * @typedef {Row & ({ createContenders: CreateContenders } | { measure: Measure })} Cell
  * @typedef {object} Plan
  * @property {Cell[]} cells
@@ -21,9 +21,9 @@
  * @property {string[]} notes how to read the table
  * @property {string[]} omissions what was left out, and why
  * @typedef {object} Suite
- * @property {(options: import('../options.js').Options) => Plan | Promise<Plan>} plan
- * @property {(report: import('../run.js').SuiteReport) => string} [format] replaces the table of
- *   medians and ratios
+ * @property {(options: import('../harness/options.js').Options) => Plan | Promise<Plan>} plan
+ * @property {(report: import('../harness/run.js').SuiteReport) => string} [format] replaces the
+ *   table of medians and ratios
  */
 
 /**
@@ -34,18 +34,18 @@ const SUITES = [
   {
     name: 'server',
     summary: 'what a server sees: unchanged createCipheriv code, with aesni and without',
-    load: () => require('./server.js'),
+    load: () => require('./server/index.js'),
   },
   {
     name: 'ciphers',
     summary: 'createCipheriv and createDecipheriv: create + update + final, with the tag',
-    load: () => require('./ciphers.js'),
+    load: () => require('./ciphers/index.js'),
   },
   {
     name: 'keys',
     summary:
       "a prepared key with `output`, against node:crypto's create + update + final, with the tag",
-    load: () => require('./keys.js'),
+    load: () => require('./keys/index.js'),
   },
   {
     name: 'threads',
@@ -66,7 +66,7 @@ const SUITES = [
   {
     name: 'http',
     summary: 'a node:http server on 127.0.0.1 that encrypts each response with createCipheriv',
-    load: () => require('./http.js'),
+    load: () => require('./http/index.js'),
   },
   {
     name: 'files',
@@ -75,14 +75,14 @@ const SUITES = [
   },
   {
     name: 'load',
-    summary: 'the time to load the package, beyond node:crypto and node:stream',
-    load: () => require('./load.js'),
+    summary: 'the time to load aesni and aesni/register, beyond node:crypto and node:stream',
+    load: () => require('./load/index.js'),
   },
   {
     name: 'kernels',
     summary:
       "the kernels' best rounds, beside the hardware's limits, native peers and published figures",
-    load: () => require('./kernels.js'),
+    load: () => require('./kernels/index.js'),
   },
 ];
 

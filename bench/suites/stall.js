@@ -3,14 +3,14 @@
 const crypto = require('node:crypto');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { createKey } = require('../../lib/index.js');
-const { encryptCall } = require('../ciphers/calls.js');
-const { offers } = require('../ciphers/cipher-spec.js');
-const { hasBytes } = require('../ciphers/contenders.js');
-const { collectAllGarbage } = require('../garbage.js');
-const { grid } = require('../keys/grid.js');
-const { checkOutput, shuffled, speedups, summarizeSingles } = require('../measure.js');
-const { formatLabelled } = require('../table.js');
-const { MiB, formatRatio, formatTime } = require('../units.js');
+const { encryptCall } = require('../peers/calls.js');
+const { offers } = require('../harness/cipher-spec.js');
+const { hasBytes } = require('./ciphers/contenders.js');
+const { collectAllGarbage } = require('../harness/garbage.js');
+const { grid } = require('../harness/grid.js');
+const { alternate, checkOutput, speedups } = require('../harness/measure.js');
+const { formatLabelled } = require('../harness/table.js');
+const { MiB, formatRatio, formatTime, formatTiming } = require('../harness/units.js');
 
 const ROUNDS = 5;
 const TICK_MS = 1;
@@ -41,29 +41,20 @@ async function longestStall(call) {
   return longest;
 }
 
-/** @param {import('../keys/grid.js').Point} point */
+/** @param {import('../harness/grid.js').Point} point */
 async function measureStalls({ spec, size }) {
   const plaintext = crypto.randomBytes(size);
   const key = createKey(spec.name, spec.key);
   const calls = [() => key.encryptAsync(spec.iv, plaintext), encryptCall(crypto, spec, plaintext)];
   const isCorrect = hasBytes(Buffer.concat(encryptCall(crypto, spec, plaintext)()));
-  const contenders = COLUMNS.map((name, i) => ({
-    name,
-    call: calls[i],
-    isCorrect,
-    stalls: /** @type {number[]} */ ([]),
-  }));
+  const contenders = COLUMNS.map((name, i) => ({ name, call: calls[i], isCorrect }));
   for (const contender of contenders) await checkOutput(contender);
 
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { call, stalls } of shuffled(contenders)) {
-      await collectAllGarbage();
-      stalls.push(await longestStall(call));
-    }
-  }
-  const timings = Object.fromEntries(
-    contenders.map(({ name, stalls }) => [name, summarizeSingles(stalls)]),
-  );
+  const runners = contenders.map(({ name, call }) => ({
+    name,
+    runRound: () => collectAllGarbage().then(() => longestStall(call)),
+  }));
+  const timings = await alternate(runners, ROUNDS);
   return { timings, ratios: speedups(timings) };
 }
 
@@ -84,15 +75,16 @@ const plan = (options) => ({
   omissions: [],
 });
 
-/** @param {import('../run.js').SuiteReport} suite */
+/** @param {import('../harness/run.js').SuiteReport} suite */
 function format({ columns, results }) {
   const titles = ['size', ...columns.flatMap((name) => [name, 'worst']), 'ratio'];
   const rows = results.map(({ group, label, timings, ratios }) => [
     group,
     label,
-    ...columns
-      .flatMap((name) => [timings[name].medianNs, Math.max(...timings[name].roundsNs)])
-      .map(formatTime),
+    ...columns.flatMap((name) => [
+      formatTiming(timings[name]),
+      formatTime(Math.max(...timings[name].roundsNs)),
+    ]),
     formatRatio(ratios[columns[1]]),
   ]);
   return `${formatLabelled(['', ...titles], rows)}\n`;

@@ -1,8 +1,8 @@
 'use strict';
 
-const { createMessage, keyContender } = require('../keys/contenders.js');
-const { grid } = require('../keys/grid.js');
-const { KiB, MiB } = require('../units.js');
+const { createMessage, keyContender } = require('./keys/contenders.js');
+const { grid } = require('../harness/grid.js');
+const { KiB, MiB } = require('../harness/units.js');
 
 const TWO = 'two threads';
 const ONE = 'one thread';

@@ -1,0 +1,82 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { buildCpp } = require('../../../bench/peers/build.js');
+const { withResidents } = require('../../../bench/suites/kernels/resident.js');
+const { ROUTES } = require('../../../bench/suites/kernels/routes.js');
+const { parseOptions } = require('../../../bench/harness/options.js');
+const { judgeTargets } = require('../../../bench/harness/targets.js');
+const { info } = require('../../../lib/index.js');
+const { bench, benchJson } = require('./command.js');
+
+describe("the benchmark's --kernels", () => {
+  it('refuses --only on its own', () => {
+    assert.throws(() => parseOptions(['--only', 'limits']), /--only .*--kernels/);
+  });
+
+  it('has a row for every one of its targets', () => {
+    const { cells } = require('../../../bench/suites/kernels/index.js').plan(
+      parseOptions(['--kernels', '--targets']),
+    );
+    const ratios = { 'nominal rate': 9, 'latency bound': 9, ring: 9, 'openssl speed': 9 };
+    const verdicts = judgeTargets([
+      { name: 'kernels', results: cells.map((cell) => ({ ...cell, ratios })) },
+    ]);
+    assert.deepEqual([...new Set(verdicts.map(({ status }) => status))], ['met']);
+  });
+
+  it('holds serial work against the latency bound, and parallel work against the nominal rate', function () {
+    if (info().backend === 'node' || 'problem' in buildCpp('probe')) this.skip();
+    const { results } = benchJson('--kernels --only limits --mode cbc').suites[0];
+    assert.deepEqual(
+      results.map(({ ratios }) => Object.keys(ratios)),
+      [['latency bound'], ['nominal rate']],
+    );
+    assert.ok(Number.isFinite(results[0].figures.cycleNs));
+  });
+
+  it('prints dashes and says why when no tool is installed', () => {
+    const { status, stdout, stderr } = bench('--kernels --mode gcm,cbc --bits 128 --size 1KiB', {
+      PATH: __dirname,
+      CXX: 'no-c++',
+    });
+    assert.equal(status, 0, stderr);
+    assert.match(stdout, /^aes-128-gcm encrypt +1 KiB .* - +- +nominal rate +- +-$/m);
+    for (const message of [
+      /^No cycles .*C\+\+ compiler/m,
+      /^No ring: .*cargo/m,
+      /^No ipsec-mb/m,
+      /openssl is not installed/,
+    ]) {
+      assert.match(stdout, message);
+    }
+    assert.doesNotMatch(stdout, /NaN|undefined/);
+  });
+
+  it('shows the published figures beside its own', () => {
+    const { stdout } = bench('--kernels --only intel,thesis --mode cbc --bits 128 --size 32KiB');
+    assert.match(stdout, /^decrypt, 32 KiB, 1 thread +\S+ +1\.30$/m);
+    assert.match(stdout, /^aes-128-cbc × 3 +\S+ +1\.262 +\S+ +2\.019$/m);
+  });
+
+  it('keeps decrypting in place without a failed tag', async () => {
+    const { call, isCorrect } = await ROUTES.inPlace('aesni', {
+      mode: 'gcm',
+      bits: 128,
+      direction: 'decrypt',
+      size: 256,
+    });
+    assert.deepEqual(
+      [0, 1, 2].map(() => isCorrect(call())),
+      [true, false, true],
+    );
+  });
+
+  it('reports a helper that ends early', async () => {
+    const program = { command: process.execPath, args: ['--eval', ''] };
+    await assert.rejects(
+      withResidents((start) => start('a quitter', program).add('job')),
+      /a quitter ended early/,
+    );
+  });
+});
