@@ -2,8 +2,8 @@
 
 // A child process that stays for a whole race and runs a short round on request. It answers each
 // line with a line:
-//   add ARGUMENTS...   prepares the next job, numbered from 0; the reply is what its output is checked by
-//   time JOB CALLS     one call to warm the caches, then CALLS timed ones; the reply is their nanoseconds
+//   add ARGUMENTS...   prepares the next job, numbered from 0; replies with what checks its output
+//   time JOB CALLS     one call warms the caches; replies with the nanoseconds of CALLS more
 // The child exits when its input ends.
 
 const { spawn } = require('node:child_process');
