@@ -1,6 +1,8 @@
 'use strict';
 // `npm run compile` builds build/Release/aesni.node, which the package then prefers to its
 // prebuild.
+const fs = require('node:fs');
+const path = require('node:path');
 const { ROOT } = require('./sources.js');
 const { fail, requireNasm, run } = require('./tools.js');
 
@@ -15,3 +17,7 @@ const gyp = require.resolve('node-gyp/bin/node-gyp.js');
 run(process.execPath, [gyp, 'configure', 'build', '--jobs', 'max', '--loglevel', 'warn'], {
   cwd: ROOT,
 });
+// The tests refuse a binary older than any source, and make leaves it alone if the newer file does
+// not affect it.
+const now = new Date();
+fs.utimesSync(path.join(ROOT, 'build/Release/aesni.node'), now, now);

@@ -28,9 +28,16 @@ function digest(names) {
   return hash.digest('hex');
 }
 
+/** Every file that a build of the addon reads from this repository. */
+const addonSources = () => [...sourceFiles(/\.(cc|h|asm|inc|map)$/), 'binding.gyp'];
+
+/** What prebuilds/manifest.json records as `sources`. The two scripts hold flags and versions. */
+const prebuildSourcesDigest = () =>
+  digest([...addonSources(), 'scripts/prebuilds/linux.js', 'scripts/prebuilds/windows.js']);
+
 if (require.main === module) {
   const names = sourceFiles(process.argv[2] === '--includes' ? /\.inc$/ : /\.(cc|asm)$/);
   console.log(names.join('\n'));
 }
 
-module.exports = { ROOT, digest, sourceFiles };
+module.exports = { ROOT, addonSources, digest, prebuildSourcesDigest, sourceFiles };

@@ -26,7 +26,7 @@ jobs:
           cache: npm
       - run: npm ci
       - run: npm run lint
-      - run: npm run test:platforms -- tarball npm-tarball npm-ignore-scripts bench workers fallback
+      - run: npm run test:system -- platforms tarball npm-tarball npm-ignore-scripts bench workers fallback
       - if: runner.os != 'macOS'
         run: npm test -- --forbid-only --reporter dot
 

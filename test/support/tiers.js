@@ -41,4 +41,4 @@ function runMochaOnTier(tier, mochaArgs, { env, stdio } = {}) {
   });
 }
 
-module.exports = { TIERS, availableTiers, isTierAvailable, loadWithBackend, runMochaOnTier };
+module.exports = { MOCHA, TIERS, availableTiers, isTierAvailable, loadWithBackend, runMochaOnTier };

@@ -1,6 +1,6 @@
 'use strict';
 
-// Kinds of fault that other AES code has shipped. sanitizers/planted-faults.spec.js shows that
+// Kinds of fault that other AES code has shipped. native/planted-faults/modes.spec.js shows that
 // these tests see them.
 
 const assert = require('node:assert/strict');

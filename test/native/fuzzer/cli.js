@@ -1,5 +1,5 @@
 'use strict';
-// Usage: npm run fuzz -- [--seconds 600] [--seed 0] [input to replay...]
+// Usage: npm run test:native -- fuzzer [--seconds 600] [--seed 0] [input to replay...]
 
 const { spawnSync } = require('node:child_process');
 const path = require('node:path');

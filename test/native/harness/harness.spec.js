@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { compile } = require('../support/build');
 const { plant, plantInKernel, wrongByteInZmmKernel } = require('../support/faults');
-const { ASSEMBLY, TIER, kernelsProgram } = require('../support/programs');
+const { ASSEMBLY, TIER, harnessProgram } = require('../support/programs');
 const { assertPassed, assertReported, inEmulator, onProcessor } = require('../support/run');
 const { inspectReturns } = require('../support/vzeroupper');
 
@@ -14,7 +14,7 @@ const CONVENTIONS = [
 
 /** On the processor if it has the tier, else in the emulator. */
 async function runHarness(tier, { microsoft = false, changes } = {}) {
-  const objects = await kernelsProgram({ microsoft, changes });
+  const objects = await harnessProgram({ microsoft, changes });
   const args = [TIER[tier], tier === 'aesni' ? TIER.avx : TIER.aesni, Number(microsoft)];
   const outcome = await onProcessor(objects, [...args, 0]);
   return outcome.verdict === 'UNAVAILABLE' ? inEmulator(objects, [...args, 1]) : outcome;

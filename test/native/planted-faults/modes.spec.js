@@ -1,6 +1,6 @@
 'use strict';
 
-// Plants each fault of kernels/faults.spec.js in a copy of the addon, and expects that spec to
+// Plants each fault of tiers/faults.spec.js in a copy of the addon, and expects that spec to
 // fail.
 
 const assert = require('node:assert/strict');
@@ -60,7 +60,7 @@ async function failingTests(changes, suite = '') {
   return failures.map(({ fullTitle }) => fullTitle);
 }
 
-describe('kernels/faults.spec.js', () => {
+describe('tiers/faults.spec.js', () => {
   // All start together, to keep every core busy.
   const runs = new Map();
   before(async () => {

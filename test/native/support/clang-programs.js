@@ -1,5 +1,5 @@
 'use strict';
-// What the checks run. Each function takes the `changes` of native/support/build.js.
+// What the checks run. Each function takes the `changes` of build.js.
 
 const fs = require('node:fs');
 const path = require('node:path');
@@ -25,7 +25,7 @@ const CORE = [
   'src/system/threads.cc',
 ];
 const PLAIN = ['-O0'];
-const HARNESS = sourcesIn('test/native/sanitizers/support');
+const SUPPORT = sourcesIn('test/native/sanitizers/support');
 
 const DEBUG = ['-gline-tables-only', '-fno-omit-frame-pointer'];
 const ADDRESS = [...DEBUG, '-fsanitize=address,undefined', '-fno-sanitize-recover=all'];
@@ -48,7 +48,7 @@ const scenarios = (coreFlags, flags) => (changes) =>
   link(
     [
       compile(CORE, coreFlags, changes),
-      compile([...HARNESS, ...sourcesIn('test/native/sanitizers')], flags, changes),
+      compile([...SUPPORT, ...sourcesIn('test/native/sanitizers')], flags, changes),
     ],
     [...flags, CHECK_KERNELS],
   );
@@ -61,7 +61,7 @@ const fuzzer = (changes) =>
   link(
     [
       compile([...CORE, ...sourcesIn('test/native/fuzzer')], COVERED, changes),
-      compile(HARNESS, ADDRESS, changes),
+      compile(SUPPORT, ADDRESS, changes),
     ],
     [...ADDRESS, '-fsanitize=fuzzer', CHECK_KERNELS],
   );

@@ -1,5 +1,5 @@
 'use strict';
-// The objects of the two programs: modes/ and kernels/.
+// The objects of the two programs: modes/ and ../harness/.
 const fs = require('node:fs');
 const path = require('node:path');
 const { DESCRIPTIONS, KEY_BITS, TIERS, variantFor } = require('../../../asm/generator/catalog');
@@ -23,7 +23,7 @@ function modesProgram(options) {
   return compileAll([...sourcesIn('test/native/support/modes'), ...ASSEMBLY, ...product], options);
 }
 
-/** What the harness needs to know beyond kernel_layout.h: see kernels/facts.h. */
+/** What the harness needs to know beyond kernel_layout.h: see harness/facts.h. */
 function kernelFacts() {
   return DESCRIPTIONS.map((description) => {
     const results = description.results.reduce(
@@ -41,7 +41,7 @@ function kernelFacts() {
   }).join('');
 }
 
-function kernelsProgram({ microsoft = false, changes = {} } = {}) {
+function harnessProgram({ microsoft = false, changes = {} } = {}) {
   return compileAll(
     [...sourcesIn('test/native/harness'), ...ASSEMBLY, ...sourceFiles(/^src\/kernels\/.*\.cc$/)],
     {
@@ -51,4 +51,4 @@ function kernelsProgram({ microsoft = false, changes = {} } = {}) {
   );
 }
 
-module.exports = { ASSEMBLY, TIER, kernelsProgram, modesProgram };
+module.exports = { ASSEMBLY, TIER, harnessProgram, modesProgram };

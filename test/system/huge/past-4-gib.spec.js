@@ -1,6 +1,6 @@
 'use strict';
 
-// `npm run test:huge`. It needs Node 22 or later, and 5 GB of memory.
+// `npm run test:system -- huge`. It needs Node 22 or later, and 5 GB of memory.
 
 const assert = require('node:assert/strict');
 const { constants } = require('node:buffer');

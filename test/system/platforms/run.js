@@ -1,6 +1,6 @@
 'use strict';
-// `npm run test:platforms -- [--quick] [target...]` installs the package outside the checkout and
-// tests it on each target.
+// `npm run test:system -- platforms [--quick] [target...]` installs the package outside the
+// checkout and tests it on each target.
 const { parseArgs } = require('node:util');
 const { INSTALLS } = require('./installs');
 const { RUNTIMES } = require('./runtimes');

@@ -1,9 +1,10 @@
 'use strict';
-// `npm run soak -- [--short] [--seconds N] [part...]` runs the addon for long, each part in a
-// process of its own.
+// `npm run test:system -- soak [--short] [--seconds N] [part...]` runs the addon for long, each
+// part in a process of its own.
 const { spawnSync } = require('node:child_process');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
+const { refuseStaleBinary } = require('../../support/fresh-binary');
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -35,15 +36,16 @@ const PARTS = {
 const parts = positionals.length > 0 ? positionals : Object.keys(PARTS);
 if (!parts.every((part) => PARTS[part]?.size > 0)) {
   console.error(
-    `Usage: npm run soak -- [--short] [--seconds N] [${Object.keys(PARTS).join(' | ')}]...`,
+    `Usage: npm run test:system -- soak [--short] [--seconds N] [${Object.keys(PARTS).join(' | ')}]...`,
   );
   process.exit(2);
 }
 
+refuseStaleBinary();
 for (const part of parts) {
   const started = Date.now();
   const { script, size, flags = [] } = PARTS[part];
-  const file = path.join(__dirname, 'soak', script);
+  const file = path.join(__dirname, script);
   const env = { AESNI_BACKEND: 'native', ...process.env };
   const { status, signal } = spawnSync(process.execPath, [...flags, file, `${size}`], {
     stdio: 'inherit',

@@ -7,7 +7,7 @@ const { gunzipSync } = require('node:zlib');
 const { describeIfProvided } = require('../../support/modes');
 
 const FOLDER = process.env.TEST_VECTORS;
-assert.ok(FOLDER, 'run these specs with: npm run test:vectors -- [folder]');
+assert.ok(FOLDER, 'run these specs with: npm run test:system -- vectors [folder]');
 
 const FILES = fs
   .readdirSync(FOLDER, { recursive: true })

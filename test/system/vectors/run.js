@@ -1,10 +1,11 @@
 'use strict';
 
-// Usage: npm run test:vectors -- [folder]
+// Usage: npm run test:system -- vectors [folder]
 
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT } = require('../../support/child');
+const { refuseStaleBinary } = require('../../support/fresh-binary');
 const { availableTiers, runMochaOnTier } = require('../../support/tiers');
 
 function main([argument]) {
@@ -30,6 +31,7 @@ function main([argument]) {
   return failed.length > 0 ? `vectors failed on ${failed.join(', ')}` : null;
 }
 
+refuseStaleBinary();
 const problem = main(process.argv.slice(2));
 if (problem) {
   console.error(problem);

@@ -8,10 +8,7 @@ const aesni = require('aesni');
 const { sampleMessage } = require('../../support/messages');
 const { cipherOf } = require('../../support/modes');
 const { referenceEncrypt } = require('../../support/reference');
-const { TIERS, availableTiers, isTierAvailable, loadWithBackend } = require('../../support/tiers');
-
-/** The tiers that must load wherever the processor has their flags. */
-const REQUIRED_TIERS = ['aesni', 'avx', 'vaes256', 'vaes512'];
+const { TIERS, availableTiers, loadWithBackend } = require('../../support/tiers');
 
 const BASE_FLAGS = ['aes', 'pclmulqdq', 'sse4_1'];
 const VAES_FLAGS = [...BASE_FLAGS, 'avx2', 'vaes', 'vpclmulqdq'];
@@ -49,20 +46,14 @@ describe('AESNI_BACKEND', () => {
   });
 
   for (const tier of TIERS) {
-    it(`=${tier} gives that tier or stops the load`, () => {
-      const { info, error } = loadWithBackend(tier);
-      if (error) assert.equal(error.code, 'ERR_AESNI_BACKEND_UNAVAILABLE');
-      else assert.equal(info.backend, tier);
-    });
-
     // The tests of a tier are skipped when it does not load, so faulty detection would otherwise go
     // unnoticed.
     it(`=${tier} loads according to the flags in /proc/cpuinfo`, function () {
       if (process.platform !== 'linux' || process.arch !== 'x64') this.skip();
       const flags = /^flags\s*:(.*)$/m.exec(fs.readFileSync('/proc/cpuinfo', 'utf8'))[1].split(' ');
       const supported = TIER_FLAGS[tier].every((flag) => flags.includes(flag));
-      if (supported && !REQUIRED_TIERS.includes(tier)) this.skip();
-      assert.equal(isTierAvailable(tier), supported);
+      const { info, error } = loadWithBackend(tier);
+      assert.equal(info?.backend ?? error.code, supported ? tier : 'ERR_AESNI_BACKEND_UNAVAILABLE');
     });
   }
 });

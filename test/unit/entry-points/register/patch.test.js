@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { binaryInUse } = require('../../../support/binary');
 const { ROOT } = require('../../../support/child');
 const { SPY, runForJson, runWithSpy, skipWithoutAddon } = require('./run');
 
@@ -149,7 +150,7 @@ describe('aesni/register', () => {
     let copy;
     before(() => {
       copy = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-copy-'));
-      for (const name of ['lib', 'prebuilds', 'package.json']) {
+      for (const name of ['lib', binaryInUse(), 'package.json']) {
         fs.cpSync(path.join(ROOT, name), path.join(copy, name), { recursive: true });
       }
     });

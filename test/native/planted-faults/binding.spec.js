@@ -1,13 +1,12 @@
 'use strict';
-// Shows that test/unit/backends/wiping and test/unit/backends/hostile can fail. A copy of the
-// package is compiled once, with every fault below planted behind an environment variable. Each
-// test must pass with no fault switched on, and fail with its own.
+// Shows that the tests of wiping and of hostile calls can fail. A copy of the package is compiled
+// once, with every fault below planted behind an environment variable. Each test must pass with no
+// fault switched on, and fail with its own.
 const assert = require('node:assert/strict');
-const { spawnSync } = require('node:child_process');
-const fs = require('node:fs');
-const os = require('node:os');
-const path = require('node:path');
-const { ROOT } = require('../../../scripts/sources.js');
+const { read } = require('../support/build');
+const { useSourceCopy } = require('../support/source-copy');
+
+const TESTS = ['test/unit/backends/wiping', 'test/unit/backends/hostile'];
 
 const WIPING = { test: 'nothing of a key for gcm$', symptom: /secrets are left/ };
 const RAW = { test: 'directly with garbage', symptom: /out of bounds|SIGSEGV|SIGABRT|SIGBUS/ };
@@ -98,88 +97,45 @@ const FAULTS = [
   },
 ];
 
-/** @param {string} copy */
-function plant(copy) {
-  for (const name of [
-    'package.json',
-    'binding.gyp',
-    '.mocharc.json',
-    'asm',
-    'lib',
-    'scripts',
-    'src',
-    'test',
-  ]) {
-    fs.cpSync(path.join(ROOT, name), path.join(copy, name), {
-      recursive: true,
-      filter: (file) => path.basename(file) !== 'build',
-    });
-  }
-  fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(copy, 'node_modules'));
+function plantAll() {
+  const changes = {};
   FAULTS.forEach(({ name, file, from, to }, index) => {
-    const text = fs.readFileSync(path.join(copy, file), 'utf8');
+    const text = changes[file] ?? read(file);
     assert.equal(text.split(from).length, 2, `${name}: ${file} must hold '${from}' once`);
     const isJavaScript = file.endsWith('.js');
     const isOn = isJavaScript ? `fault${index}` : `std::getenv("FAULT_${index}")`;
     const heading = isJavaScript
       ? `'use strict';const ${isOn} = process.env.FAULT_${index};`
       : '#include <cstdlib>\n';
-    fs.writeFileSync(
-      path.join(copy, file),
-      heading + text.replace(from, to.replace('FAULT', isOn)),
+    changes[file] = heading + text.replace(from, to.replace('FAULT', isOn));
+  });
+  return changes;
+}
+
+describe('the tests of the binding', () => {
+  const mocha = useSourceCopy(plantAll);
+  const runTests = (pattern, env) => mocha(['--grep', pattern, ...TESTS], env);
+
+  // All start together, to keep every core busy.
+  const runs = new Map();
+  before(async () => {
+    runs.set('sound', runTests(FAULTS.map(({ test }) => test).join('|')));
+    FAULTS.forEach(({ name, test }, index) =>
+      runs.set(name, runTests(test, { [`FAULT_${index}`]: '1' })),
     );
+    await Promise.all(runs.values());
   });
-}
 
-/**
- * @param {string} cwd
- * @param {string[]} args
- * @param {NodeJS.ProcessEnv} [env]
- */
-function node(cwd, args, env) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, args, {
-    cwd,
-    env: { ...process.env, ...env },
-    encoding: 'utf8',
+  it('pass with no fault switched on', async () => {
+    const { failed, output } = await runs.get('sound');
+    assert.ok(!failed, output);
   });
-  return { passed: status === 0, output: stdout + stderr };
-}
 
-/** @param {string} copy */
-function check(copy) {
-  /**
-   * @param {string} pattern
-   * @param {NodeJS.ProcessEnv} [env]
-   */
-  const runTests = (pattern, env) =>
-    node(
-      copy,
-      [
-        require.resolve('mocha/bin/mocha.js'),
-        '--fail-zero',
-        '--grep',
-        pattern,
-        'test/unit/backends/wiping',
-        'test/unit/backends/hostile',
-      ],
-      env,
-    );
-  const build = node(copy, ['scripts/compile.js']);
-  assert.ok(build.passed, build.output);
-  const control = runTests(FAULTS.map(({ test }) => test).join('|'));
-  assert.ok(control.passed, control.output);
-  FAULTS.forEach(({ name, test, symptom }, index) => {
-    const { passed, output } = runTests(test, { [`FAULT_${index}`]: '1' });
-    const caught = !passed && symptom.test(output);
-    console.log(caught ? `caught: ${name}` : `MISSED: ${name}\n${output}`);
-    if (!caught) process.exitCode = 1;
-  });
-}
-
-const copy = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-faults-'));
-try {
-  plant(copy);
-  check(copy);
-} finally {
-  fs.rmSync(copy, { recursive: true });
-}
+  for (const { name, symptom } of FAULTS) {
+    it(`catch: ${name}`, async () => {
+      const { failed, output } = await runs.get(name);
+      assert.match(output, symptom);
+      assert.ok(failed, output);
+    });
+  }
+});
