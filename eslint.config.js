@@ -2,13 +2,16 @@
 
 const js = require('@eslint/js');
 const globals = require('globals');
+const project = require('./scripts/eslint-rules.js');
 
 module.exports = [
   { ignores: ['**/build/', '.cache/'] },
   js.configs.recommended,
   {
     linterOptions: { reportUnusedDisableDirectives: 'error' },
+    plugins: { project },
     rules: {
+      'project/one-tag-a-line': 'error',
       'array-callback-return': 'error',
       eqeqeq: ['error', 'always', { null: 'ignore' }],
       'no-implied-eval': 'error',
@@ -29,6 +32,7 @@ module.exports = [
     files: ['**/*.js', '**/*.cjs'],
     languageOptions: { sourceType: 'commonjs', globals: globals.node },
   },
+  { files: ['lib/**/*.js'], rules: { 'project/layers': 'error' } },
   { files: ['**/*.mjs'], languageOptions: { globals: globals.nodeBuiltin } },
   { files: ['test/**'], languageOptions: { globals: globals.mocha } },
   {

@@ -1,7 +1,7 @@
 'use strict';
 const { getCipherInfo, getCiphers } = require('./dropin/catalog.js');
 const { Cipheriv, Decipheriv, createCipheriv, createDecipheriv } = require('./dropin/cipheriv.js');
-const { info } = require('./backends/info.js');
+const { info } = require('./backends/index.js');
 const { cmac } = require('./keys/cmac.js');
 const { createKey } = require('./keys/key.js');
 const { decryptMany, encryptMany } = require('./keys/many.js');

@@ -4,6 +4,7 @@
 const { isRef } = require('./describe.js');
 const {
   COMMUTATIVE,
+  OutOfRegisters,
   STORES,
   Unschedulable,
   isDestructive,
@@ -135,7 +136,7 @@ function colour(arcs, turn, free) {
       while (room < turn && !row[(arc.from + room) % turn]) room++;
       if (room >= length && room < bestRoom) [best, bestRoom] = [index, room];
     });
-    if (best < 0) throw new Unschedulable('out of registers');
+    if (best < 0) throw new OutOfRegisters('out of registers');
     for (let time = arc.from; time <= arc.to; time++) busy[best][time % turn] = 1;
     colours.set(arc, free[best]);
   }

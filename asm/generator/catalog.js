@@ -2,17 +2,20 @@
 // Which kernels exist, which tier serves which, and the schedule of each.
 const fs = require('node:fs');
 const path = require('node:path');
+const { TIERS: TIER_NAMES } = require('../../lib/core/interface.js');
 
 /** @import { Description, Schedule, Tier, Variant } from './types.js' */
 /** @typedef {{ cpu: string, schedule: Partial<Schedule>, [figure: string]: unknown }} Tuned */
 
+/** @type {Record<(typeof TIER_NAMES)[number], Omit<Tier, 'name'>>} */
+const INSTRUCTION_SETS = {
+  aesni: { lanes: 1, registers: 16, encoding: 'sse' },
+  avx: { lanes: 1, registers: 16, encoding: 'vex' },
+  vaes256: { lanes: 2, registers: 16, encoding: 'vex' },
+  vaes512: { lanes: 4, registers: 32, encoding: 'evex' },
+};
 /** @type {Tier[]} */
-const TIERS = [
-  { name: 'aesni', lanes: 1, registers: 16, encoding: 'sse' },
-  { name: 'avx', lanes: 1, registers: 16, encoding: 'vex' },
-  { name: 'vaes256', lanes: 2, registers: 16, encoding: 'vex' },
-  { name: 'vaes512', lanes: 4, registers: 32, encoding: 'evex' },
-];
+const TIERS = TIER_NAMES.map((name) => ({ name, ...INSTRUCTION_SETS[name] }));
 const KEY_BITS = [128, 192, 256];
 const TUNING_FOLDER = path.join(__dirname, '..', 'tuning');
 

@@ -8,6 +8,7 @@ const {
   ownVariants,
   variantFor,
 } = require('./catalog.js');
+const { interfaceHeader } = require('./interface.js');
 const { blocksAtOnce, buildKernel, powersNeeded } = require('./kernel.js');
 const layout = require('./layout.js');
 const { verify } = require('./verify.js');
@@ -122,6 +123,7 @@ function tablesSource() {
  */
 function generateFiles(onFile) {
   const files = new Map([
+    ['interface.h', file('//', interfaceHeader())],
     ['kernel_layout.h', file('//', layoutHeader())],
     ['kernel_tables.inc', file('//', tablesSource())],
   ]);

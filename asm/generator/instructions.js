@@ -13,6 +13,9 @@ const INSERTS = new Set(['pinsrb', 'pinsrq']);
 /** The schedule asks for something that the registers or the dependencies do not allow. */
 class Unschedulable extends Error {}
 
+/** Fewer keys in registers may cure this one. */
+class OutOfRegisters extends Unschedulable {}
+
 /**
  * Whether the result overwrites the first operand.
  * @param {Op} op
@@ -49,6 +52,7 @@ function takesMemory(op, ref, tier) {
 
 module.exports = {
   COMMUTATIVE,
+  OutOfRegisters,
   STORES,
   Unschedulable,
   isDestructive,

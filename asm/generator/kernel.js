@@ -4,7 +4,7 @@
 const { allocate } = require('./allocate.js');
 const { expand, isRef } = require('./describe.js');
 const { at, emit, line, physical } = require('./emit.js');
-const { Unschedulable, isInvariant } = require('./instructions.js');
+const { OutOfRegisters, Unschedulable, isInvariant } = require('./instructions.js');
 const { BLOCK, MAX_POWERS, MAX_STREAMS } = require('./layout.js');
 const { lower } = require('./lower.js');
 const { plan, planInOrder } = require('./schedule.js');
@@ -140,8 +140,7 @@ class Section {
           allocate(each, { tier: this.tier, carried, pinned, reach: schedule.reach }),
         );
       } catch (error) {
-        if (count > 0 && error instanceof Unschedulable && error.message === 'out of registers')
-          continue;
+        if (count > 0 && error instanceof OutOfRegisters) continue;
         throw error;
       }
       this.names = new Map(

@@ -1,17 +1,34 @@
 'use strict';
-// What does the work for a new cipher or key. Both engines are loaded now: under a test runner,
-// `aesni/register` keeps this copy in use after its `require` has stopped working.
-const backend = require('./choice.js');
-const fallback = require('./node/index.js');
-const { inFipsMode } = require('../core/fips.js');
+// Chooses the backend for a new key: the addon, unless it cannot run or Node is in FIPS mode.
+const { inFipsMode } = require('../core/node-crypto.js');
+const { threadCount } = require('../core/threads.js');
+const tier = require('./native/tier.js');
+const nodeBackend = require('./node/index.js');
 
-/** @import { Engine } from './types.js' */
+/** @import { Backend } from './types.js' */
 
-/** @type {Engine | undefined} */
-const native = backend.addon && require('./native/index.js');
+/** @type {Backend | undefined} */
+const nativeBackend = tier.addon && require('./native/index.js');
 
-const fallbackEngine = () => fallback;
-/** @returns {Engine} */
-const engine = () => (native !== undefined && !inFipsMode() ? native : fallback);
+/** @returns {Backend} */
+const currentBackend = () =>
+  nativeBackend !== undefined && !inFipsMode() ? nativeBackend : nodeBackend;
 
-module.exports = { engine, fallbackEngine, native };
+/**
+ * Keys made on either side of a change to FIPS mode belong to different backends. The node backend
+ * runs a batch of any.
+ * @param {import('./types.js').Request[]} requests
+ * @returns {Backend}
+ */
+function backendOf(requests) {
+  for (let i = 0; i < requests.length; i++) if (!requests[i].key.isNative) return nodeBackend;
+  return nativeBackend ?? nodeBackend;
+}
+
+/** @returns {import('../index.js').Info} */
+function info() {
+  if (inFipsMode()) return { backend: 'node', threads: 1, reason: 'Node is in FIPS mode' };
+  return { backend: tier.name, threads: tier.addon ? threadCount() : 1, reason: tier.reason };
+}
+
+module.exports = { backendOf, currentBackend, info };

@@ -2,7 +2,6 @@
 import type { Algorithm } from '../core/modes.js';
 
 export type Scratch = InstanceType<typeof import('../core/scratch.js').Scratch>;
-export type Flow = InstanceType<typeof import('../dropin/flow.js').Flow>;
 
 /** What a cipher is created with, checked. */
 export interface Setup {
@@ -17,7 +16,7 @@ export interface Setup {
   position: bigint | undefined;
 }
 
-/** One message in a backend. A number that stands in for a result is one of status.js. */
+/** One message in a backend. A number that stands in for a result is a status. */
 export interface Session {
   readonly scratch: Scratch;
   padding: boolean;
@@ -60,21 +59,22 @@ export interface Request {
   size: number;
   /** Where the backend is to write. Without it, the backend allocates. */
   output: Uint8Array | undefined;
-  /** The `output` that the caller gave. */
-  target: Uint8Array | undefined;
+  /** Where the result must end up. It differs from `output` if the result is to be copied there. */
+  callersOutput: Uint8Array | undefined;
   /** `data` is the package's own copy, to be wiped. */
   copied: boolean;
 }
 
-/** The bytes written to the request's output, a new Buffer if it has none, or one of status.js. */
+/** The bytes written to the request's output, a new Buffer if it has none, or a status. */
 export type Outcome = Buffer | number;
 
 export interface BackendKey {
   readonly setup: KeySetup;
+  readonly isNative: boolean;
   readonly destroyed: boolean;
   run(request: Request): Outcome;
   /** A short cut. Any failure but AUTH_FAILED has written nothing, and `run` is to be tried. */
-  runUnchecked?(
+  tryInto?(
     decrypt: boolean,
     iv: Uint8Array,
     aad: Uint8Array | undefined,
@@ -85,8 +85,8 @@ export interface BackendKey {
   destroy(): void;
 }
 
-/** What does the work. */
-export interface Engine {
+/** The part of a backend that the drop-in needs. */
+export interface Sessions {
   readonly scratch: Scratch;
   provides(algorithm: Algorithm): boolean;
   /**
@@ -95,6 +95,10 @@ export interface Engine {
    */
   keptKey(holder: unknown, algorithm: Algorithm): object | undefined;
   openSession(setup: Setup, secret: Uint8Array | object, iv: Uint8Array): Session | number;
+}
+
+/** What does the work: the addon, or node:crypto. */
+export interface Backend extends Sessions {
   openKey(setup: KeySetup, secret: Uint8Array): BackendKey | number;
   /** A number in place of the outcomes means that nothing was written. */
   runBatch(requests: Request[], decrypt: boolean): Outcome[] | number;

@@ -2,7 +2,7 @@
 // The subcommands. Each loads only what it needs.
 const { allowOnly, parse, usage } = require('./arguments.js');
 const { requireUnchanged } = require('./argument-bytes.js');
-const { info } = require('../backends/info.js');
+const { info } = require('../backends/index.js');
 const { KEY_BYTES } = require('../files/format.js');
 
 /** @param {string | undefined} file */

@@ -1,5 +1,5 @@
 'use strict';
-// Reading callers' binary values through the engine's own getters, which a subclass or a faked
+// Reading callers' binary values through V8's own getters, which a subclass or a faked
 // `length` cannot fool.
 const { Buffer } = require('node:buffer');
 const { isAnyArrayBuffer } = require('node:util').types;
@@ -164,7 +164,6 @@ function shrink(buffer, length) {
 module.exports = {
   BufferView,
   EMPTY,
-  MAX_HEAP_BUFFER,
   allocate,
   binaryBytes,
   bufferOf,

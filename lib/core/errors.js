@@ -1,7 +1,7 @@
 'use strict';
 // The package's own errors. A message names the argument and what was expected, and never shows a
 // value that could be secret.
-const status = require('./status.js');
+const { status } = require('./interface.js');
 
 /**
  * @param {new (message: string) => Error} Class
@@ -44,7 +44,7 @@ const abortError = (signal) =>
     code: 'ABORT_ERR',
   });
 
-/** @param {number} code one of status.js */
+/** @param {number} code a status */
 function errorForStatus(code) {
   switch (code) {
     case status.AUTH_FAILED:

@@ -4,7 +4,7 @@
 /**
  * @typedef {object} Mode
  * @property {string} name
- * @property {number} id its number in src/modes/key.h
+ * @property {number} id its number in the addon
  * @property {'padded' | 'stream' | 'gcm' | 'ocb' | 'ccm' | 'siv' | 'unit' | 'wrap'} family modes
  *   that take the same calls
  * @property {number[]} keyBits
@@ -123,7 +123,7 @@ const ROWS = [
 ];
 
 /**
- * Every row gets every field, in one order, so that the engine sees one shape.
+ * Every row gets every field, in one order, so that V8 sees one shape.
  * @type {Mode[]}
  */
 const MODES = ROWS.map((row, id) => ({

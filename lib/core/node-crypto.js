@@ -18,7 +18,14 @@ const { createCipheriv, createDecipheriv } = /** @type {any} */ (crypto)[ORIGINA
 const createNodeCipher = (decrypt, name, key, iv, options) =>
   decrypt ? createDecipheriv(name, key, iv, options) : createCipheriv(name, key, iv, options);
 
+/**
+ * In FIPS mode all work belongs to Node's validated module. Any thread can switch it at any time,
+ * so it is asked for each new cipher and key.
+ */
+const inFipsMode = () => Boolean(crypto.getFips?.());
+
 module.exports = {
+  inFipsMode,
   ORIGINALS,
   createNodeCipher,
   originals: { createCipheriv, createDecipheriv },

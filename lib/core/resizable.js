@@ -23,7 +23,7 @@ function canShrink(bytes) {
  * @param {Uint8Array | undefined} output if it is the caller's
  * @param {(data: Uint8Array, aad: Uint8Array | undefined) => Promise<T>} work
  */
-async function withSteadyBuffers(data, aad, output, work) {
+async function withFixedLengths(data, aad, output, work) {
   if (output && canShrink(output))
     throw invalidArgument('output', 'on a buffer that cannot be resized, in an asynchronous call');
   const [dataCopy, aadCopy] = [data, aad].map((bytes) =>
@@ -36,4 +36,4 @@ async function withSteadyBuffers(data, aad, output, work) {
   }
 }
 
-module.exports = { withSteadyBuffers };
+module.exports = { withFixedLengths };

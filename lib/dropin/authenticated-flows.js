@@ -2,7 +2,7 @@
 // The flows of the modes that have a tag.
 const { EMPTY, allocate, lengthOf } = require('../core/bytes.js');
 const { maxMessageBytes } = require('../core/modes.js');
-const status = require('../core/status.js');
+const { status } = require('../core/interface.js');
 const { Flow } = require('./flow.js');
 const errors = require('./node-errors.js');
 const node = require('./running-node.js');

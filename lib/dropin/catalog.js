@@ -1,12 +1,12 @@
 'use strict';
 // getCiphers and getCipherInfo: node:crypto's answers, and ours for the names that it lacks.
 const crypto = require('node:crypto');
-const { engine } = require('../backends/index.js');
-const { inFipsMode } = require('../core/fips.js');
+const { currentSessions } = require('../backends/sessions.js');
+const { inFipsMode } = require('../core/node-crypto.js');
 const { ALGORITHMS, aliases, findAlgorithm } = require('../core/modes.js');
 
 /** @param {import('../core/modes.js').Algorithm} algorithm */
-const isOurs = (algorithm) => !inFipsMode() && engine().provides(algorithm);
+const isOurs = (algorithm) => !inFipsMode() && currentSessions().provides(algorithm);
 
 function getCiphers() {
   const names = crypto.getCiphers();

@@ -2,33 +2,23 @@
 // Cipheriv and Decipheriv. They descend from node:crypto's, so `instanceof` holds and the stream is
 // built only when it is used. They are functions, not classes, because node:crypto's can be called
 // without `new`.
-const { StringDecoder } = require('node:string_decoder');
-const { binaryBytes, lengthOf, viewBytes, wipe } = require('../core/bytes.js');
-const { findEncoding } = require('../core/encodings.js');
-const { fallbackEngine, native } = require('../backends/index.js');
-const { inFipsMode } = require('../core/fips.js');
+const { nativeSessions, nodeSessions } = require('../backends/sessions.js');
 const { findAlgorithm } = require('../core/modes.js');
-const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../core/node-crypto.js');
 const {
-  INVALID,
-  dataEncoding,
-  decodeArgument,
-  isOptionalString,
-  readUint32,
-} = require('./arguments.js');
-const { DIRECT, HAS_TAG, canBeDirect, ensureFlow } = require('./direct.js');
-const { EXTRA_METHODS, transformInBackground } = require('./extras.js');
-const { FLOW, MAX_INT32, flowOf } = require('./flow.js');
+  NodeCipheriv,
+  NodeDecipheriv,
+  createNodeCipher,
+  inFipsMode,
+} = require('../core/node-crypto.js');
+const { DIRECT, canBeDirect } = require('./direct.js');
+const { EXTRA_METHODS } = require('./extras.js');
+const { FLOW } = require('./flow.js');
 const { ensureLazyStream } = require('./lazy-stream.js');
-const errors = require('./node-errors.js');
+const { SHARED_METHODS, getAuthTag, setAuthTag } = require('./methods.js');
 const { openFlow } = require('./open.js');
-const { rejectLikeNode } = require('./running-node.js');
-const { TextOutput } = require('./text-output.js');
 
-/** @import { Transform, TransformCallback } from 'node:stream' */
-/** @import { Flow } from '../backends/types.js' */
-/** @typedef {InstanceType<typeof TextOutput>} Decoder */
-/** @typedef {Transform & { _decoder: Decoder | null, _options: any, [HAS_TAG]?: true }} Cipher */
+/** @typedef {InstanceType<typeof import('./flow.js').Flow>} Flow */
+/** @import { Cipher } from './methods.js' */
 
 /**
  * Starts the cipher, or gives false if it is to be node:crypto's own: FIPS mode shuts the addon
@@ -42,20 +32,20 @@ const { TextOutput } = require('./text-output.js');
  * @param {any} options
  */
 function start(cipher, algorithm, decrypt, name, key, iv, options) {
-  if (native === undefined && canBeDirect(algorithm, options)) {
+  if (nativeSessions === undefined && canBeDirect(algorithm, options)) {
     (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
     cipher[DIRECT] = algorithm;
     return true;
   }
-  const engine = native !== undefined && !inFipsMode() ? native : fallbackEngine();
+  const backend = nativeSessions !== undefined && !inFipsMode() ? nativeSessions : nodeSessions;
   if (
-    native !== undefined &&
-    engine !== native &&
+    nativeSessions !== undefined &&
+    backend !== nativeSessions &&
     options?.position === undefined &&
     options?.async !== true
   )
     return false;
-  const flow = openFlow(engine, algorithm, decrypt, name, key, iv, options);
+  const flow = openFlow(backend, algorithm, decrypt, name, key, iv, options);
   cipher._decoder = null;
   cipher._options = options;
   cipher[FLOW] = flow;
@@ -153,221 +143,6 @@ function createDecipheriv(name, key, iv, options) {
   if (algorithm !== undefined && start(cipher, algorithm, true, name, key, iv, options))
     return cipher;
   return createNodeCipher(true, name, key, iv, options);
-}
-
-/**
- * @param {Flow} flow
- * @param {unknown} data
- * @param {unknown} encoding
- * @param {Decoder} [decoder] makes a string of the result
- */
-function updateWith(flow, data, encoding, decoder) {
-  if (typeof data !== 'string') {
-    const bytes = viewBytes(data) ?? rejectLikeNode((cipher) => cipher.update(data), 'data');
-    return decoder === undefined
-      ? flow.update(bytes)
-      : consume(flow.update(bytes, true), decoder, false);
-  }
-  const { scratch } = flow.session;
-  const bytes = scratch.decode(data, dataEncoding(encoding));
-  try {
-    return decoder === undefined
-      ? flow.update(bytes)
-      : consume(flow.update(bytes, true), decoder, false);
-  } finally {
-    scratch.release(bytes);
-  }
-}
-
-/**
- * @param {Buffer} output
- * @param {Decoder} decoder
- * @param {boolean} isLast
- */
-function consume(output, decoder, isLast) {
-  try {
-    return isLast ? decoder.end(output) : decoder.write(output);
-  } finally {
-    wipe(output);
-  }
-}
-
-/**
- * The one decoder that carries split characters from call to call, if `name` is plainly its
- * encoding. A new one is not the cipher's until a call has succeeded.
- * @param {Cipher} cipher
- * @param {unknown} name
- */
-function decoderFor({ _decoder: decoder }, name) {
-  if (decoder !== null && decoder.encoding === name) return decoder;
-  const encoding = findEncoding(name)?.name;
-  if (encoding === undefined) return undefined;
-  if (decoder === null) return new TextOutput(encoding);
-  return decoder.encoding === encoding ? decoder : undefined;
-}
-
-/**
- * node:crypto finds fault with an output encoding only once it has taken the data.
- * @param {Cipher} cipher
- * @param {Buffer} output
- * @param {any} name
- * @param {boolean} isLast
- */
-function consumeOrReject(cipher, output, name, isLast) {
-  const decoder =
-    decoderFor(cipher, Reflect.get(new StringDecoder(name), 'encoding')) ??
-    rejectLikeNode((other) => {
-      other.update('', undefined, cipher._decoder?.encoding);
-      other.update('', undefined, name);
-    }, 'outputEncoding');
-  return consume(output, (cipher._decoder = decoder), isLast);
-}
-
-// A cipher that is direct, or not AES, has no flow, and its calls go to node:crypto's methods.
-const { prototype: NODE_METHODS } = NodeCipheriv;
-const SHARED_METHODS = {
-  /**
-   * @this {Cipher}
-   * @param {unknown} data
-   * @param {unknown} [inputEncoding]
-   * @param {unknown} [outputEncoding]
-   */
-  update(data, inputEncoding, outputEncoding) {
-    const flow = flowOf(this);
-    if (flow === undefined)
-      return NODE_METHODS.update.call(this, data, inputEncoding, outputEncoding);
-    if (
-      typeof data === 'string' &&
-      data.length % 2 === 1 &&
-      inputEncoding &&
-      String(inputEncoding).toLowerCase() === 'hex'
-    ) {
-      rejectLikeNode((cipher) => cipher.update(data, inputEncoding), 'data');
-    }
-    if (!outputEncoding || outputEncoding === 'buffer')
-      return updateWith(flow, data, inputEncoding);
-    const decoder = decoderFor(this, outputEncoding);
-    const output = updateWith(flow, data, inputEncoding, decoder);
-    if (decoder === undefined)
-      return consumeOrReject(this, /** @type {Buffer} */ (output), outputEncoding, false);
-    this._decoder = decoder;
-    return output;
-  },
-
-  /**
-   * @this {Cipher}
-   * @param {unknown} [outputEncoding]
-   */
-  final(outputEncoding) {
-    const flow = flowOf(this);
-    if (flow === undefined) return NODE_METHODS.final.call(this, outputEncoding);
-    if (!outputEncoding || outputEncoding === 'buffer') return flow.final();
-    const decoder = decoderFor(this, outputEncoding);
-    if (decoder === undefined) return consumeOrReject(this, flow.final(), outputEncoding, true);
-    return consume(flow.final(true), decoder, true);
-  },
-
-  /**
-   * @this {Cipher}
-   * @param {unknown} [padding]
-   */
-  setAutoPadding(padding) {
-    const flow = flowOf(this);
-    if (flow === undefined) return NODE_METHODS.setAutoPadding.call(this, padding);
-    flow.setPadding(Boolean(padding));
-    return this;
-  },
-
-  /**
-   * @this {Cipher}
-   * @param {unknown} aad
-   * @param {any} [options]
-   */
-  setAAD(aad, options) {
-    const encoding = options?.encoding;
-    const plaintextLength = options?.plaintextLength;
-    const length = readUint32(plaintextLength);
-    // node:crypto aborts on these lengths, and below on some chunks.
-    const flow =
-      length > MAX_INT32 || Object.is(plaintextLength, -0) ? ensureFlow(this) : flowOf(this);
-    if (flow === undefined) return NODE_METHODS.setAAD.call(this, aad, options);
-    const { scratch } = flow.session;
-    const isSound = isOptionalString(encoding) && length !== INVALID;
-    const copy =
-      isSound && typeof aad === 'string' ? decodeArgument(scratch, aad, encoding) : undefined;
-    try {
-      const bytes =
-        copy ??
-        (isSound ? binaryBytes(aad) : undefined) ??
-        rejectLikeNode((cipher) => cipher.setAAD(aad, { encoding, plaintextLength }), 'aadbuf');
-      if (lengthOf(bytes) > MAX_INT32) throw errors.tooLarge('buffer is too big');
-      flow.addAad(bytes, length);
-    } finally {
-      if (copy !== undefined) scratch.release(copy);
-    }
-    return this;
-  },
-
-  /**
-   * @this {Cipher}
-   * @param {unknown} chunk
-   * @param {string} encoding
-   * @param {TransformCallback} callback
-   */
-  _transform(chunk, encoding, callback) {
-    const flow = ensureFlow(this);
-    if (flow === undefined) return NODE_METHODS._transform.call(this, chunk, encoding, callback);
-    if (this._options?.async === true)
-      return transformInBackground(this, flow, chunk, encoding, callback);
-    this.push(updateWith(flow, chunk, encoding));
-    callback();
-  },
-
-  /**
-   * @this {Cipher}
-   * @param {TransformCallback} callback
-   */
-  _flush(callback) {
-    const flow = flowOf(this);
-    if (flow === undefined) return NODE_METHODS._flush.call(this, callback);
-    try {
-      this.push(flow.final());
-    } catch (error) {
-      return callback(/** @type {Error} */ (error));
-    }
-    callback();
-  },
-};
-
-/** @this {Cipher} */
-function getAuthTag() {
-  return flowOf(this)?.getTag() ?? NODE_METHODS.getAuthTag.call(this);
-}
-
-/**
- * @this {Cipher}
- * @param {unknown} tag
- * @param {unknown} [encoding]
- */
-function setAuthTag(tag, encoding) {
-  const flow = flowOf(this);
-  if (flow === undefined) {
-    NodeDecipheriv.prototype.setAuthTag.call(this, tag, encoding);
-    this[HAS_TAG] = true;
-    return this;
-  }
-  const { scratch } = flow.session;
-  const copy = typeof tag === 'string' ? decodeArgument(scratch, tag, encoding) : undefined;
-  try {
-    flow.setTag(
-      copy ??
-        binaryBytes(tag) ??
-        rejectLikeNode((cipher) => cipher.setAuthTag(tag), 'buffer', true),
-    );
-  } finally {
-    if (copy !== undefined) scratch.release(copy);
-  }
-  return this;
 }
 
 /**

@@ -2,7 +2,7 @@
 // On the `node` backend, a cipher of a mode that gives a byte for a byte is one of node:crypto's
 // under our prototype. It gets a flow only when a call needs one. These modes hold nothing back, so
 // a flow can take over at any point.
-const { fallbackEngine } = require('../backends/index.js');
+const { nodeSessions } = require('../backends/sessions.js');
 const { NodeCipheriv, NodeDecipheriv } = require('../core/node-crypto.js');
 const { readUint32 } = require('./arguments.js');
 const { FLOW, flowOf } = require('./flow.js');
@@ -68,7 +68,7 @@ function takeOver(cipher, algorithm) {
   };
   const flow = FLOW_BY_MODE[algorithm.mode.id](
     setup,
-    fallbackEngine().sessionOn(algorithm.mode, nodeCipher),
+    nodeSessions.sessionOn(algorithm.mode, nodeCipher),
   );
   flow.hasTag = HAS_TAG in cipher;
   try {
@@ -84,7 +84,7 @@ function takeOver(cipher, algorithm) {
 /**
  * As flowOf, but a direct cipher is given one.
  * @param {any} cipher
- * @returns {import('../backends/types.js').Flow | undefined}
+ * @returns {InstanceType<typeof import('./flow.js').Flow> | undefined}
  */
 const ensureFlow = (cipher) =>
   flowOf(cipher) ?? (cipher[DIRECT] && takeOver(cipher, cipher[DIRECT]));

@@ -12,7 +12,7 @@ const { FLOW } = require('./flow.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
 /** @import { Stop } from '../core/stop-signal.js' */
-/** @import { Flow } from '../backends/types.js' */
+/** @typedef {InstanceType<typeof import('./flow.js').Flow>} Flow */
 
 /**
  * Lets `destroy` stop a stream's job.

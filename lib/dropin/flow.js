@@ -5,7 +5,7 @@
 const { allocate, lengthOf, shrink } = require('../core/bytes.js');
 const { abortError, errorForStatus, invalidState, outputTooSmall } = require('../core/errors.js');
 const { isWorthAThread } = require('../core/modes.js');
-const status = require('../core/status.js');
+const { status } = require('../core/interface.js');
 const errors = require('./node-errors.js');
 
 /** @import { Session, Setup } from '../backends/types.js' */

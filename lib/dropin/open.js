@@ -1,12 +1,13 @@
 'use strict';
 // Checks the arguments of createCipheriv in node:crypto's order, and starts a flow.
+const { requireProvided } = require('../backends/sessions.js');
 const { EMPTY, binaryBytes, isBytes, lengthOf } = require('../core/bytes.js');
 const { errorForStatus, invalidArgument } = require('../core/errors.js');
 const { exportSecret } = require('../core/key-objects.js');
 const { CTS_MODES, MODES } = require('../core/modes.js');
 const { createNodeCipher } = require('../core/node-crypto.js');
 const { readPosition } = require('../core/options.js');
-const status = require('../core/status.js');
+const { status } = require('../core/interface.js');
 const { ABSENT, INVALID, decodeArgument, isOptionalString, readUint32 } = require('./arguments.js');
 const { CcmFlow, GcmFlow, OcbFlow, SivFlow } = require('./authenticated-flows.js');
 const { Flow } = require('./flow.js');
@@ -15,7 +16,7 @@ const { PaddedFlow, UnitFlow, WrapFlow } = require('./plain-flows.js');
 const node = require('./running-node.js');
 
 /** @import { Algorithm, Mode } from '../core/modes.js' */
-/** @import { Engine, Session, Setup } from '../backends/types.js' */
+/** @import { Sessions, Session, Setup } from '../backends/types.js' */
 /** @typedef {(setup: Setup, session: Session) => InstanceType<typeof Flow>} MakeFlow */
 
 /**
@@ -72,7 +73,7 @@ function readTagBytes(name, { family, tagBytes }, requested) {
 }
 
 /**
- * @param {Engine} engine
+ * @param {Sessions} backend
  * @param {Algorithm} algorithm
  * @param {boolean} decrypt
  * @param {string} name
@@ -81,7 +82,7 @@ function readTagBytes(name, { family, tagBytes }, requested) {
  * @param {Record<string, unknown>} options
  * @returns {InstanceType<typeof Flow> | undefined} nothing if an argument has the wrong type
  */
-function start(engine, algorithm, decrypt, name, secret, iv, options) {
+function start(backend, algorithm, decrypt, name, secret, iv, options) {
   const { mode } = algorithm;
   const authTagLength = readUint32(options.authTagLength);
   if (secret === undefined || iv === undefined || authTagLength === INVALID) return undefined;
@@ -102,14 +103,15 @@ function start(engine, algorithm, decrypt, name, secret, iv, options) {
 
   /** @type {Setup} */
   const setup = { algorithm, decrypt, ivBytes, tagBytes, explicitTag, stealing, position };
-  const session = engine.openSession(setup, secret, iv);
+  requireProvided(backend, algorithm);
+  const session = backend.openSession(setup, secret, iv);
   if (typeof session === 'number')
     throw session === status.EQUAL_KEY_HALVES ? errors.duplicatedKeys() : errorForStatus(session);
   return FLOW_BY_MODE[mode.id](setup, session);
 }
 
 /**
- * @param {Engine} engine
+ * @param {Sessions} backend
  * @param {Algorithm} algorithm
  * @param {boolean} decrypt
  * @param {string} name
@@ -118,10 +120,10 @@ function start(engine, algorithm, decrypt, name, secret, iv, options) {
  * @param {any} options
  * @returns {InstanceType<typeof Flow>}
  */
-function openFlow(engine, algorithm, decrypt, name, key, iv, options) {
+function openFlow(backend, algorithm, decrypt, name, key, iv, options) {
   const given = options ?? NO_OPTIONS;
   const { encoding } = given;
-  const { scratch } = engine;
+  const { scratch } = backend;
   let copiedSecret;
   let copiedIv;
   let flow;
@@ -129,13 +131,13 @@ function openFlow(engine, algorithm, decrypt, name, key, iv, options) {
     if (isOptionalString(encoding)) {
       const secret = isBytes(key)
         ? key
-        : (engine.keptKey(key, algorithm) ??
+        : (backend.keptKey(key, algorithm) ??
           binaryBytes(key) ??
           (copiedSecret =
             typeof key === 'string' ? decodeArgument(scratch, key, encoding) : exportSecret(key)));
       if (typeof iv === 'string') copiedIv = decodeArgument(scratch, iv);
       flow = start(
-        engine,
+        backend,
         algorithm,
         decrypt,
         name,

@@ -1,6 +1,6 @@
 'use strict';
 const { lengthOf, wipe } = require('../core/bytes.js');
-const { engine } = require('../backends/index.js');
+const { currentBackend } = require('../backends/index.js');
 const { codedError, errorForStatus } = require('../core/errors.js');
 const { withSecret } = require('../core/options.js');
 const { readTextOrBytes } = require('./request.js');
@@ -13,8 +13,8 @@ function cmac(secret, data) {
   const bytes = readTextOrBytes('data', data);
   try {
     const tag = withSecret(secret, (key) => {
-      const chosen = engine();
-      if ([16, 24, 32].includes(lengthOf(key))) return chosen.cmac(key, bytes);
+      const backend = currentBackend();
+      if ([16, 24, 32].includes(lengthOf(key))) return backend.cmac(key, bytes);
       throw codedError(
         RangeError,
         'ERR_AESNI_INVALID_KEY',

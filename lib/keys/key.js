@@ -2,7 +2,8 @@
 // createKey, and the key that it returns.
 const { Buffer } = require('node:buffer');
 const { allocate, isBytes, lengthOf, slice } = require('../core/bytes.js');
-const { engine } = require('../backends/index.js');
+const { currentBackend } = require('../backends/index.js');
+const { requireProvided } = require('../backends/sessions.js');
 const {
   abortError,
   codedError,
@@ -13,7 +14,7 @@ const {
 const { warnOfMisspeltAad } = require('../core/misspelt-aad.js');
 const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../core/modes.js');
 const { readAad, readOptions, readSignal, withSecret } = require('../core/options.js');
-const status = require('../core/status.js');
+const { status } = require('../core/interface.js');
 const { randomNonce } = require('./nonces.js');
 const { discard, filledPart, makeRequest, readBinary, settle } = require('./request.js');
 
@@ -45,7 +46,7 @@ function run(key, decrypt, iv, data, options) {
     (aad === undefined || isBytes(aad)) &&
     position === undefined
   ) {
-    const written = key.runUnchecked?.(decrypt, iv, aad, data, output) ?? status.BAD_ARGUMENT;
+    const written = key.tryInto?.(decrypt, iv, aad, data, output) ?? status.BAD_ARGUMENT;
     if (written >= 0) return filledPart(output, written);
     if (written === status.AUTH_FAILED) throw errorForStatus(written);
   }
@@ -160,9 +161,9 @@ class AesKey {
     const box = allocate(nonce.length + request.size);
     box.set(nonce);
     if (box.length > SMALL_BUFFER)
-      request.output = request.target = slice(box, nonce.length, request.size);
+      request.output = request.callersOutput = slice(box, nonce.length, request.size);
     const sealed = runChecked(request);
-    if (request.target === undefined) box.set(sealed, nonce.length);
+    if (request.callersOutput === undefined) box.set(sealed, nonce.length);
     return box;
   }
 
@@ -245,8 +246,11 @@ function createKey(name, secret, options) {
   const setup = readSetup(name, options);
   const { keyBytes, name: fullName } = setup.algorithm;
   const key = withSecret(secret, (bytes) => {
-    const chosen = engine();
-    if (lengthOf(bytes) === keyBytes) return chosen.openKey(setup, bytes);
+    const backend = currentBackend();
+    if (lengthOf(bytes) === keyBytes) {
+      requireProvided(backend, setup.algorithm);
+      return backend.openKey(setup, bytes);
+    }
     throw codedError(
       RangeError,
       'ERR_AESNI_INVALID_KEY',

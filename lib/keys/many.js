@@ -1,7 +1,7 @@
 'use strict';
 // encryptMany and decryptMany. A short message takes so little time that each closure, array and
 // pass over the items shows, hence the plain loops.
-const { engine, fallbackEngine } = require('../backends/index.js');
+const { backendOf } = require('../backends/index.js');
 const { errorForStatus, invalidArgument } = require('../core/errors.js');
 const { warnOfMisspeltAad } = require('../core/misspelt-aad.js');
 const { backendKeyOf } = require('./key.js');
@@ -74,18 +74,6 @@ function runAlone(item, decrypt) {
 }
 
 /**
- * Keys made on either side of a change to FIPS mode belong to different engines, and the fallback
- * runs any key.
- * @param {Request[]} requests
- */
-function engineFor(requests) {
-  for (let i = 0; i < requests.length; i++) {
-    if (!requests[i].key.runUnchecked) return fallbackEngine();
-  }
-  return engine();
-}
-
-/**
  * @param {unknown[]} items
  * @param {number} count
  * @param {boolean} decrypt
@@ -114,7 +102,7 @@ function runTogether(items, count, decrypt) {
       }
     }
     if (accepted < count) requests.length = accepted;
-    const outcomes = engineFor(requests).runBatch(requests, decrypt);
+    const outcomes = backendOf(requests).runBatch(requests, decrypt);
     if (typeof outcomes === 'number') throw errorForStatus(outcomes);
     for (let i = 0, next = 0; i < count; i++) {
       if (fields[i] === undefined) continue;

@@ -11,7 +11,7 @@ const {
 } = require('../core/errors.js');
 const { maxMessageBytes, takesLength, wrappedBytes } = require('../core/modes.js');
 const { readOutput, readPosition } = require('../core/options.js');
-const status = require('../core/status.js');
+const { status } = require('../core/interface.js');
 
 /** @import { BackendKey, KeySetup, Outcome, Request } from '../backends/types.js' */
 
@@ -181,7 +181,7 @@ function makeRequest(
     position,
     size: 0,
     output,
-    target: output,
+    callersOutput: output,
     copied,
   };
   try {
@@ -208,14 +208,14 @@ function discard({ copied, data }) {
 }
 
 /**
- * @param {Uint8Array} target
+ * @param {Uint8Array} callersOutput
  * @param {Buffer} result
  */
-function moveInto(target, result) {
-  const fits = result.length <= lengthOf(target);
-  if (fits) result.copy(slice(target, 0, result.length));
+function moveInto(callersOutput, result) {
+  const fits = result.length <= lengthOf(callersOutput);
+  if (fits) result.copy(slice(callersOutput, 0, result.length));
   wipe(result);
-  if (!fits) throw outputTooSmall(result.length, lengthOf(target));
+  if (!fits) throw outputTooSmall(result.length, lengthOf(callersOutput));
   return result.length;
 }
 
@@ -233,10 +233,13 @@ const filledPart = (output, written) =>
  */
 function settle(request, outcome) {
   discard(request);
-  const { target } = request;
+  const { callersOutput } = request;
   if (typeof outcome === 'number' && outcome < 0) throw errorForStatus(outcome);
-  if (target === undefined) return /** @type {Buffer} */ (outcome);
-  return filledPart(target, typeof outcome === 'number' ? outcome : moveInto(target, outcome));
+  if (callersOutput === undefined) return /** @type {Buffer} */ (outcome);
+  return filledPart(
+    callersOutput,
+    typeof outcome === 'number' ? outcome : moveInto(callersOutput, outcome),
+  );
 }
 
 module.exports = { discard, filledPart, makeRequest, readBinary, readTextOrBytes, settle };

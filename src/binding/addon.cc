@@ -48,7 +48,7 @@ constexpr Export kOperations[] = {
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   void* memory = AllocateSecretPages(sizeof(Addon));
   if (memory == nullptr) {
-    napi_throw_error(env, nullptr, "out of memory");
+    Napi::Error::New(env, "out of memory").ThrowAsJavaScriptException();
     return exports;
   }
   auto* addon = new (memory) Addon(env);

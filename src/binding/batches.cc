@@ -11,25 +11,6 @@
 namespace aesni {
 namespace {
 
-// `size` bytes at `place` in the table, or with kAsArgument for a size, element `place` of the
-// array.
-struct Field {
-  uint32_t place;
-  uint32_t size;
-};
-
-struct Record {
-  uint32_t handle;
-  uint32_t flags;
-  uint64_t position;
-  Field iv;
-  Field aad;
-  Field data;
-  Field output;
-  double result;
-};
-static_assert(sizeof(Record) == 56);
-
 // A short one is on the stack, since the heap costs as much as a message.
 template <typename T>
 class Array {
@@ -51,12 +32,12 @@ class Array {
 
 struct Sources {
   Addon& addon;
-  Room table;
+  WritableBytes table;
   const napi_value* elements;
   size_t element_count;
 
-  bool Read(Field field, Room& room) const {
-    if (field.size == Mailbox::kAsArgument) {
+  bool Read(Span field, WritableBytes& room) const {
+    if (field.size == kAsArgument) {
       return field.place < element_count && ReadView(addon.env, elements[field.place], room);
     }
     if (size_t{field.place} + field.size > table.size) return false;
@@ -64,11 +45,11 @@ struct Sources {
     return true;
   }
 
-  Result ReadItem(const Record& record, bool decrypt, Message& message) const {
+  Result ReadItem(const BatchRecord& record, bool decrypt, Message& message) const {
     Slot* slot = FindKey(addon, record.handle);
-    Room iv;
-    Room aad;
-    Room data;
+    WritableBytes iv;
+    WritableBytes aad;
+    WritableBytes data;
     if (slot == nullptr || !Read(record.iv, iv) || !Read(record.aad, aad) ||
         !Read(record.data, data) || !Read(record.output, message.out)) {
       return kBadArgument;
@@ -76,47 +57,46 @@ struct Sources {
     message.key = &slot->key;
     message.options = slot->options;
     message.options.decrypt = decrypt;
-    message.has_aad = (record.flags & Mailbox::kHasAad) != 0;
+    message.has_aad = (record.flags & kHasAad) != 0;
     message.position = record.position;
     message.iv = {iv.data, iv.size};
     message.aad = {aad.data, aad.size};
     message.data = {data.data, data.size};
-    if ((record.flags & Mailbox::kFreshOutput) != 0)
-      ExpectFullWrite(message.out.data, message.out.size);
+    if ((record.flags & kFreshOutput) != 0) ExpectFullWrite(message.out.data, message.out.size);
     return OverlapsBadly(message.data, message.out) ? kOverlap : kOk;
   }
 };
 
 // Items run in no fixed order, so one's output must not touch another's memory.
 Result CheckItemsApart(const BatchItem* items, size_t count) {
-  struct Span {
+  struct Extent {
     uintptr_t start;
     uintptr_t end;
     size_t item;
   };
-  const auto span_of = [](Bytes bytes, size_t item) {
+  const auto extent_of = [](Bytes bytes, size_t item) {
     const auto start = reinterpret_cast<uintptr_t>(bytes.data);
-    return Span{start, start + bytes.size, item};
+    return Extent{start, start + bytes.size, item};
   };
-  Array<Span> storage(count);
-  Span* outputs = storage.get();
+  Array<Extent> storage(count);
+  Extent* outputs = storage.get();
   if (outputs == nullptr) return kNoMemory;
-  Span* end = outputs;
+  Extent* end = outputs;
   for (size_t i = 0; i < count; i++) {
-    const Room out = items[i].message.out;
-    if (!items[i].done && out.size > 0) *end++ = span_of({out.data, out.size}, i);
+    const WritableBytes out = items[i].message.out;
+    if (!items[i].done && out.size > 0) *end++ = extent_of({out.data, out.size}, i);
   }
-  std::sort(outputs, end, [](const Span& a, const Span& b) { return a.start < b.start; });
+  std::sort(outputs, end, [](const Extent& a, const Extent& b) { return a.start < b.start; });
   if (std::adjacent_find(outputs, end,
-                         [](const Span& a, const Span& b) { return a.end > b.start; }) != end) {
+                         [](const Extent& a, const Extent& b) { return a.end > b.start; }) != end) {
     return kOverlap;
   }
   for (size_t i = 0; i < count; i++) {
     for (const Bytes bytes : {items[i].message.data, items[i].message.aad}) {
       if (items[i].done || bytes.size == 0) continue;
-      const Span input = span_of(bytes, i);
-      const Span* output =
-          std::partition_point(outputs, end, [&](const Span& s) { return s.end <= input.start; });
+      const Extent input = extent_of(bytes, i);
+      const Extent* output =
+          std::partition_point(outputs, end, [&](const Extent& s) { return s.end <= input.start; });
       for (; output != end && output->start < input.end; output++) {
         if (output->item != i) return kOverlap;
       }
@@ -142,13 +122,14 @@ __attribute__((noinline)) void RunInTurn(Call& call, BatchItem* items, size_t co
 Result CryptMany(Call& call) {
   Addon& addon = call.addon();
   const size_t count = call.mailbox().input_bytes;
-  const bool decrypt = call.mailbox().Has(Mailbox::kDecrypt);
-  const bool has_callers_output = !call.mailbox().Has(Mailbox::kFreshOutput);
+  const bool decrypt = Has(call.mailbox(), kDecrypt);
+  const bool has_callers_output = !Has(call.mailbox(), kFreshOutput);
 
   // The table, which is real memory, bounds the count. A sparse array's length would not.
-  Room table;
+  WritableBytes table;
   const auto read_table = [&] {
-    return ReadView(addon.env, call.argument(0), table) && table.size / sizeof(Record) >= count;
+    return ReadView(addon.env, call.argument(0), table) &&
+           table.size / sizeof(BatchRecord) >= count;
   };
   if (!read_table()) return kBadArgument;
 
@@ -170,7 +151,7 @@ Result CryptMany(Call& call) {
   BatchItem* items = storage.get();
   if (items == nullptr) return kNoMemory;
   for (size_t i = 0; i < count; i++) {
-    Record record;
+    BatchRecord record;
     std::memcpy(&record, sources.table.data + i * sizeof record, sizeof record);
     items[i].result = sources.ReadItem(record, decrypt, items[i].message);
     items[i].done = items[i].result != kOk;
@@ -190,8 +171,8 @@ Result CryptMany(Call& call) {
   }
   for (size_t i = 0; i < count; i++) {
     const auto result = static_cast<double>(items[i].result);
-    std::memcpy(sources.table.data + i * sizeof(Record) + offsetof(Record, result), &result,
-                sizeof result);
+    std::memcpy(sources.table.data + i * sizeof(BatchRecord) + offsetof(BatchRecord, result),
+                &result, sizeof result);
   }
   return kOk;
 }

@@ -2,7 +2,7 @@
 
 namespace aesni {
 
-bool ReadView(napi_env env, napi_value value, Room& room) {
+bool ReadView(napi_env env, napi_value value, WritableBytes& room) {
   // The length counts elements, so of any other typed array it is too short, never too long.
   void* data = nullptr;
   if (napi_get_typedarray_info(env, value, nullptr, &room.size, &data, nullptr, nullptr) !=
@@ -11,25 +11,26 @@ bool ReadView(napi_env env, napi_value value, Room& room) {
   }
   // An empty view may have no address, which the C library's functions do not allow.
   static uint8_t nothing;
-  room = data != nullptr ? Room{static_cast<uint8_t*>(data), room.size} : Room{&nothing, 0};
+  room = data != nullptr ? WritableBytes{static_cast<uint8_t*>(data), room.size}
+                         : WritableBytes{&nothing, 0};
   return true;
 }
 
-bool OverlapsBadly(Bytes in, Room out) {
+bool OverlapsBadly(Bytes in, WritableBytes out) {
   const auto from = reinterpret_cast<uintptr_t>(in.data);
   const auto to = reinterpret_cast<uintptr_t>(out.data);
   return from != to && in.size > 0 && out.size > 0 && from < to + out.size && to < from + in.size;
 }
 
-Room Call::Passed(Place place) {
-  Room room;
+WritableBytes Call::Passed(Place place) {
+  WritableBytes room;
   sound_ = sound_ && ReadView(addon_->env, arguments_[place], room);
-  return sound_ ? room : Room{};
+  return sound_ ? room : WritableBytes{};
 }
 
-Room Call::Output() {
-  if (mailbox().Has(Mailbox::kOutputInScratch)) return Scratch(mailbox().output_bytes);
-  if (mailbox().output_bytes == Mailbox::kAsArgument) return Passed(kOutput);
+WritableBytes Call::Output() {
+  if (Has(mailbox(), kOutputInScratch)) return Scratch(mailbox().output_bytes);
+  if (mailbox().output_bytes == kAsArgument) return Passed(kOutput);
   return {mailbox().output, std::min<size_t>(mailbox().output_bytes, sizeof mailbox().output)};
 }
 

@@ -1,4 +1,7 @@
 // One call from JavaScript: its arguments, from the mailbox or from N-API, each checked.
+//
+// This path uses raw Node-API. node-addon-api's CallbackInfo asks for `this` and six arguments, and
+// its typed arrays take several calls each, which together cost as much as a short message.
 #pragma once
 
 #include "binding/addon.h"
@@ -7,10 +10,10 @@
 namespace aesni {
 
 // False if `value` is not a typed array. A detached view is empty. No JavaScript runs.
-bool ReadView(napi_env env, napi_value value, Room& room);
+bool ReadView(napi_env env, napi_value value, WritableBytes& room);
 
 // Output may start where its input does; otherwise they must be apart.
-bool OverlapsBadly(Bytes in, Room out);
+bool OverlapsBadly(Bytes in, WritableBytes out);
 
 class Call {
  public:
@@ -38,12 +41,12 @@ class Call {
   Bytes Iv() { return Enclosed(mailbox().iv, mailbox().iv_bytes); }
   Bytes Aad() { return EnclosedOrPassed(mailbox().aad, mailbox().aad_bytes, kAad); }
   Bytes Input() {
-    if (!mailbox().Has(Mailbox::kInputInScratch))
+    if (!Has(mailbox(), kInputInScratch))
       return EnclosedOrPassed(mailbox().input, mailbox().input_bytes, kInput);
-    const Room room = Scratch(mailbox().input_bytes);
+    const WritableBytes room = Scratch(mailbox().input_bytes);
     return {room.data, room.size};
   }
-  Room Output();
+  WritableBytes Output();
   bool sound() const { return sound_; }
 
   // How much of the stack is to be scrubbed when the operation has returned.
@@ -67,21 +70,21 @@ class Call {
 
   template <size_t kCapacity>
   Bytes EnclosedOrPassed(uint8_t (&field)[kCapacity], uint32_t bytes, Place place) {
-    if (bytes != Mailbox::kAsArgument) return Enclosed(field, bytes);
-    const Room room = Passed(place);
+    if (bytes != kAsArgument) return Enclosed(field, bytes);
+    const WritableBytes room = Passed(place);
     return {room.data, room.size};
   }
 
-  Room Scratch(uint32_t bytes) {
+  WritableBytes Scratch(uint32_t bytes) {
     sound_ = sound_ && bytes <= sizeof mailbox().scratch;
     return {mailbox().scratch, sound_ ? bytes : 0};
   }
 
-  Room Passed(Place place);
+  WritableBytes Passed(Place place);
 
   Addon* addon_;
   napi_value arguments_[kPlaces];
-  Room enclosures_[3];
+  WritableBytes enclosures_[3];
   size_t enclosure_count_ = 0;
   size_t stack_bytes_ = kShortStackBytes;
   bool sound_ = true;

@@ -10,14 +10,14 @@ namespace {
 
 // Padding and the expected tag have no calls of their own.
 void ApplySettings(const Mailbox& mailbox, Cipher& cipher) {
-  cipher.set_padding(mailbox.Has(Mailbox::kPadding));
-  const size_t tag_bytes = mailbox.flags >> Mailbox::kExpectedTagShift & 31;
+  cipher.set_padding(Has(mailbox, kPadding));
+  const size_t tag_bytes = ExpectedTagBytes(mailbox);
   if (tag_bytes > 0) cipher.SetTag({mailbox.tag, std::min(tag_bytes, sizeof mailbox.tag)});
 }
 
 // The call's cipher, which it may first have to open.
 Result ReachCipher(Call& call, Slot*& slot) {
-  if (call.mailbox().Has(Mailbox::kOpens)) {
+  if (Has(call.mailbox(), kOpens)) {
     if (const Result result = OpenCipher(call); result != kOk) return result;
   }
   slot = FindIdleCipher(call);
@@ -27,16 +27,16 @@ Result ReachCipher(Call& call, Slot*& slot) {
 // Acquires a slot for a cipher that runs on a prepared key.
 Result BorrowKey(Call& call, Slot*& slot) {
   Addon& addon = call.addon();
-  Slot* lender = FindKey(addon, call.mailbox().key_handle);
-  if (lender == nullptr) return kBadArgument;
+  Slot* key_slot = FindKey(addon, call.mailbox().key_handle);
+  if (key_slot == nullptr) return kBadArgument;
   // First, since acquiring a slot releases the keys that were abandoned.
-  lender->users++;
+  key_slot->users++;
   slot = addon.slots.Acquire();
   if (slot == nullptr) {
-    addon.slots.EndUse(*lender);
+    addon.slots.EndUse(*key_slot);
     return kNoMemory;
   }
-  slot->lender = lender;
+  slot->key_slot = key_slot;
   return kOk;
 }
 
@@ -48,7 +48,7 @@ Result OpenSlot(Call& call, Use use, Slot*& slot) {
   if (!call.sound() || call.mailbox().mode > UINT8_MAX) return kBadArgument;
   slot = addon.slots.Acquire();
   if (slot == nullptr) return kNoMemory;
-  slot->options = call.mailbox().options();
+  slot->options = OptionsIn(call.mailbox());
   const Result result =
       PrepareKey(slot->key, addon.tier, static_cast<Mode>(call.mailbox().mode), secret, use);
   if (result != kOk) addon.slots.Release(*slot);
@@ -60,26 +60,26 @@ Slot* FindIdleCipher(Call& call) {
   return slot != nullptr && slot->cipher != nullptr && slot->users == 0 ? slot : nullptr;
 }
 
-Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out) {
+Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, WritableBytes out) {
   if (!call.sound()) return kBadArgument;
   ApplySettings(call.mailbox(), cipher);
   if (out.size < cipher.OutputBytes(in.size)) return kNoRoom;
   if (OverlapsBadly(in, out)) return kOverlap;
-  if (call.mailbox().Has(Mailbox::kFreshOutput)) ExpectFullWrite(out.data, out.size);
+  if (Has(call.mailbox(), kFreshOutput)) ExpectFullWrite(out.data, out.size);
   call.WillRun(cipher.key().mode, in.size);
   return kOk;
 }
 
 Result OpenCipher(Call& call) {
   call.mailbox().handle = UINT32_MAX;
-  const Options options = call.mailbox().options();
+  const Options options = OptionsIn(call.mailbox());
   const Bytes iv = call.Iv();
   Slot* slot = nullptr;
-  const Result result = call.mailbox().Has(Mailbox::kBorrowsKey)
+  const Result result = Has(call.mailbox(), kBorrowsKey)
                             ? BorrowKey(call, slot)
                             : OpenSlot(call, options.decrypt ? Use::kDecrypt : Use::kEncrypt, slot);
   if (result != kOk) return result;
-  Key& key = slot->lender != nullptr ? slot->lender->key : slot->key;
+  Key& key = slot->key_slot != nullptr ? slot->key_slot->key : slot->key;
   slot->cipher = StartCipher(slot->storage, key, options, iv);
   const uint64_t position = call.mailbox().position;
   if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk)) {
@@ -96,7 +96,7 @@ Result AddAad(Call& call) {
   const Bytes aad = call.Aad();
   if (!call.sound()) return kBadArgument;
   call.WillRun(slot->cipher->key().mode, 0);
-  if (call.mailbox().Has(Mailbox::kHasLength)) {
+  if (Has(call.mailbox(), kHasLength)) {
     const Result result = slot->cipher->DeclareLength(call.mailbox().declared_length);
     if (result != kOk) return result;
   }
@@ -105,7 +105,7 @@ Result AddAad(Call& call) {
 
 Result Update(Call& call) {
   const Bytes in = call.Input();
-  const Room out = call.Output();
+  const WritableBytes out = call.Output();
   Slot* slot = nullptr;
   if (const Result result = ReachCipher(call, slot); result != kOk) return result;
   if (const Result result = CheckUpdate(call, *slot->cipher, in, out); result != kOk) return result;

@@ -22,6 +22,6 @@ Result OpenSlot(Call& call, Use use, Slot*& slot);
 // Null unless the mailbox names a cipher that no job is using.
 Slot* FindIdleCipher(Call& call);
 // Whether this Update may go ahead.
-Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, Room out);
+Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, WritableBytes out);
 
 }  // namespace aesni

@@ -27,11 +27,11 @@ __attribute__((noinline)) Result Job::Work() {
     Wipe(message.out.data, bytes);
     return kAborted;
   }
-  Transaction transaction;
-  if (const Result begun = transaction.Begin(message); begun != kOk) return begun;
-  const Result finished = transaction.Finish(&splitter);
+  MessageRun message_run;
+  if (const Result begun = message_run.Begin(message); begun != kOk) return begun;
+  const Result finished = message_run.Finish(&splitter);
   if (!splitter.skipped_blocks()) return finished;
-  transaction.Erase();
+  message_run.Erase();
   return kAborted;
 }
 
@@ -83,7 +83,7 @@ Result JobQueue::Start(Job& job, const napi_value (&buffers)[3]) {
     Dispose(job);
     return kBadArgument;
   }
-  if (!Pool::Submit(job, lane_, job.threads)) job.Run();
+  if (!Pool::Submit(job, line_, job.threads)) job.Run();
   return kOk;
 }
 
@@ -130,7 +130,7 @@ void JobQueue::CloseIfIdle() {
 void JobQueue::Stop(JobQueue* queue) {
   queue->stopped_ = true;
   queue->jobs_.ForEach([queue](Job& job) { queue->Cancel(job); });
-  for (unsigned attempt = 0; !Pool::IsIdle(queue->lane_); attempt++) BackOff(attempt);
+  for (unsigned attempt = 0; !Pool::IsIdle(queue->line_); attempt++) BackOff(attempt);
   queue->jobs_.ForEach([queue](Job& job) { queue->Dispose(job); });
 }
 

@@ -71,7 +71,7 @@ class JobQueue {
   Doorbell doorbell_;
   Napi::Env::CleanupHook<void (*)(JobQueue*), JobQueue> stop_hook_;
   JobTable<Job> jobs_;
-  Lane lane_;
+  JobLine line_;
   bool opening_ = false;
   bool stopped_ = false;
 };

@@ -29,7 +29,7 @@ Result Listen(Call& call) {
 
 Result StartJob(Call& call) {
   const Mailbox& mailbox = call.mailbox();
-  if (mailbox.input_bytes != Mailbox::kAsArgument || mailbox.output_bytes != Mailbox::kAsArgument) {
+  if (mailbox.input_bytes != kAsArgument || mailbox.output_bytes != kAsArgument) {
     return kBadArgument;
   }
   Slot* slot = nullptr;
@@ -39,7 +39,7 @@ Result StartJob(Call& call) {
   if (job == nullptr) return kNoMemory;
 
   static_assert(sizeof job->iv == sizeof mailbox.iv && sizeof job->aad == sizeof mailbox.aad);
-  const bool aad_is_argument = message.has_aad && mailbox.aad_bytes == Mailbox::kAsArgument;
+  const bool aad_is_argument = message.has_aad && mailbox.aad_bytes == kAsArgument;
   message.iv = CopyInto(job->iv, message.iv);
   if (!aad_is_argument) message.aad = CopyInto(job->aad, message.aad);
   job->slot = slot;

@@ -25,8 +25,8 @@ Result ReadMessage(Call& call, Slot& slot, Message& message) {
   const Mailbox& mailbox = call.mailbox();
   message.key = &slot.key;
   message.options = slot.options;
-  message.options.decrypt = mailbox.Has(Mailbox::kDecrypt);
-  message.has_aad = mailbox.Has(Mailbox::kHasAad);
+  message.options.decrypt = Has(mailbox, kDecrypt);
+  message.has_aad = Has(mailbox, kHasAad);
   message.position = mailbox.position;
   message.iv = call.Iv();
   message.aad = message.has_aad ? call.Aad() : Bytes{};
@@ -34,7 +34,7 @@ Result ReadMessage(Call& call, Slot& slot, Message& message) {
   message.out = call.Output();
   if (!call.sound()) return kBadArgument;
   if (OverlapsBadly(message.data, message.out)) return kOverlap;
-  if (mailbox.Has(Mailbox::kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
+  if (Has(mailbox, kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
   call.WillRun(slot.key.mode, message.data.size);
   return kOk;
 }
@@ -55,7 +55,7 @@ Result Crypt(Call& call) {
 Result CryptOnce(Call& call) {
   Slot* slot = nullptr;
   Result result =
-      OpenSlot(call, call.mailbox().Has(Mailbox::kDecrypt) ? Use::kDecrypt : Use::kEncrypt, slot);
+      OpenSlot(call, Has(call.mailbox(), kDecrypt) ? Use::kDecrypt : Use::kEncrypt, slot);
   if (result != kOk) return result;
   result = CryptWith(call, *slot);
   call.addon().slots.Release(*slot);

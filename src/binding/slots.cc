@@ -11,6 +11,8 @@ namespace {
 constexpr size_t kMaxSlabs = size_t{1} << 23;
 
 void ReportMemory(napi_env env, int64_t change) {
+  // Raw, as are the references below: a wrapper that fails makes an Error, which ends the process
+  // while a worker is being terminated.
   int64_t total = 0;
   napi_adjust_external_memory(env, change, &total);
 }
@@ -110,11 +112,11 @@ size_t SlotStore::ReleaseAbandoned() {
 }
 
 void SlotStore::Recycle(Slot& slot) {
-  if (slot.lender == nullptr) {
+  if (slot.key_slot == nullptr) {
     slot.key.Wipe();
   } else {
-    EndUse(*slot.lender);
-    slot.lender = nullptr;
+    EndUse(*slot.key_slot);
+    slot.key_slot = nullptr;
   }
   slot.storage.Wipe();
   slot.cipher = nullptr;

@@ -16,7 +16,7 @@ struct Slot {
   Key key;
   CipherStorage storage;
   Cipher* cipher;  // Null for a prepared key.
-  Slot* lender;    // The prepared key that the cipher uses in place of `key`, if any.
+  Slot* key_slot;  // The prepared key that the cipher uses in place of `key`, if any.
   Options options;
   napi_ref owner;  // Weak.
   Slot* next_free;

@@ -19,7 +19,7 @@ struct Bytes {
   Bytes After(size_t count) const { return {data + count, size - count}; }
 };
 
-struct Room {
+struct WritableBytes {
   uint8_t* data = nullptr;
   size_t size = 0;
 };

@@ -1,13 +1,12 @@
 // The assembly routines, by tier and key size. asm/abi.inc states their contract.
 #pragma once
 
+#include "interface.h"
 #include "kernel_layout.h"
 #include "kernels/block.h"
 
 namespace aesni {
 
-enum class Tier : uint8_t { kAesni, kAvx, kVaes256, kVaes512 };
-constexpr size_t kTierCount = 4;
 constexpr size_t kKeySizeCount = 3;
 
 struct RoundKeys {

@@ -10,7 +10,7 @@ class Cbc final : public CbcBlocks<Cbc, BlockCipher> {
  public:
   using CbcBlocks::CbcBlocks;
 
-  StreamKernels Lend(KernelState& state) const override {
+  StreamKernels ExportToLane(KernelState& state) const override {
     if (decrypting()) return {};
     return LendChain(state, kernels().cbc_encrypt_few, kernels().cbc_encrypt_many);
   }
@@ -18,6 +18,16 @@ class Cbc final : public CbcBlocks<Cbc, BlockCipher> {
 
 }  // namespace
 
-const ModeInfo kCbcInfo = {1, 16, 16, PrepareInverse, MakeCipher<Cbc>};
+const ModeInfo kCbcInfo = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kEncryption,
+    .always_has_aad = false,
+    .prepare = PrepareInverse,
+    .make = MakeCipher<Cbc>,
+};
 
 }  // namespace aesni

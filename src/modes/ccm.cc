@@ -66,13 +66,13 @@ class Ccm final : public Cipher {
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
     KernelState state;
-    Lend(state);
+    ExportToLane(state);
     (decrypting() ? kernels().ccm_decrypt : kernels().ccm_encrypt)(&key_.encrypt, &state, in, out,
                                                                    blocks);
-    TakeBack(state, blocks);
+    ImportFromLane(state, blocks);
   }
 
-  StreamKernels Lend(KernelState& state) const override {
+  StreamKernels ExportToLane(KernelState& state) const override {
     if (phase_ < Phase::kText) return {};
     state.chain = mac_;
     state.counter = counter_;
@@ -80,7 +80,7 @@ class Ccm final : public Cipher {
     return {&kernels().ccm_encrypt_few, &kernels().ccm_encrypt_many};
   }
 
-  void TakeBack(const KernelState& state, size_t blocks) override {
+  void ImportFromLane(const KernelState& state, size_t blocks) override {
     mac_ = state.chain;
     counter_ = state.counter;
     remaining_ -= blocks * kBlockBytes;
@@ -117,6 +117,16 @@ class Ccm final : public Cipher {
 
 }  // namespace
 
-const ModeInfo kCcmInfo = {1, 7, 13, nullptr, MakeCipher<Ccm>};
+const ModeInfo kCcmInfo = {
+    .keys = 1,
+    .min_iv_bytes = 7,
+    .max_iv_bytes = 13,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kAfterText,
+    .lanes = LaneUse::kAlways,
+    .always_has_aad = true,
+    .prepare = nullptr,
+    .make = MakeCipher<Ccm>,
+};
 
 }  // namespace aesni

@@ -20,7 +20,7 @@ class Cfb final : public Chained<Cfb, StreamCipher> {
 
   bool Splits() const override { return decrypting(); }
 
-  StreamKernels Lend(KernelState& state) const override {
+  StreamKernels ExportToLane(KernelState& state) const override {
     if (decrypting()) return {};
     return LendChain(state, kernels().cfb_encrypt_few, kernels().cfb_encrypt_many);
   }
@@ -32,6 +32,16 @@ class Cfb final : public Chained<Cfb, StreamCipher> {
 
 }  // namespace
 
-const ModeInfo kCfbInfo = {1, 16, 16, nullptr, MakeCipher<Cfb>};
+const ModeInfo kCfbInfo = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kEncryption,
+    .always_has_aad = false,
+    .prepare = nullptr,
+    .make = MakeCipher<Cfb>,
+};
 
 }  // namespace aesni

@@ -76,7 +76,27 @@ class ShortCfb final : public Chained<ShortCfb<kSegmentBits>, Cipher> {
 
 }  // namespace
 
-const ModeInfo kCfb8Info = {1, 16, 16, nullptr, MakeCipher<ShortCfb<8>>};
-const ModeInfo kCfb1Info = {1, 16, 16, nullptr, MakeCipher<ShortCfb<1>>};
+const ModeInfo kCfb8Info = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kDeep,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = nullptr,
+    .make = MakeCipher<ShortCfb<8>>,
+};
+const ModeInfo kCfb1Info = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kDeep,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = nullptr,
+    .make = MakeCipher<ShortCfb<1>>,
+};
 
 }  // namespace aesni

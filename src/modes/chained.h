@@ -22,7 +22,7 @@ class Chained : public Base {
     chain_ = static_cast<const Chained&>(piece).chain_;
   }
 
-  void TakeBack(const KernelState& state, size_t /*blocks*/) final { chain_ = state.chain; }
+  void ImportFromLane(const KernelState& state, size_t /*blocks*/) final { chain_ = state.chain; }
 
  protected:
   void RunChain(const Kernel& kernel, const RoundKeys& keys, const uint8_t* in, uint8_t* out,

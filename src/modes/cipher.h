@@ -8,21 +8,6 @@
 
 namespace aesni {
 
-// A count of bytes, or one of the failures below. lib/core/status.js has the same numbers.
-using Result = int64_t;
-constexpr Result kOk = 0;
-constexpr Result kBadArgument = -1;
-constexpr Result kBadLength = -2;
-constexpr Result kBadPadding = -3;
-constexpr Result kAuthFailed = -4;
-constexpr Result kEqualKeyHalves = -5;
-constexpr Result kNoRoom = -6;
-constexpr Result kOverlap = -7;
-constexpr Result kNoMemory = -8;
-constexpr Result kAborted = -9;
-
-enum class Stealing : uint8_t { kCs1, kCs2, kCs3 };
-
 struct Options {
   bool decrypt = false;
   bool padding = true;
@@ -32,7 +17,7 @@ struct Options {
 
 class Cipher;
 
-// Room for any mode's cipher.
+// WritableBytes for any mode's cipher.
 struct alignas(16) CipherStorage {
   uint8_t bytes[192];
 
@@ -98,10 +83,10 @@ class Cipher {
   }
   virtual void Join(const Cipher& /*piece*/, size_t /*blocks*/) {}
 
-  // A serial mode can lend its state to a kernel with several streams, and take it back after some
-  // whole blocks.
-  virtual StreamKernels Lend(KernelState& /*state*/) const { return {}; }
-  virtual void TakeBack(const KernelState& /*state*/, size_t /*blocks*/) {}
+  // A serial mode can hand its state to a lane of a kernel with several streams, and take it back
+  // after some whole blocks.
+  virtual StreamKernels ExportToLane(KernelState& /*state*/) const { return {}; }
+  virtual void ImportFromLane(const KernelState& /*state*/, size_t /*blocks*/) {}
 
   // The tag to expect, 16 bytes at most. Only GCM's may be shorter than the options said.
   void SetTag(Bytes tag) {
@@ -155,10 +140,25 @@ class Cipher {
   Block tag_ = Block::Zero();
 };
 
+// How far below its caller a mode may leave secrets on the stack, for the caller to scrub.
+enum class StackUse : uint8_t {
+  kDeep,     // First, so that a mode that does not say gets the long wipe.
+  kShallow,  // No table, unless the text is long enough for the counter cache.
+};
+
+enum class TagPlace : uint8_t { kNone, kAfterText, kBeforeText, kInsteadOfText };
+
+// In which directions a mode is serial, and has ExportToLane.
+enum class LaneUse : uint8_t { kNever, kEncryption, kAlways };
+
 struct ModeInfo {
   uint8_t keys;  // How many AES keys the secret holds.
   uint8_t min_iv_bytes;
   uint8_t max_iv_bytes;
+  StackUse stack;
+  TagPlace tag;  // In a whole message.
+  LaneUse lanes;
+  bool always_has_aad;  // AddAad must be called even if there is none.
   // Adds to a key whose `encrypt` is expanded from the first key in `secret`. May be null.
   Result (*prepare)(Key& key, Bytes secret, Use use);
   Cipher* (*make)(CipherStorage& storage, Key& key, Options options);

@@ -35,6 +35,16 @@ class CmacCipher final : public Cipher {
 
 }  // namespace
 
-const ModeInfo kCmacInfo = {1, 0, 0, PrepareCmac, MakeCipher<CmacCipher>};
+const ModeInfo kCmacInfo = {
+    .keys = 1,
+    .min_iv_bytes = 0,
+    .max_iv_bytes = 0,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kInsteadOfText,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareCmac,
+    .make = MakeCipher<CmacCipher>,
+};
 
 }  // namespace aesni

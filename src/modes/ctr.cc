@@ -43,6 +43,16 @@ Block Ctr::BeginPartialBlock() {
   return key_stream;
 }
 
-const ModeInfo kCtrInfo = {1, 16, 16, nullptr, MakeCipher<Ctr>};
+const ModeInfo kCtrInfo = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = nullptr,
+    .make = MakeCipher<Ctr>,
+};
 
 }  // namespace aesni

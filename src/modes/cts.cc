@@ -43,6 +43,16 @@ class Cts final : public CbcBlocks<Cts, Cipher> {
 
 }  // namespace
 
-const ModeInfo kCtsInfo = {1, 16, 16, PrepareInverse, MakeCipher<Cts>};
+const ModeInfo kCbcCtsInfo = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareInverse,
+    .make = MakeCipher<Cts>,
+};
 
 }  // namespace aesni

@@ -27,6 +27,16 @@ class Ecb final : public BlockCipher {
 
 }  // namespace
 
-const ModeInfo kEcbInfo = {1, 0, 0, PrepareInverse, MakeCipher<Ecb>};
+const ModeInfo kEcbInfo = {
+    .keys = 1,
+    .min_iv_bytes = 0,
+    .max_iv_bytes = 0,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareInverse,
+    .make = MakeCipher<Ecb>,
+};
 
 }  // namespace aesni

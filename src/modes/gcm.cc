@@ -130,6 +130,16 @@ class Gcm final : public StreamCipher {
 
 }  // namespace
 
-const ModeInfo kGcmInfo = {1, 1, 128, PrepareGcm, MakeCipher<Gcm>};
+const ModeInfo kGcmInfo = {
+    .keys = 1,
+    .min_iv_bytes = 1,
+    .max_iv_bytes = 128,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kAfterText,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareGcm,
+    .make = MakeCipher<Gcm>,
+};
 
 }  // namespace aesni

@@ -111,6 +111,16 @@ class GcmSiv final : public Cipher {
 
 }  // namespace
 
-const ModeInfo kGcmSivInfo = {1, 12, 12, nullptr, MakeCipher<GcmSiv>};
+const ModeInfo kGcmSivInfo = {
+    .keys = 1,
+    .min_iv_bytes = 12,
+    .max_iv_bytes = 12,
+    .stack = StackUse::kDeep,
+    .tag = TagPlace::kAfterText,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = nullptr,
+    .make = MakeCipher<GcmSiv>,
+};
 
 }  // namespace aesni

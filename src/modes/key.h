@@ -6,31 +6,6 @@
 
 namespace aesni {
 
-// The order is that of lib/core/modes.js.
-enum class Mode : uint8_t {
-  kEcb,
-  kCbc,
-  kCtr,
-  kGcm,
-  kCfb,
-  kCfb8,
-  kCfb1,
-  kOfb,
-  kPcbc,
-  kCts,
-  kXts,
-  kOcb,
-  kCcm,
-  kSiv,
-  kGcmSiv,
-  kWrap,
-  kWrapPad,
-  kWrapInverse,
-  kWrapPadInverse,
-  kCmac,
-  kCount,
-};
-
 // The directions in which a key will be used.
 enum class Use : uint8_t { kEncrypt, kDecrypt, kBoth };
 

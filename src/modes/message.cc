@@ -4,11 +4,12 @@
 
 namespace aesni {
 
-Result Transaction::Begin(const Message& message) {
+Result MessageRun::Begin(const Message& message) {
   cipher_ = StartCipher(storage_, *message.key, message.options, message.iv);
   if (cipher_ == nullptr) return kBadArgument;
   const size_t tag_bytes = message.options.tag_bytes;
-  const bool tag_first = message.key->mode == Mode::kSiv;
+  const ModeInfo& info = InfoFor(message.key->mode);
+  const bool tag_first = info.tag == TagPlace::kBeforeText;
   decrypt_ = message.options.decrypt;
   in_place_ = message.data.data == message.out.data;
   data_bytes_ = message.data.size;
@@ -24,19 +25,19 @@ Result Transaction::Begin(const Message& message) {
   }
   // With a tag the whole size is known now. Padding's share is checked when it is written.
   size_t needed = cipher_->OutputBytes(text_.size);
-  if (tag_bytes > 0 && message.key->mode != Mode::kCmac) {
+  if (tag_bytes > 0 && info.tag != TagPlace::kInsteadOfText) {
     needed = std::max(needed, text_.size + (decrypt_ ? 0 : tag_bytes));
   }
   if (out_.size < needed) return kNoRoom;
 
   Result result = message.position > 0 ? cipher_->Seek(message.position) : kOk;
-  const bool is_ccm = message.key->mode == Mode::kCcm;
   if (result == kOk) result = cipher_->DeclareLength(text_.size);
-  if (result == kOk && (message.has_aad || is_ccm)) result = cipher_->AddAad(message.aad);
+  if (result == kOk && (message.has_aad || info.always_has_aad))
+    result = cipher_->AddAad(message.aad);
   return result;
 }
 
-Result Transaction::WriteRest() {
+Result MessageRun::WriteRest() {
   Bytes rest = text();
   if (in_place_ && rest.data != target()) {
     std::memmove(target(), rest.data, rest.size);
@@ -58,7 +59,7 @@ Result Transaction::WriteRest() {
   return static_cast<Result>(total);
 }
 
-Result Transaction::Finish(Runner* runner) {
+Result MessageRun::Finish(Runner* runner) {
   cipher_->set_runner(runner);
   const Result result = WriteRest();
   if (result < 0) Erase();

@@ -13,14 +13,14 @@ struct Message {
   Bytes iv;
   Bytes aad;
   Bytes data;
-  Room out;  // Starts where `data` does, or is apart from it.
+  WritableBytes out;  // Starts where `data` does, or is apart from it.
 };
 
-class Transaction {
+class MessageRun {
  public:
-  Transaction() = default;
-  Transaction(const Transaction&) = delete;
-  ~Transaction() { storage_.Wipe(); }
+  MessageRun() = default;
+  MessageRun(const MessageRun&) = delete;
+  ~MessageRun() { storage_.Wipe(); }
 
   // Does all that comes before the text. Writes no output.
   Result Begin(const Message& message);
@@ -31,7 +31,7 @@ class Transaction {
     Wipe(out_.data, std::min(out_.size, data_bytes_ + 2 * kBlockBytes * !decrypt_));
   }
 
-  // Between Begin and Finish, another kernel may do whole blocks: see Cipher::Lend.
+  // Between Begin and Finish, another kernel may do whole blocks: see Cipher::ExportToLane.
   Cipher& cipher() const { return *cipher_; }
   Bytes text() const { return text_.After(done_); }
   uint8_t* target() const { return out_.data + text_offset_ + done_; }
@@ -43,7 +43,7 @@ class Transaction {
   CipherStorage storage_;
   Cipher* cipher_ = nullptr;
   Bytes text_;
-  Room out_;
+  WritableBytes out_;
   size_t data_bytes_ = 0;
   size_t text_offset_ = 0;
   size_t done_ = 0;
@@ -52,9 +52,9 @@ class Transaction {
 };
 
 inline Result Process(const Message& message, Runner* runner) {
-  Transaction transaction;
-  const Result result = transaction.Begin(message);
-  return result == kOk ? transaction.Finish(runner) : result;
+  MessageRun message_run;
+  const Result result = message_run.Begin(message);
+  return result == kOk ? message_run.Finish(runner) : result;
 }
 
 }  // namespace aesni

@@ -1,23 +1,16 @@
 #include "modes/modes.h"
 
-#include <iterator>
-
 namespace aesni {
-namespace {
 
-constexpr const ModeInfo* kModes[] = {
-    &kEcbInfo,    &kCbcInfo,  &kCtrInfo,     &kGcmInfo,  &kCfbInfo,     &kCfb8Info, &kCfb1Info,
-    &kOfbInfo,    &kPcbcInfo, &kCtsInfo,     &kXtsInfo,  &kOcbInfo,     &kCcmInfo,  &kSivInfo,
-    &kGcmSivInfo, &kWrapInfo, &kWrapPadInfo, &kWrapInfo, &kWrapPadInfo, &kCmacInfo,
-};
-static_assert(std::size(kModes) == static_cast<size_t>(Mode::kCount));
-
-const ModeInfo& InfoFor(Mode mode) { return *kModes[static_cast<size_t>(mode)]; }
-
-}  // namespace
+const ModeInfo& InfoFor(Mode mode) {
+#define AESNI_ADDRESS(name) &(name),
+  static constexpr const ModeInfo* kModes[] = {AESNI_FOR_EACH_MODE_INFO(AESNI_ADDRESS)};
+#undef AESNI_ADDRESS
+  return *kModes[static_cast<size_t>(mode)];
+}
 
 Result PrepareKey(Key& key, Tier tier, Mode mode, Bytes secret, Use use) {
-  if (mode >= Mode::kCount) return kBadArgument;
+  if (static_cast<size_t>(mode) >= kModeCount) return kBadArgument;
   const ModeInfo& info = InfoFor(mode);
   const size_t key_bytes = info.keys == 2 ? secret.size / 2 : secret.size;
   if (!IsKeySize(key_bytes) || key_bytes * info.keys != secret.size) return kBadArgument;

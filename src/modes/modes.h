@@ -12,18 +12,19 @@ Result PrepareKey(Key& key, Tier tier, Mode mode, Bytes secret, Use use);
 // Null if the mode does not take this IV or these options.
 Cipher* StartCipher(CipherStorage& storage, Key& key, Options options, Bytes iv);
 
-// How far below its caller a mode may leave secrets on the stack, for the caller to scrub.
+#define AESNI_DECLARE_MODE_INFO(name) extern const ModeInfo name;
+AESNI_FOR_EACH_MODE_INFO(AESNI_DECLARE_MODE_INFO)
+#undef AESNI_DECLARE_MODE_INFO
+
+const ModeInfo& InfoFor(Mode mode);
+
+// How much of the stack to scrub: see StackUse.
 constexpr size_t kShortStackBytes = 1280;
 constexpr size_t kLongStackBytes = 7168;
 inline size_t StackBytes(Mode mode, size_t text_bytes) {
-  const bool has_table = mode == Mode::kCfb8 || mode == Mode::kCfb1 || mode == Mode::kXts ||
-                         mode == Mode::kOcb || mode == Mode::kGcmSiv || mode == Mode::kSiv;
-  return has_table || text_bytes >= kMinCachedBlocks * kBlockBytes ? kLongStackBytes
-                                                                   : kShortStackBytes;
+  const bool is_shallow =
+      InfoFor(mode).stack == StackUse::kShallow && text_bytes < kMinCachedBlocks * kBlockBytes;
+  return is_shallow ? kShortStackBytes : kLongStackBytes;
 }
-
-extern const ModeInfo kEcbInfo, kCbcInfo, kCtrInfo, kGcmInfo, kCfbInfo, kCfb8Info, kCfb1Info,
-    kOfbInfo, kPcbcInfo, kCtsInfo, kXtsInfo, kOcbInfo, kCcmInfo, kSivInfo, kGcmSivInfo, kWrapInfo,
-    kWrapPadInfo, kCmacInfo;
 
 }  // namespace aesni

@@ -173,6 +173,16 @@ class Ocb final : public BlockCipher {
 
 }  // namespace
 
-const ModeInfo kOcbInfo = {1, 1, 15, PrepareOcb, MakeCipher<Ocb>};
+const ModeInfo kOcbInfo = {
+    .keys = 1,
+    .min_iv_bytes = 1,
+    .max_iv_bytes = 15,
+    .stack = StackUse::kDeep,
+    .tag = TagPlace::kAfterText,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareOcb,
+    .make = MakeCipher<Ocb>,
+};
 
 }  // namespace aesni

@@ -14,7 +14,7 @@ class Ofb final : public Chained<Ofb, StreamCipher> {
     RunChain(kernels().ofb, key_.encrypt, in, out, blocks);
   }
 
-  StreamKernels Lend(KernelState& state) const override {
+  StreamKernels ExportToLane(KernelState& state) const override {
     return LendChain(state, kernels().ofb_few, kernels().ofb_many);
   }
 
@@ -24,6 +24,16 @@ class Ofb final : public Chained<Ofb, StreamCipher> {
 
 }  // namespace
 
-const ModeInfo kOfbInfo = {1, 16, 16, nullptr, MakeCipher<Ofb>};
+const ModeInfo kOfbInfo = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kAlways,
+    .always_has_aad = false,
+    .prepare = nullptr,
+    .make = MakeCipher<Ofb>,
+};
 
 }  // namespace aesni

@@ -18,7 +18,7 @@ class Pcbc final : public Chained<Pcbc, BlockCipher> {
     }
   }
 
-  StreamKernels Lend(KernelState& state) const override {
+  StreamKernels ExportToLane(KernelState& state) const override {
     if (decrypting()) return {};
     return LendChain(state, kernels().pcbc_encrypt_few, kernels().pcbc_encrypt_many);
   }
@@ -26,6 +26,16 @@ class Pcbc final : public Chained<Pcbc, BlockCipher> {
 
 }  // namespace
 
-const ModeInfo kPcbcInfo = {1, 16, 16, PrepareInverse, MakeCipher<Pcbc>};
+const ModeInfo kPcbcInfo = {
+    .keys = 1,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kEncryption,
+    .always_has_aad = false,
+    .prepare = PrepareInverse,
+    .make = MakeCipher<Pcbc>,
+};
 
 }  // namespace aesni

@@ -85,6 +85,16 @@ class Siv final : public Cipher {
 
 }  // namespace
 
-const ModeInfo kSivInfo = {2, 0, 128, PrepareSiv, MakeCipher<Siv>};
+const ModeInfo kSivInfo = {
+    .keys = 2,
+    .min_iv_bytes = 0,
+    .max_iv_bytes = 128,
+    .stack = StackUse::kDeep,
+    .tag = TagPlace::kBeforeText,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareSiv,
+    .make = MakeCipher<Siv>,
+};
 
 }  // namespace aesni

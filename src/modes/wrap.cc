@@ -10,7 +10,7 @@ constexpr uint64_t kPasses = 6;
 
 // The inverse forms wrap with AES decryption.
 bool IsInverse(const Key& key) {
-  return key.mode == Mode::kWrapInverse || key.mode == Mode::kWrapPadInverse;
+  return key.mode == Mode::kWrapInv || key.mode == Mode::kWrapPadInv;
 }
 
 Result PrepareWrap(Key& key, Bytes /*secret*/, Use use) {
@@ -116,7 +116,29 @@ class WrapPad final : public Wrap {
 
 }  // namespace
 
-const ModeInfo kWrapInfo = {1, 8, 8, PrepareWrap, MakeCipher<Wrap>};
-const ModeInfo kWrapPadInfo = {1, 4, 4, PrepareWrap, MakeCipher<WrapPad>};
+constexpr ModeInfo kWrapInfo = {
+    .keys = 1,
+    .min_iv_bytes = 8,
+    .max_iv_bytes = 8,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareWrap,
+    .make = MakeCipher<Wrap>,
+};
+constexpr ModeInfo kWrapInvInfo = kWrapInfo;
+constexpr ModeInfo kWrapPadInfo = {
+    .keys = 1,
+    .min_iv_bytes = 4,
+    .max_iv_bytes = 4,
+    .stack = StackUse::kShallow,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareWrap,
+    .make = MakeCipher<WrapPad>,
+};
+constexpr ModeInfo kWrapPadInvInfo = kWrapPadInfo;
 
 }  // namespace aesni

@@ -108,6 +108,16 @@ class Xts final : public Cipher {
 
 }  // namespace
 
-const ModeInfo kXtsInfo = {2, 16, 16, PrepareXts, MakeCipher<Xts>};
+const ModeInfo kXtsInfo = {
+    .keys = 2,
+    .min_iv_bytes = 16,
+    .max_iv_bytes = 16,
+    .stack = StackUse::kDeep,
+    .tag = TagPlace::kNone,
+    .lanes = LaneUse::kNever,
+    .always_has_aad = false,
+    .prepare = PrepareXts,
+    .make = MakeCipher<Xts>,
+};
 
 }  // namespace aesni

@@ -2,6 +2,8 @@
 
 #include <iterator>
 
+#include "modes/modes.h"
+
 namespace aesni {
 namespace {
 
@@ -11,32 +13,29 @@ constexpr size_t kMinLaneBlocks = 4;
 // Less serial work than this does not repay setting the lanes up, and scrubbing them.
 constexpr size_t kMinGainingBytes = 1024;
 
-// The modes whose ciphers lend their state.
 bool IsSerial(const Message& message) {
-  const Mode mode = message.key->mode;
-  if (mode == Mode::kCcm || mode == Mode::kOfb) return true;
-  return !message.options.decrypt &&
-         (mode == Mode::kCbc || mode == Mode::kPcbc || mode == Mode::kCfb);
+  const LaneUse use = InfoFor(message.key->mode).lanes;
+  return use == LaneUse::kAlways || (use == LaneUse::kEncryption && !message.options.decrypt);
 }
 
 class Lanes {
  public:
   explicit Lanes(Runner* runner) : runner_(runner) {
     for (size_t lane = 0; lane < kMaxStreams; lane++)
-      lanes_[lane].transaction = &transactions_[lane];
+      lanes_[lane].message_run = &message_runs_[lane];
   }
 
   // All items between two calls of Drain have the same mode and key size.
   void Add(BatchItem& item) {
     Lane& lane = lanes_[active_];
     item.done = true;
-    item.result = lane.transaction->Begin(item.message);
+    item.result = lane.message_run->Begin(item.message);
     if (item.result != kOk) return;
     KernelState state = {};
-    const StreamKernels kernels = lane.transaction->cipher().Lend(state);
-    lane.blocks = lane.transaction->text().size / kBlockBytes;
+    const StreamKernels kernels = lane.message_run->cipher().ExportToLane(state);
+    lane.blocks = lane.message_run->text().size / kBlockBytes;
     if (kernels.many == nullptr || lane.blocks < kMinLaneBlocks) {
-      item.result = lane.transaction->Finish(runner_);
+      item.result = lane.message_run->Finish(runner_);
       return;
     }
     if (kernels_.many == nullptr) {
@@ -60,7 +59,7 @@ class Lanes {
 
  private:
   struct Lane {
-    Transaction* transaction;
+    MessageRun* message_run;
     BatchItem* item;
     size_t blocks;
     size_t done;
@@ -80,14 +79,14 @@ class Lanes {
     for (size_t index = 0; index < kernel.width; index++) {
       const Lane& lane = lanes_[index];
       const bool idle = index >= active_;
-      streams_.sources[index] = idle ? scratch_->bytes() : lane.transaction->text().data;
-      streams_.targets[index] = idle ? scratch_->bytes() : lane.transaction->target();
+      streams_.sources[index] = idle ? scratch_->bytes() : lane.message_run->text().data;
+      streams_.targets[index] = idle ? scratch_->bytes() : lane.message_run->target();
       if (!idle) blocks = std::min(blocks, lane.blocks - lane.done);
     }
     kernel(streams_.keys, &streams_, nullptr, nullptr, blocks);
     for (size_t index = active_; index-- > 0;) {
       Lane& lane = lanes_[index];
-      lane.transaction->Advance(blocks);
+      lane.message_run->Advance(blocks);
       lane.done += blocks;
       if (lane.done == lane.blocks) Retire(index);
     }
@@ -97,8 +96,8 @@ class Lanes {
   void Retire(size_t index) {
     Lane& lane = lanes_[index];
     const KernelState state = {streams_.chain[index], streams_.counter[index], {}, {}};
-    lane.transaction->cipher().TakeBack(state, lane.done);
-    lane.item->result = lane.transaction->Finish(runner_);
+    lane.message_run->cipher().ImportFromLane(state, lane.done);
+    lane.item->result = lane.message_run->Finish(runner_);
     if (index == --active_) return;
     std::swap(lane, lanes_[active_]);
     streams_.chain[index] = streams_.chain[active_];
@@ -108,7 +107,7 @@ class Lanes {
 
   Streams streams_;
   Block scratch_[128];
-  Transaction transactions_[kMaxStreams];
+  MessageRun message_runs_[kMaxStreams];
   Lane lanes_[kMaxStreams] = {};
   size_t active_ = 0;
   StreamKernels kernels_;

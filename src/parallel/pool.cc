@@ -51,14 +51,14 @@ void Pool::Recruit(size_t wanted, size_t threads) {
   for (size_t i = 0; i < wanted; i++) pool.monitor.WakeOne();
 }
 
-// Moves what the lane's limit allows to the pool's queue, and says how many tasks that was.
-size_t Pool::Admit(Lane& lane) {
+// Moves what the line's limit allows to the pool's queue, and says how many tasks that was.
+size_t Pool::Admit(JobLine& line) {
   State& pool = state();
   size_t count = 0;
-  for (Task* task = lane.waiting_.first(); task != nullptr && lane.admitted_ < task->threads_;
-       task = lane.waiting_.first()) {
-    lane.waiting_.Remove(*task);
-    lane.admitted_++;
+  for (Task* task = line.waiting_.first(); task != nullptr && line.admitted_ < task->threads_;
+       task = line.waiting_.first()) {
+    line.waiting_.Remove(*task);
+    line.admitted_++;
     task->admitted_ = true;
     pool.admitted.Append(*task);
     count++;
@@ -72,7 +72,7 @@ size_t Pool::Remove(Task& task) {
   const size_t left = task.vacancies_;
   if (left == 0) return 0;
   task.vacancies_ = 0;
-  if (task.lane_ == nullptr) {
+  if (task.line_ == nullptr) {
     pool.offers.Remove(task);
     pool.offered_places -= left;
     return left;
@@ -80,24 +80,24 @@ size_t Pool::Remove(Task& task) {
   if (task.admitted_) {
     pool.admitted.Remove(task);
     pool.admitted_count--;
-    task.lane_->admitted_--;
+    task.line_->admitted_--;
   } else {
-    task.lane_->waiting_.Remove(task);
+    task.line_->waiting_.Remove(task);
   }
-  const size_t admitted = Admit(*task.lane_);
+  const size_t admitted = Admit(*task.line_);
   Recruit(admitted, pool.busy + pool.admitted_count);
   return left;
 }
 
-bool Pool::Submit(Task& task, Lane& lane, size_t threads) {
+bool Pool::Submit(Task& task, JobLine& line, size_t threads) {
   State& pool = state();
   const Locked locked(pool.monitor);
-  task.lane_ = &lane;
+  task.line_ = &line;
   task.admitted_ = false;
   task.vacancies_ = 1;
   task.threads_ = std::clamp<size_t>(threads, 1, kMaxThreads);
-  lane.waiting_.Append(task);
-  const size_t admitted = Admit(lane);
+  line.waiting_.Append(task);
+  const size_t admitted = Admit(line);
   Recruit(admitted, pool.busy + pool.admitted_count);
   if (pool.started == 0) Remove(task);
   return pool.started > 0;
@@ -106,7 +106,7 @@ bool Pool::Submit(Task& task, Lane& lane, size_t threads) {
 void Pool::Offer(Task& task, size_t helpers, size_t threads) {
   State& pool = state();
   const Locked locked(pool.monitor);
-  task.lane_ = nullptr;
+  task.line_ = nullptr;
   task.vacancies_ = helpers;
   task.threads_ = threads;
   pool.offers.Append(task);
@@ -119,9 +119,9 @@ size_t Pool::Withdraw(Task& task) {
   return Remove(task);
 }
 
-bool Pool::IsIdle(const Lane& lane) {
+bool Pool::IsIdle(const JobLine& line) {
   const Locked locked(state().monitor);
-  return lane.admitted_ == 0;
+  return line.admitted_ == 0;
 }
 
 Task* Pool::Take() {
@@ -146,7 +146,7 @@ void Pool::Work() {
   pool.monitor.Lock();
   for (bool has_just_worked = false;;) {
     if (Task* task = Take()) {
-      Lane* const lane = task->lane_;
+      JobLine* const line = task->line_;
       pool.busy++;
       // The thread that was woken for what is left may have been this one.
       if (pool.admitted_count + pool.offered_places > 0) pool.monitor.WakeOne();
@@ -154,10 +154,10 @@ void Pool::Work() {
       task->Run();
       pool.monitor.Lock();
       pool.busy--;
-      if (lane != nullptr) {
-        lane->admitted_--;
+      if (line != nullptr) {
+        line->admitted_--;
         // This thread takes one of them itself.
-        const size_t admitted = Admit(*lane);
+        const size_t admitted = Admit(*line);
         if (admitted > 1) Recruit(admitted - 1, pool.busy + pool.admitted_count);
       }
       has_just_worked = true;

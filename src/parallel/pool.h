@@ -8,7 +8,7 @@ namespace aesni {
 
 constexpr size_t kMaxThreads = 64;
 
-class Lane;
+class JobLine;
 
 class Task {
  public:
@@ -23,8 +23,8 @@ class Task {
   friend class TaskList;
   Task* previous_ = nullptr;
   Task* next_ = nullptr;
-  Lane* lane_ = nullptr;  // Null for an offer.
-  size_t vacancies_ = 0;  // How many more threads may take it.
+  JobLine* line_ = nullptr;  // Null for an offer.
+  size_t vacancies_ = 0;     // How many more threads may take it.
   size_t threads_ = 0;
   bool admitted_ = false;
 };
@@ -42,7 +42,7 @@ class TaskList {
 
 // One submitter's tasks. They wait here until their limit lets them into the pool's queue, so they
 // never stand in another's way. It must last until Pool::IsIdle.
-class Lane {
+class JobLine {
   friend class Pool;
   TaskList waiting_;
   size_t admitted_ = 0;  // In the pool's queue, or running.
@@ -50,21 +50,21 @@ class Lane {
 
 class Pool {
  public:
-  // Queues a task for one thread, which starts once fewer than `threads` of its lane are running.
+  // Queues a task for one thread, which starts once fewer than `threads` of its line are running.
   // False if there is no thread and none can be started.
-  static bool Submit(Task& task, Lane& lane, size_t threads);
+  static bool Submit(Task& task, JobLine& line, size_t threads);
   // Invites up to `helpers` idle threads to run the task at once, while fewer than `threads` are
   // busy. It may find none.
   static void Offer(Task& task, size_t helpers, size_t threads);
   // Lets no more threads take the task, and says how many places were left.
   static size_t Withdraw(Task& task);
-  static bool IsIdle(const Lane& lane);
+  static bool IsIdle(const JobLine& line);
 
  private:
   struct State;
   static State& state();
   static void Recruit(size_t wanted, size_t threads);
-  static size_t Admit(Lane& lane);
+  static size_t Admit(JobLine& line);
   static size_t Remove(Task& task);
   static Task* Take();
   [[noreturn]] static void Work();

@@ -1,21 +1,20 @@
 'use strict';
 // Packs many messages into one call. src/binding/batches.cc reads the table.
-const { Buffer } = require('node:buffer');
-const { EMPTY, allocate, lengthOf, shrink } = require('../../core/bytes.js');
-const {
-  AS_ARGUMENT,
-  FLAG,
-  addon,
-  address,
-  putRecordCount,
-  putThreads,
-  result,
-} = require('./mailbox.js');
+const { BufferView, EMPTY, allocate, lengthOf, shrink } = require('../../core/bytes.js');
+const { AS_ARGUMENT, BATCH_RECORD, FLAG, wordOf } = require('../../core/interface.js');
+const { addon, address, putRecordCount, putThreads, result } = require('./mailbox.js');
 
 /** @import { Outcome, Request } from '../types.js' */
 
-const RECORD_WORDS = 14;
-const [HANDLE, FLAGS, POSITION, IV, AAD, DATA, OUTPUT, RESULT] = [0, 1, 2, 4, 6, 8, 10, 12];
+const { fields } = BATCH_RECORD;
+const RECORD_WORDS = BATCH_RECORD.bytes / 4;
+const [HANDLE, FLAGS, POSITION, RESULT] = [
+  fields.handle,
+  fields.flags,
+  fields.position,
+  fields.result,
+].map(wordOf);
+const [IV, AAD, DATA, OUTPUT] = [fields.iv, fields.aad, fields.data, fields.output].map(wordOf);
 /** Up to these lengths a copy into the table is cheaper than an argument. An IV always is. */
 const MAX_ENCLOSED_AAD = 128;
 const MAX_ENCLOSED_TEXT = 288;
@@ -30,12 +29,6 @@ const MIN_LANE_BYTES = 2048;
 const stage = new Int32Array(new ArrayBuffer(MAX_ENCLOSED_TEXT));
 /** @type {(Uint8Array | undefined)[]} */
 const stageViews = Array(MAX_ENCLOSED_TEXT + 1).fill(undefined);
-
-/**
- * Makes a Buffer that owns its ArrayBuffer.
- * @type {new (bytes: Uint8Array) => Buffer}
- */
-const BufferCopy = Reflect.get(Buffer, Symbol.species);
 
 /**
  * Each field starts at a whole word.
@@ -117,7 +110,7 @@ class Table {
     const { words } = this;
     const from = words[field] >>> 2;
     for (let i = (length + 3) >> 2; i-- > 0;) stage[i] = words[from + i];
-    return new BufferCopy((stageViews[length] ??= new Uint8Array(stage.buffer, 0, length)));
+    return new BufferView((stageViews[length] ??= new Uint8Array(stage.buffer, 0, length)));
   }
 
   /**
@@ -213,14 +206,10 @@ function runPacked(requests, decrypt, allFresh, largest) {
 }
 
 /**
- * The modes of IsSerial in src/parallel/batch.cc.
+ * A guess, from the mode's cost: the addon decides what shares lanes.
  * @param {Request} request
  */
-function isSerial({ key, decrypt }) {
-  const { name } = key.setup.algorithm.mode;
-  if (name === 'ccm' || name === 'ofb') return true;
-  return !decrypt && (name === 'cbc' || name === 'pcbc' || name === 'cfb');
-}
+const maybeSerial = ({ key }) => key.setup.algorithm.mode.cost > 2;
 
 /**
  * @param {Request[]} requests
@@ -239,7 +228,7 @@ function runBatch(requests, decrypt) {
   const packs =
     !allFresh ||
     count >= MIN_PACKED ||
-    (largest * count >= MIN_LANE_BYTES && requests.some(isSerial));
+    (largest * count >= MIN_LANE_BYTES && requests.some(maybeSerial));
   if (packs) return runPacked(requests, decrypt, allFresh, largest);
   const outcomes = new Array(count);
   for (let i = 0; i < count; i++) outcomes[i] = requests[i].key.run(requests[i]);

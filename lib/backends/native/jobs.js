@@ -3,8 +3,8 @@
 const { isSharedArrayBuffer } = require('node:util').types;
 const { runInThisContext } = require('node:vm');
 const { bufferOf, lengthOf } = require('../../core/bytes.js');
-const status = require('../../core/status.js');
-const { withSteadyBuffers } = require('../../core/resizable.js');
+const { status } = require('../../core/interface.js');
+const { withFixedLengths } = require('../../core/resizable.js');
 const { workerThreads } = require('../../core/worker-threads.js');
 const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
@@ -121,13 +121,13 @@ function pin(bytes) {
  */
 
 /**
- * Gives the bytes written, or one of status.js.
+ * Gives the bytes written, or a status.
  * @param {Job} job
  * @param {FillMailbox} fillMailbox
  */
 const runJob = (job, fillMailbox) =>
-  withSteadyBuffers(job.data, job.aad, job.fresh ? undefined : job.output, (data, aad) =>
-    runSteadyJob({ ...job, data, aad }, fillMailbox),
+  withFixedLengths(job.data, job.aad, job.fresh ? undefined : job.output, (data, aad) =>
+    runFixedJob({ ...job, data, aad }, fillMailbox),
   );
 
 /**
@@ -135,7 +135,7 @@ const runJob = (job, fillMailbox) =>
  * @param {FillMailbox} fillMailbox
  * @returns {Promise<number>}
  */
-async function runSteadyJob({ data, output, fresh, aad, signal }, fillMailbox) {
+async function runFixedJob({ data, output, fresh, aad, signal }, fillMailbox) {
   pin(data);
   if (aad) pin(aad);
   if (!fresh) pin(output);

@@ -1,26 +1,24 @@
 'use strict';
 // A prepared key in the addon.
 const { EMPTY, allocate, copyOf, lengthOf, shrink } = require('../../core/bytes.js');
+const { FLAG, status } = require('../../core/interface.js');
 const { CMAC_ID } = require('../../core/modes.js');
-const { BAD_ARGUMENT } = require('../../core/status.js');
 const { runJob } = require('./jobs.js');
 const { expectOwner } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
 const {
-  FLAG,
   MAX_IV,
   MAX_SMALL_OUTPUT,
   addon,
   address,
+  claim,
   passText,
   putAad,
-  putIv,
   putText,
   putThreads,
   result,
   takeOutput,
-  vacate,
 } = mailbox;
 
 /** @import { BackendKey, KeySetup, Request } from '../types.js' */
@@ -41,6 +39,10 @@ class NativeKey {
     this.#checksBeforeWriting = SELF_CHECKING.includes(setup.algorithm.mode.family);
   }
 
+  get isNative() {
+    return true;
+  }
+
   get destroyed() {
     return this.handle < 0;
   }
@@ -51,9 +53,8 @@ class NativeKey {
    */
   #put({ decrypt, iv, position, output }, aad) {
     const flags = (decrypt ? FLAG.decrypt : 0) | (output === undefined ? FLAG.freshOutput : 0);
-    vacate();
+    claim().putIv(iv, position);
     address(this.handle, aad === undefined ? flags : flags | FLAG.hasAad);
-    putIv(iv, position);
     if (aad !== undefined) putAad(aad);
   }
 
@@ -78,12 +79,11 @@ class NativeKey {
    * @param {Uint8Array} data
    * @param {Uint8Array} output
    */
-  runUnchecked(decrypt, iv, aad, data, output) {
-    if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return BAD_ARGUMENT;
+  tryInto(decrypt, iv, aad, data, output) {
+    if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return status.BAD_ARGUMENT;
     putThreads(lengthOf(data));
-    vacate();
+    claim().putIv(iv, undefined);
     address(this.handle, (decrypt ? FLAG.decrypt : 0) | (aad === undefined ? 0 : FLAG.hasAad));
-    putIv(iv, undefined);
     if (aad !== undefined) putAad(aad);
     passText();
     addon.crypt(data, output, aad);
@@ -100,8 +100,8 @@ class NativeKey {
     const output = request.output ?? allocate(size);
     // The signal's methods run before the mailbox is filled, and could change the caller's IV.
     const iv = copyOf(request.iv);
-    const written = await runJob({ data, output, fresh, aad, signal }, (steadyAad) =>
-      this.#put({ ...request, iv }, steadyAad),
+    const written = await runJob({ data, output, fresh, aad, signal }, (fixedAad) =>
+      this.#put({ ...request, iv }, fixedAad),
     );
     return written < 0 || !fresh ? written : shrink(/** @type {Buffer} */ (output), written);
   }
@@ -121,9 +121,9 @@ class NativeKey {
 function openKey(setup, secret) {
   const key = new NativeKey(setup);
   expectOwner();
-  vacate();
+  const fields = claim();
   address(0, (setup.padding ? FLAG.padding : 0) | (setup.stealing * FLAG.stealing));
-  mailbox.putKey(setup.algorithm.mode.id, secret, setup.tagBytes);
+  fields.putKey(setup.algorithm.mode.id, secret, setup.tagBytes);
   addon.openKey(key);
   key.handle = result() | 0;
   return key.handle < 0 ? key.handle : key;
@@ -135,11 +135,11 @@ function openKey(setup, secret) {
  */
 function cmac(secret, data) {
   putThreads(lengthOf(data));
-  vacate();
+  const fields = claim();
   address(0, 0);
-  putIv(EMPTY, undefined);
+  fields.putIv(EMPTY, undefined);
   putText(data, 16);
-  mailbox.putKey(CMAC_ID, secret, 16);
+  fields.putKey(CMAC_ID, secret, 16);
   addon.cryptOnce(data);
   return result() < 0 ? result() : takeOutput(16);
 }

@@ -4,7 +4,7 @@
 // Most ciphers are finished within microseconds and should not pay for a weak reference. So one
 // that is still open when it leaves the mailbox waits in a small nursery, and the addon starts to
 // watch it only when it is pushed out of that, or after a garbage collection.
-const { addon, address, result, vacate } = require('./mailbox.js');
+const { addon, address, claim, result } = require('./mailbox.js');
 
 /** @typedef {{ readonly handle: number, place: number }} Owner */
 
@@ -52,7 +52,7 @@ function watch(owner) {
 }
 
 function emptyNursery() {
-  vacate();
+  claim();
   for (const owner of nursery) if (owner) watch(owner);
   nursery.fill(undefined);
 }

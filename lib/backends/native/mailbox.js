@@ -1,65 +1,58 @@
 'use strict';
-// JavaScript's side of src/binding/mailbox.h. No caller's code may run between filling the mailbox
-// and the call that reads it, so arguments are checked and converted before they come here.
-const backend = require('../choice.js');
-const { BufferView, MAX_HEAP_BUFFER, allocate, lengthOf } = require('../../core/bytes.js');
+// Filling and reading the mailbox. No caller's code may run between filling it and the call that
+// reads it, so arguments are checked and converted before they come here.
+const { BufferView, allocate, lengthOf } = require('../../core/bytes.js');
+const { AS_ARGUMENT, FLAG, MAILBOX, wordOf } = require('../../core/interface.js');
 const { Scratch } = require('../../core/scratch.js');
 const { threadCount } = require('../../core/threads.js');
+const tier = require('./tier.js');
 
-const addon = /** @type {import('./load.js').Addon} */ (backend.addon);
+const addon = /** @type {import('./load.js').Addon} */ (tier.addon);
 const memory = addon.mailbox;
+const { fields } = MAILBOX;
 
-const words = new Int32Array(memory, 0, 16);
-const [
-  HANDLE,
-  MODE,
-  FLAGS,
-  TAG_BYTES,
-  KEY_BYTES,
-  IV_BYTES,
-  AAD_BYTES,
-  INPUT_BYTES,
-  OUTPUT_BYTES,
-  DECLARED_LENGTH,
-] = Array(10).keys();
-const POSITION = 10;
-const THREADS = 14;
-const JOB = 15;
+/** @param {import('../../core/interface.js').Field} field */
+const bytesAt = ({ offset, bytes }) => new Uint8Array(memory, offset, bytes);
+
+/** @param {import('../../core/interface.js').Field} field */
+const wordsAt = ({ offset, bytes }) => new Int32Array(memory, offset, bytes / 4);
+
+const words = new Int32Array(memory, 0, wordOf(fields.scratch));
+const HANDLE = wordOf(fields.handle);
+const MODE = wordOf(fields.mode);
+const FLAGS = wordOf(fields.flags);
+const TAG_BYTES = wordOf(fields.tagBytes);
+const KEY_BYTES = wordOf(fields.keyBytes);
+const KEY_HANDLE = wordOf(fields.keyHandle);
+const IV_BYTES = wordOf(fields.ivBytes);
+const AAD_BYTES = wordOf(fields.aadBytes);
+const INPUT_BYTES = wordOf(fields.inputBytes);
+const OUTPUT_BYTES = wordOf(fields.outputBytes);
+const DECLARED_LENGTH = wordOf(fields.declaredLength);
+const POSITION = wordOf(fields.position);
+const THREADS = wordOf(fields.threads);
+const JOB = wordOf(fields.job);
+const results = new Float64Array(memory, fields.result.offset, 1);
+
+const [KEY, IV, AAD, INPUT, TAG] = [
+  fields.key,
+  fields.iv,
+  fields.aad,
+  fields.input,
+  fields.tag,
+].map(bytesAt);
+const [ivWords, outputWords, tagWords] = [fields.iv, fields.output, fields.tag].map(wordsAt);
+const scratch = new Scratch(memory, fields.scratch.offset, fields.scratch.bytes);
+
+const MAX_IV = fields.iv.bytes;
+const MAX_ENCLOSED = Math.min(fields.aad.bytes, fields.input.bytes);
+const MAX_SMALL_OUTPUT = fields.output.bytes;
 /** Shorter messages are never split, so they need not know how many threads there are. */
 const MIN_SPLIT_BYTES = 1 << 17;
-const results = new Float64Array(memory, 48, 1);
-const AS_ARGUMENT = -1;
-const FLAG = {
-  decrypt: 1,
-  padding: 2,
-  stealing: 4,
-  freshOutput: 16,
-  hasAad: 32,
-  hasLength: 64,
-  opens: 128,
-  tagBytes: 256,
-  borrowsKey: 1 << 13,
-  inputInScratch: 1 << 14,
-  outputInScratch: 1 << 15,
-};
-
-const KEY = new Uint8Array(memory, 64, 64);
-const MAX_IV = 128;
-const IV = new Uint8Array(memory, 128, MAX_IV);
-const ivWords = new Int32Array(memory, 128, 4);
-const MAX_ENCLOSED = 256;
-const AAD = new Uint8Array(memory, 256, MAX_ENCLOSED);
-const INPUT = new Uint8Array(memory, 512, MAX_ENCLOSED);
-const MAX_SMALL_OUTPUT = MAX_HEAP_BUFFER;
-const outputWords = new Int32Array(memory, 768, MAX_SMALL_OUTPUT / 4);
-const TAG = new Uint8Array(memory, 832, 16);
-const tagWords = new Int32Array(memory, 832, 4);
 const OUTPUTS = Array.from(
   { length: MAX_SMALL_OUTPUT + 1 },
-  (_, length) => new BufferView(memory, 768, length),
+  (_, length) => new BufferView(memory, fields.output.offset, length),
 );
-const keyHandle = new Int32Array(memory, 848, 1);
-const scratch = new Scratch(memory, 896, 65536);
 
 /** @type {(target: Uint8Array, source: Uint8Array) => void} */
 const copy = Function.prototype.call.bind(Uint8Array.prototype.set);
@@ -106,10 +99,13 @@ function occupy(session) {
   occupant = session;
 }
 
-/** Comes before any call that puts a key or an IV. */
-function vacate() {
+const WAITING_FIELDS = { occupy, putBorrowedKey, putIv, putKey };
+
+/** The only way to the fields of the key and IV. A session that waits in them is opened first. */
+function claim() {
   if (occupant !== undefined) occupant.leaveMailbox();
   occupant = undefined;
+  return WAITING_FIELDS;
 }
 
 /**
@@ -130,7 +126,7 @@ function putKey(modeId, secret, tagBytes) {
  * @param {number} tagBytes
  */
 function putBorrowedKey(handle, tagBytes) {
-  keyHandle[0] = handle;
+  words[KEY_HANDLE] = handle;
   words[TAG_BYTES] = tagBytes;
 }
 
@@ -259,26 +255,21 @@ function takeOutput(length) {
 const viewOutput = (length) => OUTPUTS[length];
 
 /** Where a call that opens a cipher leaves its handle, or -1. */
-const newHandle = new Int32Array(memory, 4 * HANDLE, 1);
+const newHandle = wordsAt(fields.handle);
 
-/** A count of bytes or a handle, or one of status.js. */
+/** A count of bytes or a handle, or a status. */
 const result = () => results[0];
 
 module.exports = {
-  AS_ARGUMENT,
-  FLAG,
   MAX_IV,
   MAX_SMALL_OUTPUT,
   addon,
   address,
   newHandle,
-  occupy,
   passText,
   putAad,
   putDeclaredLength,
-  putIv,
   putJob,
-  putKey,
   putRecordCount,
   putTag,
   putTagWords,
@@ -288,8 +279,7 @@ module.exports = {
   results,
   tagWords,
   takeOutput,
-  vacate,
-  putBorrowedKey,
+  claim,
   scratch,
   sendOutputToScratch,
   viewOutput,

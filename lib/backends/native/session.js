@@ -4,12 +4,13 @@
 // Any function call can overflow the stack. So none stands between a call to the addon and the note
 // of what it did to the handle: a stale handle would be another cipher's.
 const { allocate, isBytes, lengthOf, shrink } = require('../../core/bytes.js');
+const { FLAG } = require('../../core/interface.js');
 const { runJob } = require('./jobs.js');
+const { keptKey } = require('./kept-keys.js');
 const { NOT_IN_NURSERY, adopt, awaitCollection, disown } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
 
 const {
-  FLAG,
   MAX_SMALL_OUTPUT,
   addon,
   address,
@@ -65,18 +66,20 @@ class NativeSession {
   }
 
   /**
-   * @param {number} modeId
+   * @param {Setup} setup
    * @param {Uint8Array | NativeKey} secret
-   * @param {number} tagBytes
+   * @param {Uint8Array} iv
    */
-  leaveKey(modeId, secret, tagBytes) {
-    mailbox.occupy(this);
+  waitInMailbox({ algorithm, tagBytes, position }, secret, iv) {
+    const fields = mailbox.claim();
+    fields.putIv(iv, position);
+    fields.occupy(this);
     if (isBytes(secret)) {
-      mailbox.putKey(modeId, secret, tagBytes);
+      fields.putKey(algorithm.mode.id, secret, tagBytes);
     } else {
       this.borrowed = secret;
       this.#openingFlags |= FLAG.borrowsKey;
-      mailbox.putBorrowedKey(secret.handle, tagBytes);
+      fields.putBorrowedKey(secret.handle, tagBytes);
     }
     this.#handle = NOT_OPEN;
   }
@@ -109,7 +112,7 @@ class NativeSession {
     if (this.#tagBytes > 0) mailbox.putTagWords(this.#tag0, this.#tag1, this.#tag2, this.#tag3);
     address(
       this.#handle,
-      flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes * FLAG.tagBytes),
+      flags | (this.padding ? FLAG.padding : 0) | (this.#tagBytes * FLAG.expectedTag),
     );
   }
 
@@ -230,17 +233,16 @@ class NativeSession {
  * @param {Uint8Array} iv
  * @returns {Session | number}
  */
-function openSession({ algorithm: { mode }, decrypt, tagBytes, stealing, position }, secret, iv) {
-  mailbox.vacate();
+function openSession(setup, secret, iv) {
+  const { algorithm, decrypt, stealing } = setup;
   const session = new NativeSession(
     FLAG.opens | (decrypt ? FLAG.decrypt : 0) | (stealing * FLAG.stealing),
   );
   awaitCollection();
-  mailbox.putIv(iv, position);
-  session.leaveKey(mode.id, secret, tagBytes);
+  session.waitInMailbox(setup, secret, iv);
   // Only an XTS key can be refused, and that must be known now.
-  const outcome = mode.name === 'xts' ? session.open() : 0;
+  const outcome = algorithm.mode.name === 'xts' ? session.open() : 0;
   return outcome < 0 ? outcome : session;
 }
 
-module.exports = { openSession };
+module.exports = { keptKey, openSession, provides: () => true, scratch };

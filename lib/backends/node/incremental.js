@@ -2,10 +2,9 @@
 // A session on one of node:crypto's ciphers, for the modes that take a message in pieces.
 const { Buffer } = require('node:buffer');
 const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../../core/bytes.js');
-const status = require('../../core/status.js');
-const { openNodeCipher, statusOf } = require('./node-cipher.js');
+const { status } = require('../../core/interface.js');
+const { openNodeCipher, scratch, statusOf } = require('./node-cipher.js');
 const { Pcbc } = require('./pcbc.js');
-const { scratch } = require('./scratch.js');
 const { move, obstacleFor, runInTurns, runToEnd, sliceBytesFor, slicesOf } = require('./slices.js');
 
 /** @import { KeyObject } from 'node:crypto' */

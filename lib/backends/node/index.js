@@ -1,84 +1,8 @@
 'use strict';
-// The engine that runs on node:crypto, where the addon cannot or may not.
-const { bufferOf, lengthOf, offsetOf, overlapsBadly } = require('../../core/bytes.js');
-const status = require('../../core/status.js');
+// The backend that runs on node:crypto, where the addon cannot or may not.
+const { runBatch } = require('./batch.js');
 const { cmac } = require('./cmac.js');
-const { sessionOn } = require('./incremental.js');
 const { openKey } = require('./key.js');
-const { provides } = require('./node-cipher.js');
-const { scratch } = require('./scratch.js');
-const { keptKey, openSession } = require('./session.js');
+const sessions = require('./session.js');
 
-/** @import { Request } from '../types.js' */
-/** @typedef {{ start: number, end: number, item: number, written: boolean }} Span */
-
-/**
- * Whether an output's ArrayBuffer is also another item's.
- * @param {Request[]} requests
- */
-function itemsShareBuffers(requests) {
-  /** @type {Map<ArrayBufferLike, number>} */
-  const writers = new Map();
-  for (let item = 0; item < requests.length; item++) {
-    const { output } = requests[item];
-    if (output === undefined) continue;
-    if (writers.has(bufferOf(output))) return true;
-    writers.set(bufferOf(output), item);
-  }
-  /**
-   * @param {Uint8Array | undefined} bytes
-   * @param {number} item
-   */
-  const isAnothers = (bytes, item) =>
-    bytes !== undefined && (writers.get(bufferOf(bytes)) ?? item) !== item;
-  return requests.some(({ data, aad }, item) => isAnothers(data, item) || isAnothers(aad, item));
-}
-
-/**
- * Whether one item's output touches another's memory.
- * @param {Request[]} requests
- */
-function itemsCollide(requests) {
-  /** @type {Map<ArrayBufferLike, Span[]>} */
-  const byBuffer = new Map();
-  requests.forEach(({ output, data, aad }, item) =>
-    [output, data, aad].forEach((bytes, index) => {
-      if (!bytes || lengthOf(bytes) === 0) return;
-      const spans = byBuffer.get(bufferOf(bytes)) ?? [];
-      byBuffer.set(bufferOf(bytes), spans);
-      spans.push({
-        start: offsetOf(bytes),
-        end: offsetOf(bytes) + lengthOf(bytes),
-        item,
-        written: index === 0,
-      });
-    }),
-  );
-  for (const spans of byBuffer.values()) {
-    if (!spans.some(({ written }) => written)) continue;
-    /** @type {Span[]} */
-    let open = [];
-    for (const span of spans.sort((a, b) => a.start - b.start)) {
-      open = open.filter(({ end }) => end > span.start);
-      if (open.some(({ item, written }) => item !== span.item && (written || span.written)))
-        return true;
-      open.push(span);
-    }
-  }
-  return false;
-}
-
-/**
- * @param {Request[]} requests
- * @param {boolean} decrypt
- */
-function runBatch(requests, decrypt) {
-  if (requests.some(({ output }) => output)) {
-    const sound = requests.filter(({ data, output }) => !output || !overlapsBadly(data, output));
-    if (!decrypt && sound.length < requests.length) return status.OVERLAP;
-    if (itemsShareBuffers(sound) && itemsCollide(sound)) return status.OVERLAP;
-  }
-  return requests.map((request) => request.key.run(request));
-}
-
-module.exports = { cmac, keptKey, openKey, openSession, provides, runBatch, scratch, sessionOn };
+module.exports = { ...sessions, cmac, openKey, runBatch };

@@ -12,9 +12,8 @@ const {
   wipe,
 } = require('../../core/bytes.js');
 const { nextTurn } = require('../../core/scheduling.js');
-const { withSteadyBuffers } = require('../../core/resizable.js');
-const status = require('../../core/status.js');
-const { requireProvided } = require('./node-cipher.js');
+const { withFixedLengths } = require('../../core/resizable.js');
+const { status } = require('../../core/interface.js');
 const { openSession } = require('./session.js');
 const { move, obstacleFor } = require('./slices.js');
 
@@ -22,7 +21,7 @@ const { move, obstacleFor } = require('./slices.js');
 /** @import { BackendKey, KeySetup, Outcome, Request, Session } from '../types.js' */
 
 /** One message: what comes before and after its text, which the caller feeds to `session`. */
-class Transaction {
+class MessageRun {
   /**
    * @param {Request} request
    * @param {KeyObject} secret
@@ -54,11 +53,11 @@ class Transaction {
     // SIV's tag comes first. In place the text then moves, which a session does not allow.
     this.textOffset = isSiv ? this.tagBytes : 0;
     const text = textBytes > 0 ? slice(data, isSiv && decrypt ? tagBytes : 0, textBytes) : EMPTY;
-    this.target =
+    this.textOutput =
       lengthOf(output) > 0
         ? slice(output, this.textOffset, lengthOf(output) - this.textOffset)
         : EMPTY;
-    this.copy = overlapsBadly(text, this.target) ? copyOf(text) : undefined;
+    this.copy = overlapsBadly(text, this.textOutput) ? copyOf(text) : undefined;
     this.text = this.copy ?? text;
   }
 
@@ -66,14 +65,14 @@ class Transaction {
   finish(written) {
     if (this.copy) wipe(this.copy);
     let last = written < 0 ? written : this.session.final();
-    if (typeof last !== 'number' && written + last.length > lengthOf(this.target))
+    if (typeof last !== 'number' && written + last.length > lengthOf(this.textOutput))
       last = status.NO_ROOM;
     if (typeof last === 'number') {
       if (this.touched > 0 && lengthOf(this.output) >= this.touched)
         wipe(slice(this.output, 0, this.touched));
       return last;
     }
-    const end = move(last, this.target, written);
+    const end = move(last, this.textOutput, written);
     if (this.tagBytes > 0)
       move(this.session.tag(this.tagBytes), this.output, this.textOffset > 0 ? 0 : end);
     return end + this.tagBytes;
@@ -90,7 +89,7 @@ const outcomeOf = (request, output, written) =>
   written < 0 || request.output ? written : shrink(/** @type {Buffer} */ (output), written);
 
 /** @implements {BackendKey} */
-class FallbackKey {
+class NodeKey {
   /** @type {KeyObject | undefined} */
   #secret;
 
@@ -103,6 +102,10 @@ class FallbackKey {
     this.#secret = secret;
   }
 
+  get isNative() {
+    return false;
+  }
+
   get destroyed() {
     return this.#secret === undefined;
   }
@@ -112,11 +115,11 @@ class FallbackKey {
     const output = request.output ?? allocate(request.size);
     if (this.#secret === undefined) return status.BAD_ARGUMENT;
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
-    const transaction = new Transaction(request, this.#secret, output);
+    const messageRun = new MessageRun(request, this.#secret, output);
     return outcomeOf(
       request,
       output,
-      transaction.finish(transaction.session.updateInto(transaction.text, transaction.target)),
+      messageRun.finish(messageRun.session.updateInto(messageRun.text, messageRun.textOutput)),
     );
   }
 
@@ -129,19 +132,19 @@ class FallbackKey {
     const output = request.output ?? allocate(request.size);
     if (secret === undefined) return status.BAD_ARGUMENT;
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
-    const written = await withSteadyBuffers(
+    const written = await withFixedLengths(
       request.data,
       request.aad,
       request.output,
       async (data, aad) => {
-        const transaction = new Transaction({ ...request, data, aad }, secret, output);
+        const messageRun = new MessageRun({ ...request, data, aad }, secret, output);
         const obstacle = obstacleFor([data, output], signal);
         // Aborted at once, a call leaves the output alone, as one that is still queued does.
         await nextTurn();
         return (
           obstacle() ||
-          transaction.finish(
-            await transaction.session.updateAsync(transaction.text, transaction.target, signal),
+          messageRun.finish(
+            await messageRun.session.updateAsync(messageRun.text, messageRun.textOutput, signal),
           )
         );
       },
@@ -160,7 +163,6 @@ class FallbackKey {
  * @param {Uint8Array} secret
  */
 function openKey(setup, secret) {
-  requireProvided(setup.algorithm);
   const half = lengthOf(secret) / 2;
   if (
     setup.algorithm.mode.name === 'xts' &&
@@ -168,7 +170,7 @@ function openKey(setup, secret) {
   ) {
     return status.EQUAL_KEY_HALVES;
   }
-  return new FallbackKey(setup, createSecretKey(secret));
+  return new NodeKey(setup, createSecretKey(secret));
 }
 
 module.exports = { openKey };

@@ -1,17 +1,18 @@
 'use strict';
-// Making node:crypto's ciphers for the fallback, and reading their failures.
+// Making node:crypto's ciphers for the node backend, and reading their failures.
 const { Buffer } = require('node:buffer');
 const crypto = require('node:crypto');
-const backend = require('../choice.js');
 const { lengthOf } = require('../../core/bytes.js');
-const { unsupported } = require('../../core/errors.js');
-const { inFipsMode } = require('../../core/fips.js');
 const { ALGORITHMS, CTS_MODES } = require('../../core/modes.js');
-const { createNodeCipher } = require('../../core/node-crypto.js');
-const status = require('../../core/status.js');
+const { createNodeCipher, inFipsMode } = require('../../core/node-crypto.js');
+const { MAILBOX, status } = require('../../core/interface.js');
+const { Scratch } = require('../../core/scratch.js');
 
 /** @import { Algorithm } from '../../core/modes.js' */
 /** @import { Setup } from '../types.js' */
+
+const SCRATCH_BYTES = MAILBOX.fields.scratch.bytes;
+const scratch = new Scratch(new ArrayBuffer(SCRATCH_BYTES), 0, SCRATCH_BYTES);
 
 /** Node 20's CCM mistakes an empty buffer that has no memory for the end of the message. */
 const NOTHING = Buffer.allocUnsafeSlow(128).subarray(0, 0);
@@ -36,15 +37,6 @@ function findKnown() {
 /** @param {Algorithm} algorithm */
 const provides = ({ index, mode }) =>
   (known ??= findKnown())[index] && !(mode.name === 'pcbc' && inFipsMode());
-
-/** @param {Algorithm} algorithm */
-function requireProvided(algorithm) {
-  if (provides(algorithm)) return;
-  const why = inFipsMode() ? 'Node is in FIPS mode' : backend.reason;
-  throw unsupported(
-    `${algorithm.name} is unavailable: this runtime's node:crypto lacks it, and the native backend is off (${why})`,
-  );
-}
 
 /** @param {Setup} setup */
 function nodeOptions({ algorithm: { mode }, tagBytes, explicitTag, stealing }) {
@@ -92,7 +84,7 @@ module.exports = {
   nodeOptions,
   openNodeCipher,
   provides,
-  requireProvided,
+  scratch,
   statusOf,
   withMemory,
 };

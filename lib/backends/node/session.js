@@ -1,8 +1,9 @@
 'use strict';
+// Sessions on node:crypto.
 const { isKeyObjectOf } = require('../../core/key-objects.js');
 const { MODES } = require('../../core/modes.js');
-const { openIncremental } = require('./incremental.js');
-const { requireProvided, statusOf } = require('./node-cipher.js');
+const { openIncremental, sessionOn } = require('./incremental.js');
+const { provides, scratch, statusOf } = require('./node-cipher.js');
 const { WholeSession } = require('./whole.js');
 
 const IS_INCREMENTAL = MODES.map(({ family }) =>
@@ -15,7 +16,6 @@ const IS_INCREMENTAL = MODES.map(({ family }) =>
  * @param {Uint8Array} iv
  */
 function openSession(setup, secret, iv) {
-  requireProvided(setup.algorithm);
   try {
     return IS_INCREMENTAL[setup.algorithm.mode.id]
       ? openIncremental(setup, secret, iv)
@@ -32,4 +32,4 @@ function openSession(setup, secret, iv) {
  */
 const keptKey = (holder, { keyBytes }) => (isKeyObjectOf(holder, keyBytes) ? holder : undefined);
 
-module.exports = { keptKey, openSession };
+module.exports = { keptKey, openSession, provides, scratch, sessionOn };

@@ -3,7 +3,7 @@
 // at a time.
 const { lengthOf, slice, wipe } = require('../../core/bytes.js');
 const { nextTurn } = require('../../core/scheduling.js');
-const status = require('../../core/status.js');
+const { status } = require('../../core/interface.js');
 
 /**
  * @template T

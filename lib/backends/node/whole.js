@@ -5,9 +5,15 @@ const { createSecretKey } = require('node:crypto');
 const { allocate, copyOf, isBytes, lengthOf, overlapsBadly, wipe } = require('../../core/bytes.js');
 const { unsupported } = require('../../core/errors.js');
 const { nextTurn } = require('../../core/scheduling.js');
-const status = require('../../core/status.js');
-const { nodeName, nodeOptions, openNodeCipher, statusOf, withMemory } = require('./node-cipher.js');
-const { scratch } = require('./scratch.js');
+const { status } = require('../../core/interface.js');
+const {
+  nodeName,
+  nodeOptions,
+  openNodeCipher,
+  scratch,
+  statusOf,
+  withMemory,
+} = require('./node-cipher.js');
 const { move, obstacleFor, runInTurns, slicesOf } = require('./slices.js');
 const { cryptInWorker } = require('./worker.js');
 

@@ -90,8 +90,8 @@ const FAULTS = [
   },
   {
     name: 'key in the mailbox overwritten',
-    file: 'lib/backends/native/session.js',
-    from: 'mailbox.vacate();',
+    file: 'lib/backends/native/mailbox.js',
+    from: 'if (occupant !== undefined)',
     to: 'if (!FAULT) $&',
     ...OVERFLOW,
   },

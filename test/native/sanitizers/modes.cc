@@ -59,7 +59,7 @@ void SweepStealing(Tier tier) {
       for (size_t residue = 0; residue < kBlockBytes; residue++) {
         const size_t bytes = blocks * kBlockBytes + residue;
         CheckRoundTrip(tier, Request(random, Mode::kXts, key_bytes, bytes), random);
-        Request request(random, Mode::kCts, key_bytes, bytes);
+        Request request(random, Mode::kCbcCts, key_bytes, bytes);
         for (const Stealing stealing : {Stealing::kCs1, Stealing::kCs2, Stealing::kCs3}) {
           request.options.stealing = stealing;
           CheckRoundTrip(tier, request, random);

@@ -16,7 +16,7 @@ constexpr ModeFacts kFacts[] = {
     {"cfb1", Mode::kCfb1, kPiecewise, {16, 16, 16, 16}, {}, 0, 1, 128},
     {"ofb", Mode::kOfb, kPiecewise, {16, 16, 16, 16}, {}},
     {"pcbc", Mode::kPcbc, kPads | kPiecewise | kParallel, {16, 16, 16, 16}, {}},
-    {"cts", Mode::kCts, kParallel, {16, 16, 16, 16}, {}, 16},
+    {"cts", Mode::kCbcCts, kParallel, {16, 16, 16, 16}, {}, 16},
     {"xts", Mode::kXts, kTwoKeys | kParallel | kLongPath, {16, 16, 16, 16}, {}, 16},
     {"ocb", Mode::kOcb, kAead | kPiecewise | kParallel | kLongPath, {12, 1, 8, 15}, {16, 8}},
     {"ccm", Mode::kCcm, kAead, {12, 7, 11, 13}, {16, 4}},
@@ -24,11 +24,11 @@ constexpr ModeFacts kFacts[] = {
     {"gcm-siv", Mode::kGcmSiv, kAead | kParallel, {12, 12, 12, 12}, {16, 16}},
     {"wrap", Mode::kWrap, kAuthenticates, {8, 8, 8, 8}, {}, 16, 8, 12},
     {"wrap-pad", Mode::kWrapPad, kAuthenticates, {4, 4, 4, 4}, {}, 1, 1, 12},
-    {"wrap-inv", Mode::kWrapInverse, kAuthenticates, {8, 8, 8, 8}, {}, 16, 8, 12},
-    {"wrap-pad-inv", Mode::kWrapPadInverse, kAuthenticates, {4, 4, 4, 4}, {}, 1, 1, 12},
+    {"wrap-inv", Mode::kWrapInv, kAuthenticates, {8, 8, 8, 8}, {}, 16, 8, 12},
+    {"wrap-pad-inv", Mode::kWrapPadInv, kAuthenticates, {4, 4, 4, 4}, {}, 1, 1, 12},
     {"cmac", Mode::kCmac, 0, {}, {16, 8}},
 };
-static_assert(std::size(kFacts) == static_cast<size_t>(Mode::kCount), "a mode has no row here");
+static_assert(std::size(kFacts) == kModeCount, "a mode has no row here");
 
 Bytes SomeText(size_t bytes) {
   static uint8_t text[kMaxTextBytes + 256];
@@ -72,7 +72,7 @@ void Case::Prepare(Key& key, Tier tier, Use use) const {
   Expect(PrepareKey(key, tier, facts->mode, whole, use) == kOk, "a refused key");
 }
 
-Message Case::ToMessage(Key& key, bool decrypt, Bytes data, Room out) const {
+Message Case::ToMessage(Key& key, bool decrypt, Bytes data, WritableBytes out) const {
   if (!decrypt) MarkSecret(data.data, data.size);
   Message message = {};
   message.key = &key;

@@ -48,7 +48,7 @@ struct Case {
 
   void Prepare(Key& key, Tier tier, Use use) const;
   // Marks `data` secret if it is plaintext.
-  Message ToMessage(Key& key, bool decrypt, Bytes data, Room out) const;
+  Message ToMessage(Key& key, bool decrypt, Bytes data, WritableBytes out) const;
 };
 
 // `bytes` is raised to a length that the mode takes.

@@ -103,7 +103,7 @@ void CheckBatch(const ModeFacts& facts, size_t key_bytes, size_t count, bool dec
   RunBatch(items, count, nullptr);
   for (size_t i = 0; i < count; i++) {
     Note(slots[i].each, "in a batch", decrypt);
-    const Room out = items[i].message.out;
+    const WritableBytes out = items[i].message.out;
     MarkPublic(out.data, out.size);
     if (i == damaged) {
       Expect(items[i].result == kAuthFailed, "a wrong result");
@@ -154,7 +154,7 @@ void Main(const uint64_t* arguments) {
   step = arguments[2];
   size_t index = 0;
   for (const size_t key_bytes : {16, 24, 32}) {
-    for (size_t mode = 0; mode < static_cast<size_t>(Mode::kCount); mode++) {
+    for (size_t mode = 0; mode < kModeCount; mode++) {
       if (index++ % arguments[4] == arguments[3]) CheckMode(FactsFor(mode), key_bytes);
     }
   }

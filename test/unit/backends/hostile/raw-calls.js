@@ -5,17 +5,21 @@
 const assert = require('node:assert/strict');
 const { setImmediate: turn } = require('node:timers/promises');
 const { loadAddon } = require('../../../../lib/backends/native/load');
+const { MAILBOX, wordOf } = require('../../../../lib/core/interface');
 const { createRandom } = require('../../../support/random');
 
 const { bytes, integer, pick } = createRandom('raw calls');
 const { addon } = loadAddon();
-const words = new Int32Array(addon.mailbox, 0, 16);
-const results = new Float64Array(addon.mailbox, 48, 1);
-const keyHandle = new Int32Array(addon.mailbox, 848, 1);
-const fields = new Uint8Array(addon.mailbox, 64, 784);
-const [HANDLE, MODE, FLAGS, TAG, KEY, IV, AAD, INPUT, OUTPUT, DECLARED, POSITION] =
-  Array(11).keys();
-const [THREADS, JOB] = [14, 15];
+const { fields: layout } = MAILBOX;
+const words = new Int32Array(addon.mailbox, 0, wordOf(layout.scratch));
+const results = new Float64Array(addon.mailbox, layout.result.offset, 1);
+const fields = new Uint8Array(addon.mailbox).subarray(layout.key.offset, layout.keyHandle.offset);
+const [HANDLE, MODE, FLAGS, TAG, KEY, IV, AAD, INPUT, OUTPUT, DECLARED, POSITION, THREADS, JOB] = (
+  'handle mode flags tagBytes keyBytes ivBytes aadBytes inputBytes outputBytes declaredLength ' +
+  'position threads job'
+)
+  .split(' ')
+  .map((name) => wordOf(layout[name]));
 const OPERATIONS = Object.keys(addon).filter(
   (name) => !['mailbox', 'selectTier', 'listen'].includes(name),
 );
@@ -89,7 +93,7 @@ function fillMailbox() {
   words[FLAGS] = orWild(
     integer(0, 255) | (rarely(2) ? integer(0, 31) << 8 : 0) | (rarely(4) ? integer(0, 7) << 13 : 0),
   );
-  keyHandle[0] = orWild(pick(handles));
+  words[wordOf(layout.keyHandle)] = orWild(pick(handles));
   words[TAG] = orWild(pick([0, 16, integer(0, 17)]));
   words[KEY] = orWild(pick([16, 24, 32, 32, 32, 64]));
   words[IV] = orWild(pick([0, 4, 8, 12, 12, 16, 16, 16]));

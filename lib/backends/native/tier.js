@@ -1,20 +1,20 @@
 'use strict';
-// Chooses, once, what does the work: the best tier of the addon, the one that AESNI_BACKEND names,
-// or node:crypto.
-const { codedError, invalidArgument } = require('../core/errors.js');
-const { loadAddon } = require('./native/load.js');
-
-/** In the order of `Tier` in src/kernels/kernels.h. */
-const TIERS = /** @type {const} */ (['aesni', 'avx', 'vaes256', 'vaes512']);
+// Chooses, once, the addon's tier: the best, or the one that AESNI_BACKEND names. `node` stands for
+// none.
+const { codedError, invalidArgument } = require('../../core/errors.js');
+const { TIERS } = require('../../core/interface.js');
+const { loadAddon } = require('./load.js');
 
 /**
- * @typedef {{ name: (typeof TIERS)[number] | 'node', reason: string, addon?:
- *   import('./native/load.js').Addon }} Backend
+ * @typedef {object} Choice
+ * @property {(typeof TIERS)[number] | 'node'} name
+ * @property {string} reason
+ * @property {import('./load.js').Addon} [addon]
  */
 
 /**
  * @param {readonly (typeof TIERS)[number][]} candidates best first
- * @returns {Backend}
+ * @returns {Choice}
  */
 function firstUsable(candidates) {
   const { addon, problem } = loadAddon();
@@ -34,7 +34,7 @@ function firstUsable(candidates) {
 
 /**
  * @param {string | undefined} wanted
- * @returns {Backend}
+ * @returns {Choice}
  */
 function select(wanted) {
   if (wanted === 'node') return { name: 'node', reason: 'AESNI_BACKEND=node' };
@@ -42,15 +42,15 @@ function select(wanted) {
   if (wanted && !forced && wanted !== 'native') {
     throw invalidArgument('AESNI_BACKEND', `one of ${[...TIERS, 'native', 'node'].join(', ')}`);
   }
-  const backend = firstUsable(forced ? [forced] : [...TIERS].reverse());
-  if (wanted && !backend.addon) {
+  const choice = firstUsable(forced ? [forced] : [...TIERS].reverse());
+  if (wanted && !choice.addon) {
     throw codedError(
       Error,
       'ERR_AESNI_BACKEND_UNAVAILABLE',
-      `AESNI_BACKEND=${wanted} is unavailable: ${backend.reason}`,
+      `AESNI_BACKEND=${wanted} is unavailable: ${choice.reason}`,
     );
   }
-  return forced ? { ...backend, reason: `AESNI_BACKEND=${forced}` } : backend;
+  return forced ? { ...choice, reason: `AESNI_BACKEND=${forced}` } : choice;
 }
 
 module.exports = select(process.env.AESNI_BACKEND);
