@@ -6,11 +6,17 @@ const path = require('node:path');
 
 const ROOT = path.join(__dirname, '..', '..');
 
+/**
+ * The environment for a child that stays off the network. Reading extra certificates can more than
+ * double the time that Node takes to start, and the tests start hundreds.
+ */
+const childEnv = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
+
 /** Runs this Node in the package's folder. A backend forced on this process is not passed on. */
 function spawnNode(args, { env, stdio } = {}) {
   const result = spawnSync(process.execPath, args, {
     cwd: ROOT,
-    env: { ...process.env, AESNI_BACKEND: undefined, ...env },
+    env: childEnv({ AESNI_BACKEND: undefined, ...env }),
     stdio,
     encoding: 'utf8',
     maxBuffer: 64 << 20,
@@ -31,4 +37,4 @@ function evaluateInChild(task, { args = [], env } = {}) {
   return JSON.parse(stdout);
 }
 
-module.exports = { ROOT, evaluateInChild, spawnNode };
+module.exports = { ROOT, childEnv, evaluateInChild, spawnNode };

@@ -5,7 +5,7 @@ const { spawn, spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { ROOT } = require('./child');
+const { ROOT, childEnv } = require('./child');
 
 const COMMAND = path.join(ROOT, 'bin', 'aesni.js');
 const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
@@ -25,6 +25,7 @@ function useWorkspace() {
   const run = (program, args, options) => {
     const { error, status, stdout, stderr } = spawnSync(program, words(args), {
       cwd,
+      env: childEnv(),
       maxBuffer: 1 << 26,
       ...options,
     });
@@ -51,7 +52,7 @@ function useWorkspace() {
       const command = [process.execPath, COMMAND, ...words(args)];
       // Some signals would leave a core file in the folder.
       if (process.platform !== 'win32') command.unshift('sh', '-c', 'ulimit -c 0; exec "$@"', 'sh');
-      return spawn(command[0], command.slice(1), { cwd, ...options });
+      return spawn(command[0], command.slice(1), { cwd, env: childEnv(), ...options });
     },
     /** In the script, `aesni` is the command. */
     shell: (script) =>

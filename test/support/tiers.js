@@ -34,11 +34,21 @@ function isTierAvailable(tier) {
 const availableTiers = () => TIERS.filter(isTierAvailable);
 
 /** The tier is chosen at load, so each one needs a process of its own. */
+const mochaCommand = (args) => [MOCHA, '--no-config', '--timeout', '0', '--fail-zero', ...args];
+
 function runMochaOnTier(tier, mochaArgs, { env, stdio } = {}) {
-  return spawnNode([MOCHA, '--no-config', '--timeout', '0', '--fail-zero', ...mochaArgs], {
+  return spawnNode(mochaCommand(mochaArgs), {
     env: { ...env, AESNI_BACKEND: tier },
     stdio,
   });
 }
 
-module.exports = { MOCHA, TIERS, availableTiers, isTierAvailable, loadWithBackend, runMochaOnTier };
+module.exports = {
+  MOCHA,
+  TIERS,
+  availableTiers,
+  isTierAvailable,
+  loadWithBackend,
+  mochaCommand,
+  runMochaOnTier,
+};

@@ -1,7 +1,11 @@
 'use strict';
 
 const aesni = require('aesni');
-const { assertMatchesReference, assertSameBytes } = require('../support/assertions');
+const {
+  assertEncryptsTo,
+  assertMatchesReference,
+  assertSameBytes,
+} = require('../support/assertions');
 const { randomMessage, startCipher } = require('../support/messages');
 const {
   KIB,
@@ -75,8 +79,12 @@ describe('messages in several updates', () => {
           cipher,
           Math.min(cipher.sweepBytes, STRIDE_BYTES + 71),
         );
+        const expected = referenceEncrypt(message);
         for (const cut of range(0, message.plaintext.length)) {
-          assertMatchesReference(message, (data) => [data.subarray(0, cut), data.subarray(cut)]);
+          assertEncryptsTo(message, expected, (data) => [
+            data.subarray(0, cut),
+            data.subarray(cut),
+          ]);
         }
       });
 

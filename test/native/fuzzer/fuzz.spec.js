@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const { inTemporaryFolder } = require('../support/build');
 const { plant } = require('../support/faults');
-const { execute } = require('../support/tasks');
+const { execute } = require('../../support/tasks');
 const { fuzzer } = require('../support/clang-programs');
 const { fuzzArguments } = require('./fuzz');
 

@@ -5,7 +5,7 @@
 
 const assert = require('node:assert/strict');
 const { plant } = require('../support/faults');
-const { execute } = require('../support/tasks');
+const { execute } = require('../../support/tasks');
 const { withPlantedPackage, withoutSelfTest } = require('../support/clang-programs');
 
 // The suite that must fail, and the arguments of `plant`.

@@ -2,7 +2,7 @@
 
 const assert = require('node:assert/strict');
 const { plant } = require('../support/faults');
-const { execute } = require('../support/tasks');
+const { execute } = require('../../support/tasks');
 const { underAddressSanitizer, underThreadSanitizer } = require('../support/clang-programs');
 
 const SINGLE_THREADED = ['lengths', 'stealing', 'room', 'batches'];

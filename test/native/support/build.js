@@ -7,7 +7,7 @@ const { createHash } = require('node:crypto');
 const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT } = require('../../../scripts/sources');
-const { outputOf } = require('./tasks');
+const { outputOf } = require('../../support/tasks');
 
 const CACHE = path.join(ROOT, '.cache', 'native');
 const INCLUDE_FOLDERS = ['src', 'asm', 'asm/generated', 'test/native', 'test/native/support'];

@@ -5,7 +5,7 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const path = require('node:path');
 const { PLATFORM, compile, inTemporaryFolder, linkForEmulator, linkForLinux } = require('./build');
-const { execute, outputOf } = require('./tasks');
+const { execute, outputOf } = require('../../support/tasks');
 
 // platform/boot.asm describes the ROM.
 const ROM_BYTES = 2 << 20;

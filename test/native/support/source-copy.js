@@ -7,7 +7,7 @@ const os = require('node:os');
 const path = require('node:path');
 const { ROOT } = require('../../support/child');
 const { MOCHA } = require('../../support/tiers');
-const { execute } = require('./tasks');
+const { execute } = require('../../support/tasks');
 
 const COPIED = [
   'package.json',

@@ -2,7 +2,7 @@
 // A missing vzeroupper costs time but changes no register, and not every processor can report it.
 // So this reads the machine code: between a routine's last use of a wide register and each return,
 // there must be one that no jump skips.
-const { outputOf } = require('./tasks');
+const { outputOf } = require('../../support/tasks');
 
 /**
  * Gives the names of the routines that use wide registers, and of those among them that lack it.

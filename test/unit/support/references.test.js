@@ -28,13 +28,15 @@ describe('what the tests compare with', () => {
     });
   }
 
-  it('makes PCBC equal CBC of each block XORed with the one before', () => {
-    const message = sampleMessage(cipherOf('cbc'), 80, { padding: false });
-    const plaintext = xor(message.plaintext, Buffer.concat([Buffer.alloc(16), message.plaintext]));
-    assert.deepEqual(
-      pcbc(message).ciphertext,
-      encrypt(crypto, { ...message, plaintext }).ciphertext,
-    );
+  it('makes PCBC chain each block with the plaintext and ciphertext before it', () => {
+    const message = sampleMessage(cipherOf('pcbc'), 80, { padding: false });
+    let chain = message.iv;
+    const blocks = chunksOf(message.plaintext, 16).map((block) => {
+      const encrypted = blockFunction(message.key)(xor(block, chain));
+      chain = xor(block, encrypted);
+      return encrypted;
+    });
+    assert.deepEqual(pcbc(message).ciphertext, Buffer.concat(blocks));
   });
 
   it('crafts GCM IVs that wrap the counter at the chosen block', () => {

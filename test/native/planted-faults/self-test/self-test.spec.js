@@ -3,7 +3,7 @@
 const assert = require('node:assert/strict');
 const crypto = require('node:crypto');
 const { plant } = require('../../support/faults');
-const { outputOf } = require('../../support/tasks');
+const { outputOf } = require('../../../support/tasks');
 const {
   selfTestProbe,
   withPlantedPackage,

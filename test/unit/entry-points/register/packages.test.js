@@ -6,7 +6,7 @@ const { fork } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
-const { ROOT } = require('../../../support/child');
+const { ROOT, childEnv } = require('../../../support/child');
 const { createRandom } = require('../../../support/random');
 const { FORMATS } = require('./peers/tokens');
 const { SPY, runForJson, skipWithoutAddon } = require('./run');
@@ -74,6 +74,7 @@ describe('published packages under aesni/register', () => {
     const start = (side, role, cipher) =>
       fork(require.resolve('./peers/ssh'), [role, cipher], {
         cwd: ROOT,
+        env: childEnv(),
         execArgv: SIDES[side],
         stdio: ['pipe', 'pipe', 'inherit', 'ipc'],
       });
