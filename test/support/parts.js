@@ -52,4 +52,4 @@ function runParts(script, parts) {
   }
 }
 
-module.exports = { chooseParts, mocha, runParts };
+module.exports = { mocha, runParts };

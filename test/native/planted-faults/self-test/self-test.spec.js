@@ -9,6 +9,7 @@ const {
   withPlantedPackage,
   withoutSelfTest,
 } = require('../../support/clang-programs');
+const { whyBinaryIsStale } = require('../../../support/binary');
 const { ROOT } = require('../../../support/child');
 const { availableTiers } = require('../../../support/tiers');
 const { digest } = require('./report');
@@ -28,6 +29,8 @@ async function report(cwd, { cpu, backend } = {}) {
 }
 
 describe('under qemu', () => {
+  before(() => assert.equal(whyBinaryIsStale(), undefined));
+
   // qemu 7.2 computes 256-bit vaesenc wrongly, and has no VPCLMULQDQ.
   const CASES = [
     [
