@@ -19,6 +19,7 @@ const { UsageError } = require('./usage-error.js');
  * @property {Record<string, number>} [figures] whatever else the suite measured
  * @property {string[]} [problems] why a figure is missing
  * @property {string} [version] of an outside program
+ * @property {import('../suites/kernels/sweep/cliffs.js').Cliff[]} [cliffs] that a sweep found
  *
  * @typedef {import('../suites/index.js').Row & Measured} Result
  * @typedef {Omit<Plan, 'cells'> & { name: string, summary: string, results: Result[] }} SuiteReport

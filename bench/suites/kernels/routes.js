@@ -105,4 +105,4 @@ const inPlace = async (name, params) => {
 /** @type {Record<string, Route>} */
 const ROUTES = { prepared, batch, freshKey, inPlace };
 
-module.exports = { ROUTES, pointOf };
+module.exports = { ROUTES, UNPADDED, pointOf };

@@ -15,6 +15,7 @@
 /** @type {Record<string, () => Part>} by the name that --only takes */
 const PARTS = {
   limits: () => require('./limits.js'),
+  sweep: () => require('./sweep.js'),
   peers: () => require('./peers.js'),
   openssl: () => require('./openssl.js'),
   intel: () => require('./intel.js'),
