@@ -16,6 +16,7 @@ const binaryInUse = () =>
 function whyBinaryIsStale() {
   const binary = binaryInUse();
   if (binary === LOCAL_BUILD) {
+    /** @param {string} file */
     const changed = (file) => fs.statSync(path.join(ROOT, file)).mtimeMs;
     const newer = addonSources().find((file) => changed(file) > changed(binary));
     if (newer) return `${binary} is older than ${newer}. Run: npm run compile`;
