@@ -102,6 +102,31 @@ const KERNEL_TARGETS = [
 }));
 
 /** @type {Target[]} */
+const CRATE_TARGETS = [
+  { size: 1500, atLeast: 0.85 },
+  { size: 4 * KiB, atLeast: 1 },
+  { size: 8 * KiB, atLeast: 1.05 },
+  { size: 16 * KiB, atLeast: 1.1 },
+  { size: 128 * KiB, atLeast: 1.2 },
+].flatMap(({ size, atLeast }) =>
+  [128, 256].flatMap((bits) =>
+    BOTH.map((direction) => ({
+      suite: 'kernels',
+      peer: 'fastest crate',
+      title: `aes-${bits}-gcm ${direction}, ${formatSize(size)}`,
+      where: {
+        part: ['crates'],
+        mode: ['gcm'],
+        bits: [bits],
+        direction: [direction],
+        size: [size],
+      },
+      atLeast,
+    })),
+  ),
+);
+
+/** @type {Target[]} */
 const TARGETS = [
   ...SERVER_TARGETS,
   ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) =>
@@ -198,6 +223,7 @@ const TARGETS = [
     atLeast: 1,
   })),
   ...KERNEL_TARGETS,
+  ...CRATE_TARGETS,
 ];
 
 /**

@@ -17,7 +17,9 @@ const SOURCES = path.join(__dirname, 'native');
 const HAS_SOURCES = fs.existsSync(SOURCES);
 const CACHE = path.join(__dirname, '..', '..', '.cache', 'bench');
 const EXTENSION = process.platform === 'win32' ? '.exe' : '';
-const TIMEOUT_MS = 300_000;
+// aws-lc-rs takes minutes on one core.
+const TIMEOUT_MS = 900_000;
+const OPENSSL_VERSION = '4.0';
 
 /**
  * @param {string} tool
@@ -38,12 +40,19 @@ function runTool(tool, args) {
 /**
  * @param {string} name of a source file, without `.cc`
  * @param {string[]} [libraries]
+ * @param {string[]} [flags]
  * @returns {Build}
  */
-function buildCpp(name, libraries = []) {
+function buildCpp(name, libraries = [], flags = []) {
   const compiler = process.env.CXX || 'c++';
   const source = path.join(SOURCES, `${name}.cc`);
-  const args = ['-std=c++17', '-O2', source, ...libraries.map((library) => `-l${library}`)];
+  const args = [
+    '-std=c++17',
+    '-O2',
+    ...flags,
+    source,
+    ...libraries.map((library) => `-l${library}`),
+  ];
   const hash = createHash('sha256').update([compiler, ...args].join(' '));
   for (const file of [source, path.join(SOURCES, 'serve.h')]) hash.update(fs.readFileSync(file));
   const command = path.join(CACHE, `${name}-${hash.digest('hex').slice(0, 12)}${EXTENSION}`);
@@ -59,9 +68,37 @@ function buildCpp(name, libraries = []) {
 }
 
 /** @returns {Build} */
-function buildRing() {
-  const manifest = path.join(SOURCES, 'ring', 'Cargo.toml');
-  const folder = path.join(CACHE, 'ring');
+function buildOpenssl() {
+  // Not at the top: the published package has no scripts.
+  const { condaPackages } = require('../../scripts/downloads.js');
+  let prefix;
+  try {
+    prefix = condaPackages(`openssl=${OPENSSL_VERSION}`);
+  } catch (error) {
+    const { message } = /** @type {Error} */ (error);
+    return {
+      problem: message
+        .trim()
+        .split('\n')[0]
+        .replace(/ create .* failed:/, ' failed:'),
+    };
+  }
+  const [headers, libraries] = ['include', 'lib'].map((name) => path.join(prefix, name));
+  return buildCpp(
+    'openssl',
+    ['crypto'],
+    [`-I${headers}`, `-L${libraries}`, '-Xlinker', '-rpath', '-Xlinker', libraries],
+  );
+}
+
+/**
+ * @param {string} name of a folder with a Cargo.toml
+ * @param {string[]} [args] for the program
+ * @returns {Build}
+ */
+function buildCrate(name, args = []) {
+  const manifest = path.join(SOURCES, name, 'Cargo.toml');
+  const folder = path.join(CACHE, name);
   const problem = runTool('cargo', [
     'build',
     '--release',
@@ -73,7 +110,7 @@ function buildRing() {
   ]);
   return problem
     ? { problem }
-    : { program: { command: path.join(folder, 'release', `ring-peer${EXTENSION}`) } };
+    : { program: { command: path.join(folder, 'release', `${name}-peer${EXTENSION}`), args } };
 }
 
-module.exports = { HAS_SOURCES, buildCpp, buildRing };
+module.exports = { HAS_SOURCES, OPENSSL_VERSION, buildCpp, buildCrate, buildOpenssl };

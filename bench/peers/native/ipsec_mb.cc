@@ -9,8 +9,6 @@
 
 namespace {
 
-using Bytes = std::vector<uint8_t>;
-
 constexpr size_t kTagBytes = 16;
 
 struct Message {
@@ -21,21 +19,6 @@ struct Message {
   Bytes key, iv, input, output;
   Bytes tag = Bytes(kTagBytes);
 };
-
-Bytes ReadHex(std::istream& words) {
-  std::string text;
-  words >> text;
-  Bytes bytes(text.size() / 2);
-  for (size_t i = 0; i < bytes.size(); i++) bytes[i] = std::stoi(text.substr(2 * i, 2), {}, 16);
-  return bytes;
-}
-
-std::string ToHex(const Bytes& bytes) {
-  constexpr char kDigits[] = "0123456789abcdef";
-  std::string text;
-  for (const uint8_t byte : bytes) text += {kDigits[byte >> 4], kDigits[byte & 15]};
-  return text;
-}
 
 template <typename T>
 T ForKey(const Bytes& key, T aes128, T aes192, T aes256) {

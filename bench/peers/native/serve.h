@@ -3,11 +3,29 @@
 #define AESNI_BENCH_SERVE_H_
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
 #include <iostream>
 #include <sstream>
 #include <string>
 #include <vector>
+
+using Bytes = std::vector<uint8_t>;
+
+inline Bytes ReadHex(std::istream& words) {
+  std::string text;
+  words >> text;
+  Bytes bytes(text.size() / 2);
+  for (size_t i = 0; i < bytes.size(); i++) bytes[i] = std::stoi(text.substr(2 * i, 2), {}, 16);
+  return bytes;
+}
+
+inline std::string ToHex(const Bytes& bytes) {
+  constexpr char kDigits[] = "0123456789abcdef";
+  std::string text;
+  for (const uint8_t byte : bytes) text += {kDigits[byte >> 4], kDigits[byte & 15]};
+  return text;
+}
 
 struct Job {
   std::function<void()> call;

@@ -7,7 +7,7 @@ const { PARTS } = require('./parts/index.js');
 const { hasTarget } = require('../../harness/targets.js');
 
 const NEEDS_CLONE =
-  'Cycles, limits, ring and ipsec-mb need a clone of the repository: the package lacks their sources.';
+  'Cycles, limits and native peers need a clone of the repository: the package lacks their sources.';
 
 /**
  * The first cell to be asked measures the whole part, since its rows take turns from start to end.

@@ -2,6 +2,8 @@
 
 const assert = require('node:assert/strict');
 const { buildCpp } = require('../../../bench/peers/build.js');
+const { racePeers } = require('../../../bench/suites/kernels/native-peers.js');
+const { withFastest } = require('../../../bench/suites/kernels/parts/crates.js');
 const { withResidents } = require('../../../bench/suites/kernels/resident.js');
 const { ROUTES } = require('../../../bench/suites/kernels/routes.js');
 const { parseOptions } = require('../../../bench/harness/options.js');
@@ -18,7 +20,13 @@ describe("the benchmark's --kernels", () => {
     const { cells } = require('../../../bench/suites/kernels/index.js').plan(
       parseOptions(['--kernels', '--targets']),
     );
-    const ratios = { 'nominal rate': 9, 'latency bound': 9, ring: 9, 'openssl speed': 9 };
+    const ratios = {
+      'nominal rate': 9,
+      'latency bound': 9,
+      ring: 9,
+      'fastest crate': 9,
+      'openssl speed': 9,
+    };
     const verdicts = judgeTargets([
       { name: 'kernels', results: cells.map((cell) => ({ ...cell, ratios })) },
     ]);
@@ -45,6 +53,8 @@ describe("the benchmark's --kernels", () => {
     for (const message of [
       /^No cycles .*C\+\+ compiler/m,
       /^No ring: .*cargo/m,
+      /^No aws-lc-rs: .*cargo/m,
+      /^No OpenSSL 4\.0: .*micromamba/m,
       /^No ipsec-mb/m,
       /openssl is not installed/,
     ]) {
@@ -70,6 +80,24 @@ describe("the benchmark's --kernels", () => {
       [0, 1, 2].map(() => isCorrect(call())),
       [true, false, true],
     );
+  });
+
+  it('takes the fastest crate, and none while one is missing', () => {
+    const ratios = { 'aws-lc-rs': 1.2, 'aws-lc-rs in place': 1.1 };
+    assert.equal(withFastest({ ...ratios, ring: 2 })['fastest crate'], 1.1);
+    assert.equal(withFastest({ ...ratios, ring: 0.9 })['fastest crate'], 0.9);
+    assert.deepEqual(withFastest({ ring: 2 }), { ring: 2 });
+  });
+
+  it('does not time a native peer whose output is wrong', async () => {
+    const args = ['--eval', "process.stdin.on('data', () => console.log('00'))"];
+    const peer = {
+      name: 'a liar',
+      build: () => ({ program: { command: process.execPath, args } }),
+      supports: () => true,
+    };
+    const params = { mode: 'gcm', bits: 128, direction: 'decrypt', size: 100 };
+    await assert.rejects(racePeers([peer], [{ params }], 1), /a liar gave a wrong output/);
   });
 
   it('reports a helper that ends early', async () => {

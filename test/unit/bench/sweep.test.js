@@ -1,7 +1,11 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { confirmCliffs, findCliffs } = require('../../../bench/suites/kernels/sweep/cliffs.js');
+const {
+  confirmCliffs,
+  findCliffs,
+  findSteps,
+} = require('../../../bench/suites/kernels/sweep/cliffs.js');
 const { format } = require('../../../bench/suites/kernels/parts/sweep.js');
 const { benchJson } = require('./command.js');
 
@@ -12,6 +16,14 @@ describe("the benchmark's sweep", () => {
     assert.deepEqual(findCliffs(costs({ 1: 109, 2: 120, 3: 115, 4: 100, 5: 500 })), [
       { smaller: 2, larger: 4, smallerNs: 120, largerNs: 100 },
       { smaller: 3, larger: 4, smallerNs: 115, largerNs: 100 },
+    ]);
+  });
+
+  it('finds a step that every larger case pays for too', () => {
+    const rising = costs({ 3: 90, 4: 100, 5: 160, 6: 200 });
+    assert.deepEqual(findCliffs(rising), []);
+    assert.deepEqual(findSteps(rising), [
+      { smaller: 4, larger: 5, smallerNs: 100, largerNs: 160, perByte: true },
     ]);
   });
 
@@ -54,5 +66,6 @@ describe("the benchmark's sweep", () => {
     const text = format([{ group: 'cbc', params, timings: { 5: {}, 8: {} }, cliffs }]).join('\n');
     assert.match(text, /^cbc +5 × 1 KiB +150 ns +8 × 1 KiB +100 ns +1\.50×$/m);
     assert.match(text, /10% more than a larger one: 1 of 2\./);
+    assert.match(text, /\(steps\): 0 of 2\./);
   });
 });

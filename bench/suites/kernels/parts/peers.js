@@ -1,16 +1,13 @@
 'use strict';
 
-const { createVector } = require('../../ciphers/contenders.js');
 const { grid } = require('../../../harness/grid.js');
-const { WrongOutputError } = require('../../../harness/measure.js');
 const { DASH, formatLabelled } = require('../../../harness/table.js');
-const { KiB, formatRatio, formatThroughput } = require('../../../harness/units.js');
-const { HAS_SOURCES, buildCpp, buildRing } = require('../../../peers/build.js');
+const { KiB, formatRatio } = require('../../../harness/units.js');
+const { buildCpp } = require('../../../peers/build.js');
 const { BLOCK } = require('../cycles.js');
-const { raceWithProbe } = require('../hardware.js');
-const { withResidents } = require('../resident.js');
+const { RING, enterPrepared, racePeers, speedCell } = require('../native-peers.js');
 const { enter } = require('../rounds.js');
-const { ROUTES, pointOf } = require('../routes.js');
+const { ROUTES } = require('../routes.js');
 
 /**
  * @typedef {import('./index.js').Part} Part
@@ -25,17 +22,9 @@ const DEFAULTS = {
   sizes: [128 * KiB],
 };
 
-/**
- * @type {{ name: string, needs: string, build: () => import('../../../peers/build.js').Build,
- *   supports: (params: Params) => boolean }[]}
- */
+/** @type {import('../native-peers.js').NativePeer[]} */
 const NATIVE_PEERS = [
-  {
-    name: 'ring',
-    needs: 'cargo',
-    build: buildRing,
-    supports: ({ mode, bits }) => mode === 'gcm' && bits !== 192,
-  },
+  RING,
   {
     name: 'ipsec-mb',
     needs: 'a C++ compiler and libipsec-mb-dev',
@@ -55,71 +44,23 @@ const rows = (options) =>
     )
     .map(({ row }) => row);
 
-/**
- * @param {string} name
- * @param {import('../resident.js').Resident} resident
- * @param {Params} params
- * @returns {Promise<import('../rounds.js').Entrant>}
- */
-async function enterPeer(name, resident, params) {
-  const { spec, direction, size } = pointOf(params);
-  // ipsec-mb carries through only 32 bits of the counter.
-  if (spec.mode.name === 'ctr') spec.iv.fill(0, 12);
-  const vector = await createVector(spec, direction, size);
-  const [input, output] = [vector.input, vector.output].map((bytes) =>
-    bytes.toString('hex', 0, size + spec.mode.tagLength),
-  );
-  const { reply, time } = await resident.add(
-    spec.mode.name,
-    direction,
-    spec.key.toString('hex'),
-    spec.iv.toString('hex'),
-    input,
-  );
-  if (reply !== output)
-    throw new WrongOutputError(`${name} gave a wrong output, so it was not timed`);
-  return { name, time: async (calls) => (await time(calls))[0] };
-}
+/** @param {Params} params */
+const enterOurs = async (params) => [
+  ...(await enterPrepared(params)),
+  ...(params.mode === 'gcm' ? [await enter(await ROUTES.inPlace(IN_PLACE, params))] : []),
+];
 
 /** @type {Part['measure']} */
-const measure = (chosen, timeMs) =>
-  withResidents(async (start) => {
-    /** @type {import('../rounds.js').Entrant[][]} */
-    const entrants = [];
-    for (const { params } of chosen) {
-      entrants.push([await enter(await ROUTES.prepared('aesni', params))]);
-      if (params.mode === 'gcm')
-        entrants.at(-1)?.push(await enter(await ROUTES.inPlace(IN_PLACE, params)));
-    }
-    /** @type {string[]} */
-    const missing = [];
-    for (const { name, needs, build, supports } of NATIVE_PEERS) {
-      if (!HAS_SOURCES || !chosen.some(({ params }) => supports(params))) continue;
-      const built = build();
-      if ('problem' in built) {
-        missing.push(`No ${name}: it needs ${needs} (${built.problem}).`);
-        continue;
-      }
-      const resident = start(name, built.program);
-      for (const [i, { params }] of chosen.entries()) {
-        if (supports(params)) entrants[i].push(await enterPeer(name, resident, params));
-      }
-    }
-    const results = await raceWithProbe(entrants, timeMs);
-    return results.map(({ problems = [], ...measured }) => ({
-      ...measured,
-      problems: [...problems, ...missing],
-    }));
-  });
+const measure = (chosen, timeMs) => racePeers(NATIVE_PEERS, chosen, timeMs, enterOurs);
 
 /** @type {Part['format']} */
 const format = (results) => [
   formatLabelled(
     ['', 'size', 'aesni', 'in place', 'ring', 'ratio', 'in place', 'ipsec-mb', 'ratio'],
-    results.map(({ group, label, bytes, timings }) => {
+    results.map((result) => {
+      const { group, label, timings } = result;
       /** @param {string} name */
-      const speed = (name) =>
-        name in timings ? formatThroughput(bytes, timings[name].bestNs) : DASH;
+      const speed = (name) => speedCell(result, name);
       /** @type {(ours: string, peer: string) => string} */
       const ratio = (ours, peer) =>
         peer in timings ? formatRatio(timings[peer].bestNs / timings[ours].bestNs) : DASH;

@@ -12,6 +12,7 @@ const {
   TOLERANCE,
   confirmCliffs,
   findCliffs,
+  findSteps,
   heightOf,
 } = require('../sweep/cliffs.js');
 const { enterLengths, enterStreams } = require('../sweep/series.js');
@@ -99,37 +100,51 @@ async function measure(series, timeMs) {
   configure({ threads: 1 });
   const all = series.map(({ params }) => String(params.cases).split(',').map(Number));
   const timings = await raceCases(series, all, timeMs);
-  const cliffs = await confirmCliffs(timings.map(costsOf).map(findCliffs), async (cases) =>
+  const suspects = timings.map(costsOf).map((costs) => [...findCliffs(costs), ...findSteps(costs)]);
+  const cliffs = await confirmCliffs(suspects, async (cases) =>
     (await raceCases(series, cases, timeMs)).map(costsOf),
   );
   return series.map((_, i) => ({ timings: timings[i], ratios: {}, cliffs: cliffs[i] }));
 }
 
-/** @type {Part['format']} */
-function format(results) {
+/**
+ * @param {import('../../../harness/run.js').Result[]} results
+ * @param {boolean} steps rather than cliffs
+ */
+function formatList(results, steps) {
   const lines = results.flatMap(({ group, params, cliffs = [] }) => {
     /** @param {number} each */
     const name = (each) =>
       params.over === 'lengths' ? formatSize(each) : `${each} × ${formatSize(Number(params.size))}`;
-    return cliffs.map((cliff) => [
-      group,
-      name(cliff.smaller),
-      formatTime(cliff.smallerNs),
-      name(cliff.larger),
-      formatTime(cliff.largerNs),
-      formatRatio(heightOf(cliff)),
-    ]);
+    return cliffs
+      .filter(({ perByte = false }) => perByte === steps)
+      .map((cliff) => [
+        group,
+        name(cliff.smaller),
+        formatTime(cliff.smallerNs),
+        name(cliff.larger),
+        formatTime(cliff.largerNs),
+        formatRatio(heightOf(cliff)),
+      ]);
   });
   const count = results.reduce((sum, { timings }) => sum + Object.keys(timings).length, 0);
+  const what = steps ? 'a byte than the one before (steps)' : 'than a larger one';
   const percent = Math.round(100 * (TOLERANCE - 1));
   return [
     ...(lines.length > 0
       ? [formatLabelled(['', 'case', 'time', 'larger case', 'time', 'ratio'], lines)]
       : []),
-    `Cases that cost ${percent}% more than a larger one: ${lines.length} of ${count}.`,
-    `Rounds take ${ROUND_MS} ms. A pair is listed only if it shows in ${CONFIRMATIONS} more races, each with new keys and buffers;`,
-    'its mildest result is given. Streams are one encryptMany call, with a key each. --json has the time of every case.',
+    `Cases that cost ${percent}% more ${what}: ${lines.length} of ${count}.`,
+    '',
   ];
 }
+
+/** @type {Part['format']} */
+const format = (results) => [
+  ...formatList(results, false),
+  ...formatList(results, true),
+  `Rounds take ${ROUND_MS} ms. A pair is listed only if it shows in ${CONFIRMATIONS} more races, each with new keys and buffers;`,
+  'its mildest result is given. Streams are one encryptMany call, with a key each. --json has the time of every case.',
+];
 
 module.exports = { title: 'Cliffs over lengths and stream counts', rows, measure, format };

@@ -1,8 +1,10 @@
 'use strict';
 
 /**
- * A case that costs more than a larger one. Cases are lengths or stream counts.
- * @typedef {{ smaller: number, larger: number, smallerNs: number, largerNs: number }} Cliff
+ * A case that costs more than a larger one or, with `perByte`, a step: a case that costs more for
+ * each byte than the one before it. Cases are lengths or stream counts.
+ * @typedef {{ smaller: number, larger: number, smallerNs: number, largerNs: number,
+ *   perByte?: boolean }} Cliff
  * @typedef {Map<number, number>} Costs the nanoseconds of each case
  */
 
@@ -10,7 +12,8 @@ const TOLERANCE = 1.1;
 const CONFIRMATIONS = 3;
 
 /** @param {Cliff} cliff */
-const heightOf = ({ smallerNs, largerNs }) => smallerNs / largerNs;
+const heightOf = ({ smaller, larger, smallerNs, largerNs, perByte }) =>
+  perByte ? largerNs / larger / (smallerNs / smaller) : smallerNs / largerNs;
 
 /**
  * Holds each case against the cheapest of all larger ones, since a cliff may be many cases wide.
@@ -26,6 +29,22 @@ function findCliffs(costs) {
       return { smaller, larger, smallerNs, largerNs };
     })
     .filter((cliff) => heightOf(cliff) >= TOLERANCE);
+}
+
+/**
+ * A threshold that starts too early is no cliff when every larger case pays for it too.
+ * @param {Costs} costs
+ * @returns {Cliff[]}
+ */
+function findSteps(costs) {
+  const cases = [...costs].sort(([a], [b]) => a - b);
+  return cases
+    .slice(1)
+    .map(([larger, largerNs], i) => {
+      const [smaller, smallerNs] = cases[i];
+      return { smaller, larger, smallerNs, largerNs, perByte: true };
+    })
+    .filter((step) => heightOf(step) >= TOLERANCE);
 }
 
 /**
@@ -54,4 +73,4 @@ async function confirmCliffs(suspects, measure) {
   return standing;
 }
 
-module.exports = { CONFIRMATIONS, TOLERANCE, confirmCliffs, findCliffs, heightOf };
+module.exports = { CONFIRMATIONS, TOLERANCE, confirmCliffs, findCliffs, findSteps, heightOf };
