@@ -52,33 +52,86 @@ alignmode p6
 
 %assign WIN64_SAVED_BYTES 10 * 16 + 8   ; xmm6 to xmm15, and alignment
 
-; KERNEL_BEGIN name, encoding
-; Leaves the arguments in the registers named above. encoding is sse, vex or evex.
-%macro KERNEL_BEGIN 2
+; Windows finds a routine's caller, for an exception, a debugger or a profiler, from a row in .pdata and the codes in
+; .xdata that undo its prologue. A code is the offset after its instruction, then operation | operand << 4.
+%assign UWOP_PUSH_NONVOL 0
+%assign UWOP_ALLOC_LARGE 1
+%assign UWOP_SAVE_XMM128 8
+
+; ROUTINE_BEGIN name
+%macro ROUTINE_BEGIN 1
+    %push routine
+    %define %$start %1
+    %define %$codes
+    %assign %$slots 0
     EXPORT(%1)
     align 32
 %1:
+    %define %$prologue_end %1
+%endmacro
+
+; UNWIND_CODE operation, operand[, 16-bit argument]
+; Records the instruction just before it. Windows wants the last one first.
+%macro UNWIND_CODE 2-3
+    %ifidn __?OUTPUT_FORMAT?__, win64
+%%after:
+        %xdefine %$prologue_end %%after
+        %if %0 == 3
+            %xdefine %$codes , (%3) & 0xff, (%3) >> 8 %$codes
+        %endif
+        %xdefine %$codes , %%after - %$start, %1 | (%2) << 4 %$codes
+        %assign %$slots %$slots + %0 - 1
+    %endif
+%endmacro
+
+; ROUTINE_END
+%macro ROUTINE_END 0
+    %ifidn __?OUTPUT_FORMAT?__, win64
+%%end:
+        [section .xdata rdata align=4]
+%%unwind:
+        db          1, %$prologue_end - %$start, %$slots, 0 %$codes ; version 1, no frame register
+        times %$slots & 1 dw 0
+        [section .pdata rdata align=4]
+        dd          %$start wrt ..imagebase, %%end wrt ..imagebase, %%unwind wrt ..imagebase
+        __?SECT?__
+    %endif
+    %pop routine
+%endmacro
+
+; KERNEL_BEGIN name, encoding
+; Leaves the arguments in the registers named above. encoding is sse, vex or evex. Up to KERNEL_END, rsp must not move.
+%macro KERNEL_BEGIN 2
+    ROUTINE_BEGIN %1
     push        rbx
+    UNWIND_CODE UWOP_PUSH_NONVOL, 3
     push        rbp
+    UNWIND_CODE UWOP_PUSH_NONVOL, 5
     %ifdef ABI_WIN64
         push        rsi
+        UNWIND_CODE UWOP_PUSH_NONVOL, 6
         push        rdi
+        UNWIND_CODE UWOP_PUSH_NONVOL, 7
+        sub         rsp, WIN64_SAVED_BYTES
+        UNWIND_CODE UWOP_ALLOC_LARGE, 0, WIN64_SAVED_BYTES / 8
+        %assign %%i 6
+        %rep 10
+            MOVE_BLOCK %2, [rsp + 16 * (%%i - 6)], xmm %+ %%i
+            UNWIND_CODE UWOP_SAVE_XMM128, %%i, %%i - 6
+            %assign %%i %%i + 1
+        %endrep
         mov         KEYS, rcx
         mov         STATE, rdx
         mov         SOURCE, r8
         mov         TARGET, r9
-        mov         COUNT, [rsp + 72]   ; above four pushes, the return address and the shadow space
-        mov         TABLE, [rsp + 80]
-        sub         rsp, WIN64_SAVED_BYTES
-        %assign %%i 6
-        %rep 10
-            MOVE_BLOCK %2, [rsp + 16 * (%%i - 6)], xmm %+ %%i
-            %assign %%i %%i + 1
-        %endrep
+        ; Above four pushes, the return address and the shadow space.
+        mov         COUNT, [rsp + WIN64_SAVED_BYTES + 72]
+        mov         TABLE, [rsp + WIN64_SAVED_BYTES + 80]
     %endif
 %endmacro
 
 ; KERNEL_END encoding
+; Windows knows an epilogue by its form, so nothing may come between the `add`, the pops and `ret`.
 %macro KERNEL_END 1
     WIPE_VECTORS %1, 16
     %ifdef ABI_WIN64
@@ -94,6 +147,7 @@ alignmode p6
     pop         rbp
     pop         rbx
     ret
+    ROUTINE_END
 %endmacro
 
 ; MOVE_BLOCK encoding, to, from

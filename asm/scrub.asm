@@ -1,10 +1,14 @@
 ; Clears what compiled C++ may have left behind: the registers that a call may clobber, and the dead stack.
 %include "abi.inc"
 
+; CURSOR walks down the stack. On Windows rsp stays put, as in a stack probe: moving it would need a frame register,
+; saved in the very bytes to be cleared. Nothing is read back, so it does no harm that the system may write there.
 %ifdef ABI_WIN64
+    %define CURSOR           r9
     %define BYTES            rcx
     %assign VOLATILE_VECTORS 6
 %else
+    %define CURSOR           rsp
     %define BYTES            rdi
     %assign VOLATILE_VECTORS 16
 %endif
@@ -15,12 +19,12 @@
     %assign %%offset 0
     %ifidn %1, sse
         %rep %2 / 16
-            movups      [rsp + %%offset], xmm0
+            movups      [CURSOR + %%offset], xmm0
             %assign %%offset %%offset + 16
         %endrep
     %else
         %rep %2 / 32
-            vmovups     [rsp + %%offset], ymm0
+            vmovups     [CURSOR + %%offset], ymm0
             %assign %%offset %%offset + 32
         %endrep
     %endif
@@ -29,29 +33,33 @@
 ; void aesni_scrub_<encoding>(size_t stack_bytes)
 ;   in        stack_bytes: how far below the caller's frame to clear; a multiple of 128, not 0
 %macro SCRUB 1
-    EXPORT(aesni_scrub_%1)
-    align 32
-aesni_scrub_%1:
+    ROUTINE_BEGIN aesni_scrub_%1
     WIPE_VECTORS %1, VOLATILE_VECTORS
-    mov         rax, rsp
+    %ifdef ABI_WIN64
+        mov         CURSOR, rsp
+    %else
+        mov         rax, rsp
+    %endif
     mov         rdx, rsp
     sub         rdx, BYTES
     ; Both ends are cleared where they lie, and the rest with aligned stores, which take half as long.
-    sub         rsp, 32
+    sub         CURSOR, 32
     ZERO_STACK  %1, 32
-    add         rsp, 32
-    and         rsp, -32
+    add         CURSOR, 32
+    and         CURSOR, -32
     jmp         %%test
 %%deeper:
-    sub         rsp, 128                ; a step at a time, so that Windows' guard page is met in order
+    sub         CURSOR, 128             ; a step at a time, so that Windows' guard page is met in order
     ZERO_STACK  %1, 128
 %%test:
-    lea         r8, [rsp - 128]
+    lea         r8, [CURSOR - 128]
     cmp         r8, rdx
     ja          %%deeper
-    mov         rsp, rdx
+    mov         CURSOR, rdx
     ZERO_STACK  %1, 128
-    mov         rsp, rax
+    %ifndef ABI_WIN64
+        mov         rsp, rax
+    %endif
     %ifnidn %1, sse
         vzeroupper
     %endif
@@ -64,6 +72,7 @@ aesni_scrub_%1:
     xor         r10d, r10d
     xor         r11d, r11d
     ret
+    ROUTINE_END
 %endmacro
 
 CODE_SECTION

@@ -7,6 +7,7 @@ const path = require('node:path');
 const { CACHE, pythonWheel } = require('../downloads.js');
 const { ROOT, digest, sourceFiles } = require('../sources.js');
 const { fail, run } = require('../tools.js');
+const { unwindProblems } = require('./unwind.js');
 
 const BINARY = 'prebuilds/win32-x64/aesni.node';
 const WORK = '.cache/win32-x64';
@@ -129,13 +130,20 @@ function build() {
   fs.copyFileSync(path.join(ROOT, WORK, 'aesni.dll'), path.join(ROOT, BINARY));
 }
 
-/** Ends the process if the binary needs a library that is not part of Windows. */
+const countKernels = () =>
+  sourceFiles(/\.(asm|inc)$/).flatMap(
+    (source) => fs.readFileSync(path.join(ROOT, source), 'utf8').match(/^KERNEL_BEGIN /gm) ?? [],
+  ).length;
+
+/** Ends the process if the binary needs a library that Windows lacks, or cannot be unwound. */
 function check() {
   const dump = execFileSync('objdump', ['-p', path.join(ROOT, BINARY)], { encoding: 'utf8' });
   const needs = (dump.match(/(?<=DLL Name: )\S+/g) ?? []).filter(
     (name) => !SYSTEM_LIBRARY.test(name),
   );
   if (needs.length > 0) fail(`${BINARY} needs what Windows lacks: ${needs.join(', ')}`);
+  const problems = unwindProblems(path.join(ROOT, BINARY), countKernels());
+  if (problems.length > 0) fail(`${BINARY} has faulty unwind data:\n${problems.join('\n')}`);
 }
 
 module.exports = { BINARY, build, check };
