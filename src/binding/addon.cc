@@ -57,6 +57,12 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   // The addon owns the mailbox, so detaching the buffer cannot free it.
   exports.Set("mailbox", Napi::ArrayBuffer::New(env, &addon->mailbox, sizeof(Mailbox)));
   exports.Set("selectTier", Napi::Function::New<SelectTier>(env, "selectTier", addon));
+  const CpuIdentity& cpu = IdentityOfThisCpu();
+  exports.DefineProperties({
+      Napi::PropertyDescriptor::Value("cpuVendor",
+                                      Napi::String::New(env, cpu.vendor, sizeof(cpu.vendor))),
+      Napi::PropertyDescriptor::Value("cpuSignature", Napi::Number::New(env, cpu.signature)),
+  });
   for (const auto& [name, callback] : kOperations) {
     napi_value function = nullptr;
     if (napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, addon, &function) == napi_ok) {

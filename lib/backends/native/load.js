@@ -8,7 +8,8 @@ const path = require('node:path');
  * @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation
  */
 /**
- * @typedef {{ mailbox: ArrayBuffer, selectTier(tier: number): string | undefined } &
+ * @typedef {{ mailbox: ArrayBuffer, cpuVendor: string, cpuSignature: number,
+ *   selectTier(tier: number): string | undefined } &
  *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect' | 'openKey'
  *   | 'crypt' | 'cryptOnce' | 'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
  */

@@ -3,6 +3,7 @@
 // none.
 const { codedError, invalidArgument } = require('../../core/errors.js');
 const { TIERS } = require('../../core/interface.js');
+const { isSlowedBy512Bits } = require('./clock.js');
 const { loadAddon } = require('./load.js');
 
 /**
@@ -12,23 +13,28 @@ const { loadAddon } = require('./load.js');
  * @property {import('./load.js').Addon} [addon]
  */
 
+const LOWERS_CLOCK = 'on Ice Lake and Tiger Lake it lowers the clock for the whole program';
+
 /**
- * @param {readonly (typeof TIERS)[number][]} candidates best first
+ * @param {(typeof TIERS)[number] | undefined} forced
  * @returns {Choice}
  */
-function firstUsable(candidates) {
+function firstUsable(forced) {
   const { addon, problem } = loadAddon();
   if (!addon) return { name: 'node', reason: problem };
   /** @type {Map<string, string>} */
   const obstacles = new Map();
-  for (const name of candidates) {
-    const obstacle = addon.selectTier(TIERS.indexOf(name));
+  const avoids512 = !forced && isSlowedBy512Bits(addon.cpuVendor, addon.cpuSignature);
+  for (const name of forced ? [forced] : [...TIERS].reverse()) {
+    const obstacle =
+      name === 'vaes512' && avoids512 ? LOWERS_CLOCK : addon.selectTier(TIERS.indexOf(name));
     if (obstacle === undefined) {
       const passedOver = [...obstacles].map(([why, tier]) => `; not ${tier}: ${why}`).join('');
       return { name, addon, reason: `the best tier available${passedOver}` };
     }
     obstacles.set(obstacle, name);
   }
+  obstacles.delete(LOWERS_CLOCK);
   return { name: 'node', reason: [...obstacles.keys()].join('; ') };
 }
 
@@ -42,7 +48,7 @@ function select(wanted) {
   if (wanted && !forced && wanted !== 'native') {
     throw invalidArgument('AESNI_BACKEND', `one of ${[...TIERS, 'native', 'node'].join(', ')}`);
   }
-  const choice = firstUsable(forced ? [forced] : [...TIERS].reverse());
+  const choice = firstUsable(forced);
   if (wanted && !choice.addon) {
     throw codedError(
       Error,
