@@ -6,6 +6,7 @@ const { Unschedulable } = require('../instructions.js');
 const { STREAMING_BLOCKS, buildKernel } = require('../kernel.js');
 const { verify } = require('../verify.js');
 const { movesFor, seededRandom } = require('./moves.js');
+const { cost, trialsFor } = require('./trials.js');
 
 /** @import { Candidate } from './rig.js' */
 /** @import { Schedule, Variant } from '../types.js' */
@@ -14,31 +15,18 @@ const { movesFor, seededRandom } = require('./moves.js');
  * @property {InstanceType<typeof import('./rig.js').Rig>} rig
  * @property {string} seed
  * @property {number} milliseconds
- * @property {number[]} counts the lengths to time, in blocks; the last weighs most
+ * @property {number[]} counts the lengths to time, in blocks
  * @property {Schedule[]} hints schedules that suited similar kernels
  * @property {(tried: number, gain: number) => void} onProgress
  */
 
-const QUICK_ROUNDS = 12;
-const CAREFUL_ROUNDS = 60;
-const FINAL_ROUNDS = 300;
+const QUICK_ROUNDS = 5;
+const CAREFUL_ROUNDS = 25;
+const FINAL_ROUNDS = 100;
 /** The slow-down that is accepted with probability 1/e, at the start and at the end. */
 const [HOT, COLD] = [0.025, 0.002];
 /** A smaller gain is noise. */
 const MARGIN = 0.002;
-
-/**
- * A weighted geometric mean.
- * @param {number[]} times
- */
-function cost(times) {
-  /** @type {number[]} */
-  const weights = times.map((_, index) => (index === times.length - 1 ? 3 : 1));
-  return Math.exp(
-    times.reduce((sum, time, i) => sum + weights[i] * Math.log(time), 0) /
-      weights.reduce((a, b) => a + b),
-  );
-}
 
 /**
  * @param {Variant} variant
@@ -46,6 +34,7 @@ function cost(times) {
  */
 function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress }) {
   const random = seededRandom(`${seed} ${variant.symbol}`);
+  const trials = trialsFor(variant.description, counts);
   const moves = movesFor(variant, random, Math.max(...counts) >= STREAMING_BLOCKS);
   /** @param {Schedule} schedule */
   function assemble(schedule) {
@@ -67,7 +56,7 @@ function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress })
    * @param {number} rounds
    */
   function slowdownOf(candidate, rounds) {
-    const [ofBest, ofCandidate] = rig.race([best, candidate], counts, rounds).map(cost);
+    const [ofBest, ofCandidate] = rig.race([best, candidate], trials, rounds).map(cost);
     return ofCandidate / ofBest;
   }
 
@@ -103,13 +92,13 @@ function anneal(variant, { rig, seed, milliseconds, counts, hints, onProgress })
     rig.assemble({ ...variant, schedule }),
   );
   const finalists = [shipped, best, ...baselines];
-  const times = rig.race(finalists, counts, FINAL_ROUNDS);
+  const times = rig.race(finalists, trials, FINAL_ROUNDS);
   const winner = [0, 1, 2].reduce((a, b) =>
     cost(times[b]) < cost(times[a]) * (1 - MARGIN) ? b : a,
   );
   verify(finalists[winner].variant, buildKernel(finalists[winner].variant).text);
   rig.forgetBinaries();
-  const [won, plain, single] = [winner, 2, 3].map((index) => times[index][counts.length - 1]);
+  const [won, plain, single] = [winner, 2, 3].map((index) => cost(times[index]));
   return {
     schedule: finalists[winner].variant.schedule,
     tried,

@@ -10,6 +10,7 @@ const { DESCRIPTIONS, TIERS, ownVariants, readTuning, tuningFile } = require('..
 const { BLOCK } = require('../layout.js');
 const { anneal } = require('./anneal.js');
 const { Rig } = require('./rig.js');
+const { usualCounts } = require('./trials.js');
 
 /** @import { Description, Tier, Variant } from '../types.js' */
 
@@ -62,18 +63,6 @@ function chooseTiers(names) {
         `The tier ${name} cannot run here. These can: ${usable.map((tier) => tier.name).join(', ') || 'none'}.`,
       ),
   );
-}
-
-/**
- * The lengths that the modes give a kernel.
- * @param {Description} description
- */
-function usualCounts({ name, shape }) {
-  if (shape !== 'parallel') return [name.startsWith('cfb1') ? 128 : 1024];
-  if (/cached|long/.test(name)) return [1024, 8192];
-  if (name.startsWith('counter_') || name === 'hash_scale')
-    return [name === 'counter_rows' ? 256 : 16];
-  return /^(ctr|(gcm|xts)_(en|de)crypt)$/.test(name) ? [64, 256] : [64, 8192];
 }
 
 /**

@@ -9,6 +9,7 @@ const { blocksAtOnce, buildKernel } = require('../kernel.js');
 const { BLOCK, STATE } = require('../layout.js');
 const { KEYS } = require('../verify.js');
 
+/** @import { Trial } from './trials.js' */
 /** @import { Variant } from '../types.js' */
 /** @typedef {{ variant: Variant, text: string, file: string, streams: number }} Candidate */
 
@@ -63,18 +64,17 @@ class Rig {
   /**
    * Times candidates for one kernel in turn, and throws unless they all give the same output.
    * @param {Candidate[]} candidates
-   * @param {number[]} counts
+   * @param {Trial[]} trials
    * @param {number} rounds
-   * @returns {number[][]} for each candidate and count, the best round's nanoseconds per block
+   * @returns {number[][]} for each candidate and trial, the best round's nanoseconds per block
    */
-  race(candidates, counts, rounds) {
+  race(candidates, trials, rounds) {
     const {
       symbol,
       description: { unit = BLOCK, results },
     } = candidates[0].variant;
-    const settings = [this.#keys, rounds, unit, STATE[results[0] ?? 'pages'], counts.join()].map(
-      String,
-    );
+    const list = trials.map(({ count, input, output }) => `${count}:${input}:${output}`).join();
+    const settings = [this.#keys, rounds, unit, STATE[results[0] ?? 'pages'], list].map(String);
     const contenders = candidates.map(({ streams, file }) => `${streams}:${file}`);
     const rows = execFileSync(this.#stopwatch, [...settings, ...contenders], { encoding: 'utf8' })
       .trim()
@@ -83,7 +83,7 @@ class Rig {
     if (rows.some(([digest]) => digest !== rows[0][0]))
       throw new Error(`a candidate for ${symbol} gave a wrong output`);
     return rows.map(([, ...times], i) =>
-      times.map((time, j) => Number(time) / counts[j] / (candidates[i].streams || 1)),
+      times.map((time, j) => Number(time) / trials[j].count / (candidates[i].streams || 1)),
     );
   }
 

@@ -1,7 +1,8 @@
 // Times kernels in turn, for the tuner. Linux and other POSIX systems.
 //
-// stopwatch KEYS ROUNDS UNIT RESULT_OFFSET COUNT[,COUNT...] STREAMS:FLAT_BINARY...
-// Prints a line for each kernel: a digest of its output, then its best nanoseconds for each count.
+// stopwatch KEYS ROUNDS UNIT RESULT_OFFSET COUNT:IN:OUT[,COUNT:IN:OUT...] STREAMS:FLAT_BINARY...
+// IN and OUT are where a trial's input and output start in their pages.
+// Prints a line for each kernel: a digest of its output, then its best nanoseconds for each trial.
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -22,7 +23,7 @@ namespace {
 using aesni::kMaxStreams;
 
 constexpr size_t kPageBytes = 4096;
-constexpr size_t kBytesPerRound = size_t{1} << 18;
+constexpr size_t kBytesPerRound = size_t{1} << 17;
 
 uint8_t* Map(size_t bytes) {
   void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -54,8 +55,26 @@ struct Contender {
   std::vector<double> best;
 };
 
-// The memory of a call, laid out as malloc would: aligned to 16 bytes only, with input and output
-// at the same place in their pages.
+struct Trial {
+  size_t count;
+  size_t in_offset;
+  size_t out_offset;
+};
+
+std::vector<Trial> ParseTrials(const std::string& text) {
+  std::vector<Trial> trials;
+  std::istringstream list(text);
+  Trial trial = {};
+  for (char separator = 0;
+       list >> trial.count >> separator >> trial.in_offset >> separator >> trial.out_offset;
+       list >> separator) {
+    if (trial.count == 0 || std::max(trial.in_offset, trial.out_offset) >= kPageBytes) std::abort();
+    trials.push_back(trial);
+  }
+  return trials;
+}
+
+// The memory of a call.
 class Workload {
  public:
   Workload(const uint8_t* keys, ptrdiff_t unit, size_t most, bool has_streams)
@@ -71,15 +90,17 @@ class Workload {
     FillWithNoise(in_, text_bytes_);
   }
 
-  void Call(const Contender& contender, size_t count) const {
-    const ptrdiff_t start = unit_ < 0 ? -unit_ * static_cast<ptrdiff_t>(count - 1) : 0;
+  void Call(const Contender& contender, const Trial& trial) const {
+    const ptrdiff_t start = unit_ < 0 ? -unit_ * static_cast<ptrdiff_t>(trial.count - 1) : 0;
+    const uint8_t* in = in_ + trial.in_offset;
+    uint8_t* out = out_ + trial.out_offset;
     auto* streams = reinterpret_cast<aesni::Streams*>(state_);
     for (size_t i = 0; i < contender.streams; i++) {
-      streams->sources[i] = in() + i * span_;
-      streams->targets[i] = out() + i * span_;
+      streams->sources[i] = in + i * span_;
+      streams->targets[i] = out + i * span_;
     }
     const void* keys = contender.streams > 0 ? static_cast<void*>(streams->keys) : keys_;
-    contender.code(keys, state_, in() + start, out() + start, count, table_);
+    contender.code(keys, state_, in + start, out + start, trial.count, table_);
   }
 
   // Of the first stream, which every contender has.
@@ -87,28 +108,25 @@ class Workload {
     FillWithNoise(state_, state_bytes_);
     FillWithNoise(table_, kPageBytes);
     std::memset(out_, 0, text_bytes_);
-    Call(contender, count);
-    std::string output(out(), out() + count * std::abs(unit_));
+    Call(contender, {count, 0, 0});
+    std::string output(out_, out_ + count * std::abs(unit_));
     if (result_offset < aesni::kPagesOffset)
       output.append(state_ + result_offset, state_ + result_offset + 16);
     return std::hash<std::string>()(output);
   }
 
-  double Time(const Contender& contender, size_t count) const {
+  double Time(const Contender& contender, const Trial& trial) const {
     const size_t calls =
-        1 + kBytesPerRound / aesni::kBlockBytes / count / std::max<size_t>(1, contender.streams);
-    Call(contender, count);
+        1 + kBytesPerRound / aesni::kBlockBytes / trial.count / std::max<size_t>(1, contender.streams);
+    Call(contender, trial);
     const auto start = std::chrono::steady_clock::now();
-    for (size_t i = 0; i < calls; i++) Call(contender, count);
+    for (size_t i = 0; i < calls; i++) Call(contender, trial);
     const std::chrono::duration<double, std::nano> elapsed =
         std::chrono::steady_clock::now() - start;
     return elapsed.count() / static_cast<double>(calls);
   }
 
  private:
-  const uint8_t* in() const { return in_ + 16; }
-  uint8_t* out() const { return out_ + 16; }
-
   const uint8_t* keys_;
   ptrdiff_t unit_;
   size_t span_;
@@ -125,16 +143,16 @@ class Workload {
 int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv + 1, argv + argc);
   if (arguments.size() < 6) return 2;
-  std::vector<size_t> counts;
-  std::istringstream list(arguments[4]);
-  for (std::string count; std::getline(list, count, ',');) counts.push_back(std::stoul(count));
+  const std::vector<Trial> trials = ParseTrials(arguments[4]);
+  if (trials.empty()) return 2;
   std::vector<Contender> contenders;
   for (auto each = arguments.begin() + 5; each != arguments.end(); ++each) {
     uint8_t* code = MapFile(each->substr(each->find(':') + 1), PROT_READ | PROT_EXEC);
     contenders.push_back({reinterpret_cast<aesni::KernelCode*>(code), std::stoul(*each), 0,
-                          std::vector<double>(counts.size(), 1e300)});
+                          std::vector<double>(trials.size(), 1e300)});
   }
-  const size_t most = *std::max_element(counts.begin(), counts.end());
+  size_t most = 0;
+  for (const Trial& trial : trials) most = std::max(most, trial.count);
   const Workload workload(MapFile(arguments[0], PROT_READ), std::stol(arguments[2]), most,
                           contenders[0].streams > 0);
 
@@ -142,9 +160,9 @@ int main(int argc, char** argv) {
   for (Contender& each : contenders)
     each.digest = workload.Digest(each, most - 1, std::stoul(arguments[3]));
   for (size_t round = std::stoul(arguments[1]); round > 0; round--) {
-    for (size_t i = 0; i < counts.size(); i++) {
+    for (size_t i = 0; i < trials.size(); i++) {
       for (Contender& each : contenders)
-        each.best[i] = std::min(each.best[i], workload.Time(each, counts[i]));
+        each.best[i] = std::min(each.best[i], workload.Time(each, trials[i]));
     }
   }
   for (const Contender& each : contenders) {
