@@ -4,16 +4,14 @@
 const fs = require('node:fs');
 const path = require('node:path');
 const { parseArgs } = require('node:util');
-const { ROOT, digest, sourceFiles } = require('./sources.js');
+const { ROOT, digest, prebuildSourcesDigest } = require('./sources.js');
 const { fail, requireNasm, requireTool } = require('./tools.js');
 
 const MANIFEST = path.join(ROOT, 'prebuilds', 'manifest.json');
 const PLATFORMS = [require('./prebuilds/linux.js'), require('./prebuilds/windows.js')];
-/** These hold flags and versions. */
-const RECIPES = ['binding.gyp', 'scripts/prebuilds/linux.js', 'scripts/prebuilds/windows.js'];
 
 function manifest() {
-  const sources = digest([...sourceFiles(/\.(cc|h|asm|inc|map)$/), ...RECIPES]);
+  const sources = prebuildSourcesDigest();
   const binaries = Object.fromEntries(PLATFORMS.map(({ BINARY }) => [BINARY, digest([BINARY])]));
   return `${JSON.stringify({ sources, binaries }, null, 2)}\n`;
 }
@@ -35,5 +33,5 @@ if (parseArgs({ options: { check: { type: 'boolean' } } }).values.check) {
     check();
   }
   fs.writeFileSync(MANIFEST, manifest());
-  console.log('Run them before they ship: npm run test:platforms');
+  console.log('Run them before they ship: npm run test:system -- platforms');
 }

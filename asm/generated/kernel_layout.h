@@ -41,7 +41,10 @@ constexpr size_t kTargetsOffset = 640;
   X(gcm_cached_encrypt, false, 16, 256) /* GCM: CTR with cached rounds, and GHASH of the output. */ \
   X(gcm_cached_decrypt, false, 16, 256) /* GCM: CTR with cached rounds, and GHASH of the input. */ \
   X(ghash, false, 16, 0) /* GHASH: hash = (hash ^ in[i]) * H. Writes no output. */ \
+  X(ghash_pair, false, 16, 0) /* GHASH for a block or two, with one reduction. */ \
   X(hash_scale, false, 16, 0) /* out[i] = in[i] * step, in the field of the hash. Reads no keys. */ \
+  X(gcm_end_encrypt, false, 16, 32) /* GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first. */ \
+  X(gcm_end_decrypt, false, 16, 32) /* GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first. */ \
   X(cfb_encrypt, false, 16, 0) /* CFB: out[i] = chain = E(chain) ^ in[i]. */ \
   X(cfb_encrypt_few, true, 16, 0) /* Each lane: CFB: out[i] = chain = E(chain) ^ in[i]. */ \
   X(cfb_encrypt_many, true, 16, 0) /* Each lane: CFB: out[i] = chain = E(chain) ^ in[i]. */ \

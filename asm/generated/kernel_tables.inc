@@ -51,7 +51,14 @@ KernelCode aesni_gcm_cached_decrypt_128_aesni;
 KernelCode aesni_gcm_cached_decrypt_192_aesni;
 KernelCode aesni_gcm_cached_decrypt_256_aesni;
 KernelCode aesni_ghash_aesni;
+KernelCode aesni_ghash_pair_aesni;
 KernelCode aesni_hash_scale_aesni;
+KernelCode aesni_gcm_end_encrypt_128_aesni;
+KernelCode aesni_gcm_end_encrypt_192_aesni;
+KernelCode aesni_gcm_end_encrypt_256_aesni;
+KernelCode aesni_gcm_end_decrypt_128_aesni;
+KernelCode aesni_gcm_end_decrypt_192_aesni;
+KernelCode aesni_gcm_end_decrypt_256_aesni;
 KernelCode aesni_cfb_encrypt_128_aesni;
 KernelCode aesni_cfb_encrypt_192_aesni;
 KernelCode aesni_cfb_encrypt_256_aesni;
@@ -194,7 +201,14 @@ KernelCode aesni_gcm_cached_decrypt_128_avx;
 KernelCode aesni_gcm_cached_decrypt_192_avx;
 KernelCode aesni_gcm_cached_decrypt_256_avx;
 KernelCode aesni_ghash_avx;
+KernelCode aesni_ghash_pair_avx;
 KernelCode aesni_hash_scale_avx;
+KernelCode aesni_gcm_end_encrypt_128_avx;
+KernelCode aesni_gcm_end_encrypt_192_avx;
+KernelCode aesni_gcm_end_encrypt_256_avx;
+KernelCode aesni_gcm_end_decrypt_128_avx;
+KernelCode aesni_gcm_end_decrypt_192_avx;
+KernelCode aesni_gcm_end_decrypt_256_avx;
 KernelCode aesni_cfb_encrypt_128_avx;
 KernelCode aesni_cfb_encrypt_192_avx;
 KernelCode aesni_cfb_encrypt_256_avx;
@@ -323,6 +337,12 @@ KernelCode aesni_gcm_cached_decrypt_192_vaes256;
 KernelCode aesni_gcm_cached_decrypt_256_vaes256;
 KernelCode aesni_ghash_vaes256;
 KernelCode aesni_hash_scale_vaes256;
+KernelCode aesni_gcm_end_encrypt_128_vaes256;
+KernelCode aesni_gcm_end_encrypt_192_vaes256;
+KernelCode aesni_gcm_end_encrypt_256_vaes256;
+KernelCode aesni_gcm_end_decrypt_128_vaes256;
+KernelCode aesni_gcm_end_decrypt_192_vaes256;
+KernelCode aesni_gcm_end_decrypt_256_vaes256;
 KernelCode aesni_cfb_encrypt_many_128_vaes256;
 KernelCode aesni_cfb_encrypt_many_192_vaes256;
 KernelCode aesni_cfb_encrypt_many_256_vaes256;
@@ -403,6 +423,12 @@ KernelCode aesni_gcm_cached_decrypt_192_vaes512;
 KernelCode aesni_gcm_cached_decrypt_256_vaes512;
 KernelCode aesni_ghash_vaes512;
 KernelCode aesni_hash_scale_vaes512;
+KernelCode aesni_gcm_end_encrypt_128_vaes512;
+KernelCode aesni_gcm_end_encrypt_192_vaes512;
+KernelCode aesni_gcm_end_encrypt_256_vaes512;
+KernelCode aesni_gcm_end_decrypt_128_vaes512;
+KernelCode aesni_gcm_end_decrypt_192_vaes512;
+KernelCode aesni_gcm_end_decrypt_256_vaes512;
 KernelCode aesni_cfb_encrypt_many_128_vaes512;
 KernelCode aesni_cfb_encrypt_many_192_vaes512;
 KernelCode aesni_cfb_encrypt_many_256_vaes512;
@@ -451,6 +477,7 @@ KernelCode aesni_gcm_siv_decrypt_256_vaes512;
 constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
   {
     {  // aesni, 128-bit keys
+      1,
       {aesni_ecb_encrypt_128_aesni, 0},
       {aesni_ecb_decrypt_128_aesni, 0},
       {aesni_block_encrypt_128_aesni, 0},
@@ -470,7 +497,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_128_aesni, 8},
       {aesni_gcm_cached_decrypt_128_aesni, 8},
       {aesni_ghash_aesni, 8},
+      {aesni_ghash_pair_aesni, 2},
       {aesni_hash_scale_aesni, 0},
+      {aesni_gcm_end_encrypt_128_aesni, 0},
+      {aesni_gcm_end_decrypt_128_aesni, 0},
       {aesni_cfb_encrypt_128_aesni, 0},
       {aesni_cfb_encrypt_few_128_aesni, 4},
       {aesni_cfb_encrypt_many_128_aesni, 6},
@@ -504,6 +534,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_128_aesni, 0},
     },
     {  // aesni, 192-bit keys
+      1,
       {aesni_ecb_encrypt_192_aesni, 0},
       {aesni_ecb_decrypt_192_aesni, 0},
       {aesni_block_encrypt_192_aesni, 0},
@@ -523,7 +554,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_192_aesni, 8},
       {aesni_gcm_cached_decrypt_192_aesni, 8},
       {aesni_ghash_aesni, 8},
+      {aesni_ghash_pair_aesni, 2},
       {aesni_hash_scale_aesni, 0},
+      {aesni_gcm_end_encrypt_192_aesni, 0},
+      {aesni_gcm_end_decrypt_192_aesni, 0},
       {aesni_cfb_encrypt_192_aesni, 0},
       {aesni_cfb_encrypt_few_192_aesni, 4},
       {aesni_cfb_encrypt_many_192_aesni, 6},
@@ -557,6 +591,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_192_aesni, 0},
     },
     {  // aesni, 256-bit keys
+      1,
       {aesni_ecb_encrypt_256_aesni, 0},
       {aesni_ecb_decrypt_256_aesni, 0},
       {aesni_block_encrypt_256_aesni, 0},
@@ -576,7 +611,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_256_aesni, 8},
       {aesni_gcm_cached_decrypt_256_aesni, 8},
       {aesni_ghash_aesni, 8},
+      {aesni_ghash_pair_aesni, 2},
       {aesni_hash_scale_aesni, 0},
+      {aesni_gcm_end_encrypt_256_aesni, 0},
+      {aesni_gcm_end_decrypt_256_aesni, 0},
       {aesni_cfb_encrypt_256_aesni, 0},
       {aesni_cfb_encrypt_few_256_aesni, 4},
       {aesni_cfb_encrypt_many_256_aesni, 6},
@@ -612,6 +650,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
   },
   {
     {  // avx, 128-bit keys
+      1,
       {aesni_ecb_encrypt_128_avx, 0},
       {aesni_ecb_decrypt_128_avx, 0},
       {aesni_block_encrypt_128_avx, 0},
@@ -631,7 +670,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_128_avx, 16},
       {aesni_gcm_cached_decrypt_128_avx, 16},
       {aesni_ghash_avx, 16},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_avx, 0},
+      {aesni_gcm_end_encrypt_128_avx, 0},
+      {aesni_gcm_end_decrypt_128_avx, 0},
       {aesni_cfb_encrypt_128_avx, 0},
       {aesni_cfb_encrypt_few_128_avx, 4},
       {aesni_cfb_encrypt_many_128_avx, 8},
@@ -665,6 +707,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_128_avx, 0},
     },
     {  // avx, 192-bit keys
+      1,
       {aesni_ecb_encrypt_192_avx, 0},
       {aesni_ecb_decrypt_192_avx, 0},
       {aesni_block_encrypt_192_avx, 0},
@@ -684,7 +727,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_192_avx, 16},
       {aesni_gcm_cached_decrypt_192_avx, 16},
       {aesni_ghash_avx, 16},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_avx, 0},
+      {aesni_gcm_end_encrypt_192_avx, 0},
+      {aesni_gcm_end_decrypt_192_avx, 0},
       {aesni_cfb_encrypt_192_avx, 0},
       {aesni_cfb_encrypt_few_192_avx, 4},
       {aesni_cfb_encrypt_many_192_avx, 8},
@@ -718,6 +764,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_192_avx, 0},
     },
     {  // avx, 256-bit keys
+      1,
       {aesni_ecb_encrypt_256_avx, 0},
       {aesni_ecb_decrypt_256_avx, 0},
       {aesni_block_encrypt_256_avx, 0},
@@ -737,7 +784,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_256_avx, 8},
       {aesni_gcm_cached_decrypt_256_avx, 8},
       {aesni_ghash_avx, 16},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_avx, 0},
+      {aesni_gcm_end_encrypt_256_avx, 0},
+      {aesni_gcm_end_decrypt_256_avx, 0},
       {aesni_cfb_encrypt_256_avx, 0},
       {aesni_cfb_encrypt_few_256_avx, 4},
       {aesni_cfb_encrypt_many_256_avx, 8},
@@ -773,6 +823,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
   },
   {
     {  // vaes256, 128-bit keys
+      2,
       {aesni_ecb_encrypt_128_vaes256, 0},
       {aesni_ecb_decrypt_128_vaes256, 0},
       {aesni_block_encrypt_128_avx, 0},
@@ -792,7 +843,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_128_vaes256, 16},
       {aesni_gcm_cached_decrypt_128_vaes256, 16},
       {aesni_ghash_vaes256, 32},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_vaes256, 0},
+      {aesni_gcm_end_encrypt_128_vaes256, 0},
+      {aesni_gcm_end_decrypt_128_vaes256, 0},
       {aesni_cfb_encrypt_128_avx, 0},
       {aesni_cfb_encrypt_few_128_avx, 4},
       {aesni_cfb_encrypt_many_128_vaes256, 16},
@@ -826,6 +880,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_128_avx, 0},
     },
     {  // vaes256, 192-bit keys
+      2,
       {aesni_ecb_encrypt_192_vaes256, 0},
       {aesni_ecb_decrypt_192_vaes256, 0},
       {aesni_block_encrypt_192_avx, 0},
@@ -845,7 +900,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_192_vaes256, 16},
       {aesni_gcm_cached_decrypt_192_vaes256, 16},
       {aesni_ghash_vaes256, 32},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_vaes256, 0},
+      {aesni_gcm_end_encrypt_192_vaes256, 0},
+      {aesni_gcm_end_decrypt_192_vaes256, 0},
       {aesni_cfb_encrypt_192_avx, 0},
       {aesni_cfb_encrypt_few_192_avx, 4},
       {aesni_cfb_encrypt_many_192_vaes256, 16},
@@ -879,6 +937,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_192_avx, 0},
     },
     {  // vaes256, 256-bit keys
+      2,
       {aesni_ecb_encrypt_256_vaes256, 0},
       {aesni_ecb_decrypt_256_vaes256, 0},
       {aesni_block_encrypt_256_avx, 0},
@@ -898,7 +957,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_256_vaes256, 16},
       {aesni_gcm_cached_decrypt_256_vaes256, 16},
       {aesni_ghash_vaes256, 32},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_vaes256, 0},
+      {aesni_gcm_end_encrypt_256_vaes256, 0},
+      {aesni_gcm_end_decrypt_256_vaes256, 0},
       {aesni_cfb_encrypt_256_avx, 0},
       {aesni_cfb_encrypt_few_256_avx, 4},
       {aesni_cfb_encrypt_many_256_vaes256, 16},
@@ -934,6 +996,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
   },
   {
     {  // vaes512, 128-bit keys
+      4,
       {aesni_ecb_encrypt_128_vaes512, 0},
       {aesni_ecb_decrypt_128_vaes512, 0},
       {aesni_block_encrypt_128_avx, 0},
@@ -953,7 +1016,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_128_vaes512, 32},
       {aesni_gcm_cached_decrypt_128_vaes512, 32},
       {aesni_ghash_vaes512, 32},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_vaes512, 0},
+      {aesni_gcm_end_encrypt_128_vaes512, 0},
+      {aesni_gcm_end_decrypt_128_vaes512, 0},
       {aesni_cfb_encrypt_128_avx, 0},
       {aesni_cfb_encrypt_few_128_avx, 4},
       {aesni_cfb_encrypt_many_128_vaes512, 16},
@@ -987,6 +1053,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_128_avx, 0},
     },
     {  // vaes512, 192-bit keys
+      4,
       {aesni_ecb_encrypt_192_vaes512, 0},
       {aesni_ecb_decrypt_192_vaes512, 0},
       {aesni_block_encrypt_192_avx, 0},
@@ -1006,7 +1073,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_192_vaes512, 32},
       {aesni_gcm_cached_decrypt_192_vaes512, 32},
       {aesni_ghash_vaes512, 32},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_vaes512, 0},
+      {aesni_gcm_end_encrypt_192_vaes512, 0},
+      {aesni_gcm_end_decrypt_192_vaes512, 0},
       {aesni_cfb_encrypt_192_avx, 0},
       {aesni_cfb_encrypt_few_192_avx, 4},
       {aesni_cfb_encrypt_many_192_vaes512, 16},
@@ -1040,6 +1110,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_unwrap_inverse_192_avx, 0},
     },
     {  // vaes512, 256-bit keys
+      4,
       {aesni_ecb_encrypt_256_vaes512, 0},
       {aesni_ecb_decrypt_256_vaes512, 0},
       {aesni_block_encrypt_256_avx, 0},
@@ -1059,7 +1130,10 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_gcm_cached_encrypt_256_vaes512, 32},
       {aesni_gcm_cached_decrypt_256_vaes512, 32},
       {aesni_ghash_vaes512, 32},
+      {aesni_ghash_pair_avx, 2},
       {aesni_hash_scale_vaes512, 0},
+      {aesni_gcm_end_encrypt_256_vaes512, 0},
+      {aesni_gcm_end_decrypt_256_vaes512, 0},
       {aesni_cfb_encrypt_256_avx, 0},
       {aesni_cfb_encrypt_few_256_avx, 4},
       {aesni_cfb_encrypt_many_256_vaes512, 16},

@@ -133,7 +133,7 @@ function interleaved(description, tier, rounds) {
         hashSpan: 0.8,
       });
   }
-  return { ...schedule, ...description.schedule?.(rounds) };
+  return { ...schedule, ...description.schedule?.(rounds, tier) };
 }
 
 /** @param {Tier} tier */

@@ -108,6 +108,7 @@ function tablesSource() {
       '  {',
       ...KEY_BITS.flatMap((bits) => [
         `    {  // ${tier.name}, ${bits}-bit keys`,
+        `      ${tier.lanes},`,
         ...DESCRIPTIONS.map((description) => entry(variantFor(description, tier, bits))),
         '    },',
       ]),

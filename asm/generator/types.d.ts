@@ -89,7 +89,7 @@ export interface Description {
   /** Keeps to 128-bit vectors in every tier. */
   narrow?: boolean;
   /** Departures from the default schedule of its shape. */
-  schedule?(rounds: number): Partial<Schedule>;
+  schedule?(rounds: number, tier: Tier): Partial<Schedule>;
   enter?(b: Builder): Carried;
   step(b: Builder, carried: Carried): void;
   leave?(b: Builder, carried: Carried): void;

@@ -112,7 +112,7 @@ __attribute__((noinline)) void RunInTurn(Call& call, BatchItem* items, size_t co
   for (size_t i = 0; i < count; i++) {
     if (items[i].done) continue;
     const Message& message = items[i].message;
-    call.WillUseStack(kFrameBytes + StackBytes(message.key->mode, message.data.size));
+    call.WillUseStack(kFrameBytes + StackBytes(*message.key, message.data.size));
     items[i].result = Process(message, runner);
   }
 }

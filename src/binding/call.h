@@ -51,7 +51,7 @@ class Call {
 
   // How much of the stack is to be scrubbed when the operation has returned.
   void WillUseStack(size_t bytes) { stack_bytes_ = std::max(stack_bytes_, bytes); }
-  void WillRun(Mode mode, size_t text_bytes) { WillUseStack(StackBytes(mode, text_bytes)); }
+  void WillRun(const Key& key, size_t text_bytes) { WillUseStack(StackBytes(key, text_bytes)); }
   size_t stack_bytes() const { return stack_bytes_; }
 
   // Clears the mailbox of the key and text that this call read.

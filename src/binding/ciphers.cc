@@ -66,7 +66,7 @@ Result CheckUpdate(Call& call, Cipher& cipher, Bytes in, WritableBytes out) {
   if (out.size < cipher.OutputBytes(in.size)) return kNoRoom;
   if (OverlapsBadly(in, out)) return kOverlap;
   if (Has(call.mailbox(), kFreshOutput)) ExpectFullWrite(out.data, out.size);
-  call.WillRun(cipher.key().mode, in.size);
+  call.WillRun(cipher.key(), in.size);
   return kOk;
 }
 
@@ -95,7 +95,7 @@ Result AddAad(Call& call) {
   if (const Result result = ReachCipher(call, slot); result != kOk) return result;
   const Bytes aad = call.Aad();
   if (!call.sound()) return kBadArgument;
-  call.WillRun(slot->cipher->key().mode, 0);
+  call.WillRun(slot->cipher->key(), 0);
   if (Has(call.mailbox(), kHasLength)) {
     const Result result = slot->cipher->DeclareLength(call.mailbox().declared_length);
     if (result != kOk) return result;

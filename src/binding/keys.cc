@@ -35,7 +35,7 @@ Result ReadMessage(Call& call, Slot& slot, Message& message) {
   if (!call.sound()) return kBadArgument;
   if (OverlapsBadly(message.data, message.out)) return kOverlap;
   if (Has(mailbox, kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
-  call.WillRun(slot.key.mode, message.data.size);
+  call.WillRun(slot.key, message.data.size);
   return kOk;
 }
 

@@ -51,6 +51,7 @@ struct Kernel {
 };
 
 struct Kernels {
+  size_t lanes;  // Blocks in the tier's vectors.
 #define AESNI_DECLARE_KERNEL(name, ...) Kernel name;
   AESNI_FOR_EACH_KERNEL(AESNI_DECLARE_KERNEL)
 #undef AESNI_DECLARE_KERNEL

@@ -61,6 +61,8 @@ class Cipher {
   virtual size_t OutputBytes(size_t input_bytes) const { return input_bytes; }
   // `out` starts where `in` does, or is disjoint from it. After a failure it holds no plaintext.
   virtual Result Update(Bytes in, uint8_t* out) = 0;
+  // As Update, when only Final will follow.
+  virtual Result LastUpdate(Bytes in, uint8_t* out) { return Update(in, out); }
   // Gives the last bytes, 16 at most. Makes or checks the tag.
   virtual Result Final(Block& /*last*/) { return kOk; }
 

@@ -10,8 +10,10 @@
 
 namespace aesni {
 
-// Below this, filling and wiping the rows costs more than they save.
-constexpr size_t kMinCachedBlocks = 512;
+// Below this, filling and wiping the rows costs more than they save. They save as much on a vector
+// of any width, so wider tiers need more blocks.
+constexpr size_t kMinCachedVectors = 512;
+inline size_t MinCachedBlocks(const Key& key) { return kMinCachedVectors * key.kernels->lanes; }
 // Byte 10 changes when this many blocks' worth of the counter wraps.
 constexpr uint64_t kCachedCounterSpan = uint64_t{1} << 40;
 

@@ -17,7 +17,7 @@ void Ctr::Crypt(const uint8_t* in, uint8_t* out, size_t blocks) {
     // Stopping where the cache would go stale also stops before the kernels' 64 bits wrap.
     const size_t run =
         std::min<uint64_t>(blocks, kCachedCounterSpan - counter_.low() % kCachedCounterSpan);
-    if (run >= kMinCachedBlocks) {
+    if (run >= MinCachedBlocks(key_)) {
       RunWithCounterCache(key_, kernels().ctr_cached, counter_, Block::Zero(), in, out, run);
     } else {
       KernelState state;

@@ -24,7 +24,13 @@ class Gcm final : public StreamCipher {
   void Start(Bytes iv) override {
     counter_is_public_ = iv.size == 12;
     if (counter_is_public_) {
-      counter_ = Block::LoadPartial(iv).ByteSwap().Add32(1);
+      // In words, as JavaScript has just stored it: a wider load would wait for those stores.
+      const auto word = [&](size_t index) {
+        uint32_t value = 0;
+        std::memcpy(&value, iv.data + 4 * index, sizeof value);
+        return Opaque(__builtin_bswap32(value));
+      };
+      counter_ = Block(word(2) << 32 | 1, word(0) << 32 | word(1));
     } else {
       const Block hash = HashPiece(key_, kernels().ghash, Block::Zero(), iv, partial_, 0);
       counter_ = HashEnding(hash, iv.size % kBlockBytes, 0, iv.size);
@@ -52,29 +58,49 @@ class Gcm final : public StreamCipher {
     return StreamCipher::Update(in, out);
   }
 
+  // The partial block, the lengths and the tag's mask depend on nothing that the kernels make. So
+  // they go first, and the processor finishes them beside the main loop.
+  Result LastUpdate(Bytes in, uint8_t* out) override {
+    const size_t blocks = in.size / kBlockBytes;
+    if (text_bytes_ > 0 || blocks == 0 || blocks >= MinCachedBlocks(key_)) return Update(in, out);
+    if (aad_bytes_ % kBlockBytes > 0) EndPartialBlock();
+    text_bytes_ = in.size;
+    MakeTagMask();
+    const Bytes rest = in.After(blocks * kBlockBytes);
+    if (rest.size > 0) {
+      const Block before = Block::LoadPartial(rest);
+      const Block after = before ^ key_.Encrypt(counter_.Add32(blocks).ByteSwap());
+      after.StorePartial(out + blocks * kBlockBytes, rest.size);
+      partial_ = decrypting() ? before : after;
+    }
+    used_ = rest.size;
+    // The main kernel cannot leave powers of H free, so after whole turns Final hashes the ending.
+    has_hashed_ending_ = LeftOver(blocks) > 0;
+    if (has_hashed_ending_) {
+      const Block ending = HashEnding(Block::Zero(), used_, aad_bytes_, text_bytes_);
+      CryptUncached(in.data, out, blocks, ending, used_ > 0 ? 2 : 1);
+    } else {
+      CryptUncached(in.data, out, blocks, Block::Zero(), 0);
+    }
+    return static_cast<Result>(in.size);
+  }
+
   Result Final(Block& /*last*/) override {
     MakeTagMask();
     const size_t used = text_bytes_ > 0 ? used_ : aad_bytes_ % kBlockBytes;
-    return SettleTag(HashEnding(hash_, used, aad_bytes_, text_bytes_).ByteSwap() ^ tag_mask_);
+    if (!has_hashed_ending_) hash_ = HashEnding(hash_, used, aad_bytes_, text_bytes_);
+    return SettleTag(hash_.ByteSwap() ^ tag_mask_);
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
-    // Any other IV is hashed, which makes the counter secret: it must not choose a row of the
-    // cache.
-    if (blocks >= kMinCachedBlocks && counter_is_public_) {
+    if (UsesCache(blocks)) {
       const Kernel& kernel =
           decrypting() ? kernels().gcm_cached_decrypt : kernels().gcm_cached_encrypt;
       EnsurePowers(key_, kernel, blocks);
       hash_ = RunWithCounterCache(key_, kernel, counter_, hash_, in, out, blocks);
     } else {
-      const Kernel& kernel = decrypting() ? kernels().gcm_decrypt : kernels().gcm_encrypt;
-      EnsurePowers(key_, kernel, blocks);
       MakeTagMask();
-      KernelState state;
-      state.counter = counter_;
-      state.hash = hash_;
-      kernel(&key_, &state, in, out, blocks);
-      hash_ = state.hash;
+      CryptUncached(in, out, blocks, Block::Zero(), 0);
     }
     counter_ = counter_.Add32(blocks);
   }
@@ -94,6 +120,42 @@ class Gcm final : public StreamCipher {
   }
 
  private:
+  // An IV of another length is hashed, which makes the counter secret: it must not choose a row of
+  // the cache.
+  bool UsesCache(size_t blocks) const {
+    return blocks >= MinCachedBlocks(key_) && counter_is_public_;
+  }
+
+  // After the usual turns of eight vectors.
+  size_t LeftOver(size_t blocks) const { return blocks & (8 * kernels().lanes - 1); }
+
+  // Whole turns go to the main kernel, and what is left to one that needs a single reduction.
+  // `ending` is the hash of the `ending_blocks` that follow these, from zero; there are some only
+  // if blocks are left.
+  void CryptUncached(const uint8_t* in, uint8_t* out, size_t blocks, Block ending,
+                     size_t ending_blocks) {
+    const Kernel& main = decrypting() ? kernels().gcm_decrypt : kernels().gcm_encrypt;
+    size_t left = LeftOver(blocks);
+    if (left + ending_blocks > kMaxPowers) left -= kMaxPowers / 2;
+    const size_t first = blocks - left;
+    const size_t powers = std::max(left + ending_blocks, std::min(first, main.width));
+    if (key_.known_powers < powers) ComputePowers(key_, powers);
+    KernelState state;
+    state.hash = hash_;
+    if (first > 0) {
+      state.counter = counter_;
+      main(&key_, &state, in, out, first);
+    }
+    hash_ = state.hash;
+    if (left == 0) return;
+    const Kernel& end = decrypting() ? kernels().gcm_end_decrypt : kernels().gcm_end_encrypt;
+    state.counter = counter_.Add32(first);
+    state.chain = ending;
+    end(&key_, &state, in + first * kBlockBytes, out + first * kBlockBytes, left,
+        key_.hash.powers + kMaxPowers - (left + ending_blocks));
+    hash_ = state.chain;
+  }
+
   Block BeginPartialBlock() override {
     const Block key_stream = key_.Encrypt(counter_.ByteSwap());
     counter_ = counter_.Add32(1);
@@ -101,7 +163,7 @@ class Gcm final : public StreamCipher {
   }
 
   void EndPartialBlock() override {
-    hash_ = HashBlocks(key_, kernels().ghash, hash_, partial_.bytes(), 1);
+    hash_ = HashBlocks(key_, kernels().ghash_pair, hash_, partial_.bytes(), 1);
   }
 
   // Called next to another kernel, so that the processor hides its latency in theirs.
@@ -114,13 +176,14 @@ class Gcm final : public StreamCipher {
   // Hashes the `used` bytes of a last partial block, then the two lengths.
   Block HashEnding(Block hash, size_t used, uint64_t first_bytes, uint64_t second_bytes) {
     const Block lengths(__builtin_bswap64(8 * first_bytes), __builtin_bswap64(8 * second_bytes));
-    if (used == 0) return HashBlocks(key_, kernels().ghash, hash, lengths.bytes(), 1);
+    if (used == 0) return HashBlocks(key_, kernels().ghash_pair, hash, lengths.bytes(), 1);
     const Block ending[] = {partial_.Truncate(used), lengths};
-    return HashBlocks(key_, kernels().ghash, hash, ending->bytes(), 2);
+    return HashBlocks(key_, kernels().ghash_pair, hash, ending->bytes(), 2);
   }
 
   bool counter_is_public_ = false;
   bool has_tag_mask_ = false;
+  bool has_hashed_ending_ = false;
   Block counter_ = Block::Zero();
   Block hash_ = Block::Zero();
   Block tag_mask_ = Block::Zero();  // Until it is made, the first counter block.

@@ -43,7 +43,7 @@ Result MessageRun::WriteRest() {
     std::memmove(target(), rest.data, rest.size);
     rest.data = target();
   }
-  const Result updated = cipher_->Update(rest, target());
+  const Result updated = cipher_->LastUpdate(rest, target());
   if (updated < 0) return updated;
   Block last = Block::Zero();
   const Result last_bytes = cipher_->Final(last);

@@ -21,9 +21,9 @@ const ModeInfo& InfoFor(Mode mode);
 // How much of the stack to scrub: see StackUse.
 constexpr size_t kShortStackBytes = 1280;
 constexpr size_t kLongStackBytes = 7168;
-inline size_t StackBytes(Mode mode, size_t text_bytes) {
+inline size_t StackBytes(const Key& key, size_t text_bytes) {
   const bool is_shallow =
-      InfoFor(mode).stack == StackUse::kShallow && text_bytes < kMinCachedBlocks * kBlockBytes;
+      InfoFor(key.mode).stack == StackUse::kShallow && text_bytes < MinCachedBlocks(key) * kBlockBytes;
   return is_shallow ? kShortStackBytes : kLongStackBytes;
 }
 

@@ -8,11 +8,11 @@ namespace aesni {
 namespace {
 
 // test/unit/backends/self-test.test.js derives this from other implementations of the same cases.
-constexpr uint64_t kExpectedDigest = 0x4b4e1ae360184e92;
+constexpr uint64_t kExpectedDigest = 0xbec57612650a9467;
 
 // Three turns of the widest loop, and every tail.
 constexpr size_t kShortBytes = 255 * kBlockBytes;
-constexpr size_t kLongBytes = kShortBytes + kMinCachedBlocks * kBlockBytes;
+constexpr size_t kLongBytes = kShortBytes + 4 * kMinCachedVectors * kBlockBytes;
 constexpr size_t kSerialBytes = 3 * kBlockBytes;
 
 struct Case {

@@ -37,7 +37,7 @@ describe('misaligned views', () => {
     it('are read at every offset, and neither they nor their surroundings change', () => {
       const random = createRandom(`${cipher.name} offsets`);
       for (const offset of range(0, 63)) {
-        const longer = offset % 16 === 1 ? [8 * KIB + 40] : [];
+        const longer = offset % 16 === 1 ? [8 * KIB + 40, 32 * KIB + 40] : [];
         for (const length of usableLengths(cipher, [
           24,
           64,

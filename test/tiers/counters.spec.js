@@ -8,6 +8,8 @@ const { createRandom } = require('../support/random');
 
 const STRIDE_BLOCKS = STRIDE_BYTES / BLOCK_BYTES;
 const PAGE_BLOCKS = 256;
+/** From here on, every tier uses the counter cache. */
+const CACHED_BYTES = 32 * KIB;
 
 // Besides the widths of registers: a carry out of 40 bits reaches byte 10, which ends what the
 // first two rounds have in common. GCM's counter must wrap at 32 bits, without a carry.
@@ -48,14 +50,14 @@ describe('counter carries', () => {
         }
       });
 
-      it(`out of ${bits} bits, at every block of a stride inside 20 KiB`, () => {
-        for (const block of range(2 * PAGE_BLOCKS, 2 * PAGE_BLOCKS + STRIDE_BLOCKS)) {
-          check(ivBeforeCarry(bits, block), 20 * KIB + 5);
+      it(`out of ${bits} bits, at every block of a stride between two cached runs`, () => {
+        for (const block of range(8 * PAGE_BLOCKS, 8 * PAGE_BLOCKS + STRIDE_BLOCKS)) {
+          check(ivBeforeCarry(bits, block), 2 * CACHED_BYTES + 4 * KIB + 5);
         }
       });
 
       it(`out of ${bits} bits, at the start, middle and end of long messages`, () => {
-        for (const length of [9 * KIB, 288 * KIB]) {
+        for (const length of [CACHED_BYTES + KIB, 288 * KIB]) {
           const blocks = length / BLOCK_BYTES;
           for (const block of [1, PAGE_BLOCKS, blocks / 2, random.integer(1, blocks), blocks - 1]) {
             check(ivBeforeCarry(bits, block), length);
@@ -69,13 +71,13 @@ describe('counter carries', () => {
 
     it('from every position in a page of the counter', () => {
       for (const block of range(1, PAGE_BLOCKS))
-        check(ivBeforeCarry(8, block), 12 * KIB + random.integer(0, 600));
+        check(ivBeforeCarry(8, block), CACHED_BYTES + 4 * KIB + random.integer(0, 600));
     });
 
     it('from every position in a page, reached by an earlier update', () => {
       for (const block of range(1, PAGE_BLOCKS)) {
         const cut = block * BLOCK_BYTES - random.pick([0, 0, 5]);
-        check(random.bytes(cipher.ivBytes), cut + 12 * KIB, (data) => [
+        check(random.bytes(cipher.ivBytes), cut + CACHED_BYTES + 4 * KIB, (data) => [
           data.subarray(0, cut),
           data.subarray(cut),
         ]);

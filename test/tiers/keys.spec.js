@@ -67,6 +67,18 @@ describe('a prepared key matches the reference', () => {
     },
   );
 
+  describeCiphers(['gcm'], (cipher) => {
+    it('with every ending, after no turn of the main loop and after several', () => {
+      const random = createRandom(`endings ${cipher.name}`);
+      for (let blocks = 0; blocks <= 130; blocks++) {
+        for (const rest of [0, random.integer(1, 15)]) {
+          const iv = random.bytes(random.pick([12, 12, 16]));
+          assertBothWays(randomCase(random, cipher, 16 * blocks + rest, { iv }));
+        }
+      }
+    });
+  });
+
   describeModes(['cbc-cts'], (cipher) => {
     it('in each order of the last blocks', () => {
       const random = createRandom('stealing');

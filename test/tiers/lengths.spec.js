@@ -16,7 +16,7 @@ const {
 const { createRandom } = require('../support/random');
 
 // The sizes at which a mode may change method or split its input.
-const THRESHOLDS = [4 * KIB, 8 * KIB, 16 * KIB, 256 * KIB];
+const THRESHOLDS = [4 * KIB, 8 * KIB, 16 * KIB, 32 * KIB, 256 * KIB];
 const DISTANCES = [-STRIDE_BYTES, -17, -16, -1, 0, 1, 16, 17, STRIDE_BYTES + 24];
 const LONG_LENGTHS = [MIB, 3 * MIB + 4 * KIB + 41];
 
@@ -42,8 +42,8 @@ describe('message lengths', () => {
     }
 
     if (cipher.longestBytes >= MIB) {
-      it('every number of blocks left over after 8 KiB', () => {
-        checkLengths(cipher, range(8 * KIB, 8 * KIB + STRIDE_BYTES, BLOCK_BYTES));
+      it('every number of blocks left over after 8 and 32 KiB', () => {
+        for (const start of [8 * KIB, 32 * KIB]) checkLengths(cipher, range(start, start + STRIDE_BYTES, BLOCK_BYTES));
       });
 
       it('a few MiB', () => checkLengths(cipher, LONG_LENGTHS));

@@ -10708,6 +10708,93 @@ KERNEL_BEGIN aesni_ghash_aesni, sse
 .blocks:
 KERNEL_END sse
 
+; GHASH for a block or two, with one reduction.
+; 2 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ghash_pair_aesni, sse
+    cmp         COUNT, 1
+    jb          .blocks
+%define HASH xmm15
+    movdqu      HASH, [STATE + 32]
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]                      ; hash with H^2
+    movdqu      xmm1, [byte_swap]                   ; byte swap
+    pshufb      xmm0, xmm1                          ; hash with H^2
+    movdqa      xmm2, HASH
+    pxor        xmm2, xmm0                          ; hash with H^2
+    movdqu      xmm0, [KEYS + 736]                  ; powers 2
+    movdqa      HASH, xmm2
+    pclmulqdq   HASH, xmm0, 0                       ; hash with H^2
+    movdqa      xmm3, xmm2
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^2
+    movdqa      xmm4, xmm2
+    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^2
+    pclmulqdq   xmm2, xmm0, 0x10                    ; hash with H^2
+    pxor        xmm4, xmm2                          ; hash with H^2
+    movdqu      xmm0, [SOURCE + 16]                 ; hash with H^1
+    pshufb      xmm0, xmm1                          ; hash with H^1
+    movdqu      xmm1, [KEYS + 752]                  ; powers 1
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 0                       ; hash with H^1
+    pxor        HASH, xmm2                          ; hash with H^1
+    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm1, 0x11                    ; hash with H^1
+    pxor        xmm3, xmm5                          ; hash with H^1
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm1, 1                       ; hash with H^1
+    pxor        xmm4, xmm5                          ; hash with H^1
+    pclmulqdq   xmm0, xmm1, 0x10                    ; hash with H^1
+    pxor        xmm4, xmm0                          ; hash with H^1
+    pxor        xmm2, xmm4                          ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm2                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [SOURCE]                      ; hash with H^1
+    pshufb      xmm0, [byte_swap]                   ; hash with H^1
+    movdqa      xmm1, HASH
+    pxor        xmm1, xmm0                          ; hash with H^1
+    movdqu      xmm0, [KEYS + 752]                  ; powers 1
+    movdqa      HASH, xmm1
+    pclmulqdq   HASH, xmm0, 0                       ; hash with H^1
+    pshufd      xmm2, HASH, 0x4e                    ; reduce
+    movdqa      xmm3, xmm1
+    pclmulqdq   xmm3, xmm0, 0x11                    ; hash with H^1
+    movdqa      xmm4, xmm1
+    pclmulqdq   xmm4, xmm0, 1                       ; hash with H^1
+    pclmulqdq   xmm1, xmm0, 0x10                    ; hash with H^1
+    pxor        xmm4, xmm1                          ; hash with H^1
+    pxor        xmm2, xmm4                          ; reduce
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm2                          ; reduce
+    pshufd      xmm1, HASH, 0x4e                    ; reduce
+    pxor        xmm1, xmm3                          ; reduce
+    pclmulqdq   HASH, xmm0, 0                       ; reduce
+    pxor        HASH, xmm1                          ; reduce
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 32], HASH
+.blocks:
+KERNEL_END sse
+
 ; out[i] = in[i] * step, in the field of the hash. Reads no keys.
 ; 1 vector(s) a turn, 1 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_hash_scale_aesni, sse
@@ -10747,6 +10834,1137 @@ KERNEL_BEGIN aesni_hash_scale_aesni, sse
     cmp         COUNT, 1
     jae         .loop
 .rest:
+.blocks:
+KERNEL_END sse
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_128_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+%define KEY_3 xmm6
+    movdqu      BYTE_SWAP, [byte_swap]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      HASH, [STATE + 32]
+    movdqu      HIGH, [STATE]
+    movdqu      COUNTER, [STATE + 16]               ; counter
+    movdqu      LOW, [zero]                         ; low
+    movdqu      MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, BYTE_SWAP                     ; v0
+    movdqu      xmm1, [count_1]                     ; count 1
+    movdqa      xmm2, COUNTER
+    paddd       xmm2, xmm1                          ; v0
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm1                       ; v1
+    pxor        xmm0, KEY_0                         ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    pshufb      xmm2, BYTE_SWAP                     ; v1
+    pxor        xmm2, KEY_0                         ; v1
+    aesenc      xmm2, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm2, KEY_2                         ; v1 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm1                          ; v0 round 4
+    aesenc      xmm2, xmm1                          ; v1 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm1                          ; v0 round 5
+    aesenc      xmm2, xmm1                          ; v1 round 5
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm1                          ; v0 round 6
+    aesenc      xmm2, xmm1                          ; v1 round 6
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm1                          ; v0 round 7
+    aesenc      xmm2, xmm1                          ; v1 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm1                          ; v0 round 8
+    aesenc      xmm2, xmm1                          ; v1 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm1                          ; v0 round 9
+    aesenc      xmm2, xmm1                          ; v1 round 9
+    movdqu      xmm1, [SOURCE]                      ; v0
+    movdqu      xmm3, [KEYS + 160]                  ; key 10
+    pxor        xmm1, xmm3                          ; v0
+    aesenclast  xmm0, xmm1                          ; v0 round 10
+    movdqu      [TARGET], xmm0                      ; v0
+    pshufb      xmm0, BYTE_SWAP                     ; v0 hash
+    pxor        xmm0, HASH                          ; v0 hash
+    movdqu      HASH, [zero]                        ; hash
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm3                          ; v1
+    aesenclast  xmm2, xmm1                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pshufb      xmm2, BYTE_SWAP                     ; v1 hash
+    pxor        xmm2, [zero]                        ; v1 hash
+    movdqu      xmm1, [TABLE + ROW]                 ; v0 hash
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 0                       ; v0 hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 1                       ; v0 hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm1, 0x10                    ; v0 hash
+    pclmulqdq   xmm0, xmm1, 0x11                    ; v0 hash
+    pxor        xmm3, LOW                           ; v0 hash
+    pxor        xmm5, MIDDLE                        ; v0 hash
+    pxor        xmm0, HIGH                          ; v0 hash
+    pxor        xmm4, xmm5                          ; v0 hash
+    movdqu      xmm1, [TABLE + ROW + 16]            ; v1 hash
+    movdqa      LOW, xmm2
+    pclmulqdq   LOW, xmm1, 0                        ; v1 hash
+    movdqa      MIDDLE, xmm2
+    pclmulqdq   MIDDLE, xmm1, 1                     ; v1 hash
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm1, 0x10                    ; v1 hash
+    movdqa      HIGH, xmm2
+    pclmulqdq   HIGH, xmm1, 0x11                    ; v1 hash
+    pxor        LOW, xmm3                           ; v1 hash
+    pxor        xmm5, xmm4                          ; v1 hash
+    pxor        HIGH, xmm0                          ; v1 hash
+    pxor        MIDDLE, xmm5                        ; v1 hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, BYTE_SWAP
+    paddd       COUNTER, [count_1]
+    pxor        xmm0, KEY_0
+    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm1, [KEYS + 160]
+    aesenclast  xmm0, xmm1                          ; round 10
+    movdqu      [TARGET], xmm0
+    pshufb      xmm0, BYTE_SWAP                     ; hash
+    pxor        xmm0, HASH                          ; hash
+    movdqu      HASH, [zero]                        ; hash
+    movdqu      xmm1, [TABLE + ROW]                 ; hash
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 0                       ; hash
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 1                       ; hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 0x10                    ; hash
+    pclmulqdq   xmm0, xmm1, 0x11                    ; hash
+    pxor        LOW, xmm2                           ; hash
+    pxor        xmm4, MIDDLE                        ; hash
+    pxor        HIGH, xmm0                          ; hash
+    movdqa      MIDDLE, xmm3
+    pxor        MIDDLE, xmm4                        ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 16], COUNTER
+    movdqu      [STATE + 32], HASH
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm1, LOW
+    pclmulqdq   xmm1, xmm0, 0
+    pshufd      xmm2, LOW, 0x4e
+    pxor        xmm2, MIDDLE
+    pxor        xmm1, xmm2
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0
+    pshufd      xmm1, xmm1, 0x4e
+    pxor        xmm1, HIGH
+    pxor        xmm2, xmm1
+    movdqu      [STATE], xmm2
+.blocks:
+KERNEL_END sse
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_192_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+%define KEY_3 xmm6
+    movdqu      BYTE_SWAP, [byte_swap]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      HASH, [STATE + 32]
+    movdqu      HIGH, [STATE]
+    movdqu      COUNTER, [STATE + 16]               ; counter
+    movdqu      LOW, [zero]                         ; low
+    movdqu      MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, BYTE_SWAP                     ; v0
+    movdqu      xmm1, [count_1]                     ; count 1
+    movdqa      xmm2, COUNTER
+    paddd       xmm2, xmm1                          ; v0
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm1                       ; v1
+    pxor        xmm0, KEY_0                         ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    pshufb      xmm2, BYTE_SWAP                     ; v1
+    pxor        xmm2, KEY_0                         ; v1
+    aesenc      xmm2, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm2, KEY_2                         ; v1 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm1                          ; v0 round 4
+    aesenc      xmm2, xmm1                          ; v1 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm1                          ; v0 round 5
+    aesenc      xmm2, xmm1                          ; v1 round 5
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm1                          ; v0 round 6
+    aesenc      xmm2, xmm1                          ; v1 round 6
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm1                          ; v0 round 7
+    aesenc      xmm2, xmm1                          ; v1 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm1                          ; v0 round 8
+    aesenc      xmm2, xmm1                          ; v1 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm1                          ; v0 round 9
+    aesenc      xmm2, xmm1                          ; v1 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm1                          ; v0 round 10
+    aesenc      xmm2, xmm1                          ; v1 round 10
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm1                          ; v0 round 11
+    aesenc      xmm2, xmm1                          ; v1 round 11
+    movdqu      xmm1, [SOURCE]                      ; v0
+    movdqu      xmm3, [KEYS + 192]                  ; key 12
+    pxor        xmm1, xmm3                          ; v0
+    aesenclast  xmm0, xmm1                          ; v0 round 12
+    movdqu      [TARGET], xmm0                      ; v0
+    pshufb      xmm0, BYTE_SWAP                     ; v0 hash
+    pxor        xmm0, HASH                          ; v0 hash
+    movdqu      HASH, [zero]                        ; hash
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm3                          ; v1
+    aesenclast  xmm2, xmm1                          ; v1 round 12
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pshufb      xmm2, BYTE_SWAP                     ; v1 hash
+    pxor        xmm2, [zero]                        ; v1 hash
+    movdqu      xmm1, [TABLE + ROW]                 ; v0 hash
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 0                       ; v0 hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 1                       ; v0 hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm1, 0x10                    ; v0 hash
+    pclmulqdq   xmm0, xmm1, 0x11                    ; v0 hash
+    pxor        xmm3, LOW                           ; v0 hash
+    pxor        xmm5, MIDDLE                        ; v0 hash
+    pxor        xmm0, HIGH                          ; v0 hash
+    pxor        xmm4, xmm5                          ; v0 hash
+    movdqu      xmm1, [TABLE + ROW + 16]            ; v1 hash
+    movdqa      LOW, xmm2
+    pclmulqdq   LOW, xmm1, 0                        ; v1 hash
+    movdqa      MIDDLE, xmm2
+    pclmulqdq   MIDDLE, xmm1, 1                     ; v1 hash
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm1, 0x10                    ; v1 hash
+    movdqa      HIGH, xmm2
+    pclmulqdq   HIGH, xmm1, 0x11                    ; v1 hash
+    pxor        LOW, xmm3                           ; v1 hash
+    pxor        xmm5, xmm4                          ; v1 hash
+    pxor        HIGH, xmm0                          ; v1 hash
+    pxor        MIDDLE, xmm5                        ; v1 hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, BYTE_SWAP
+    paddd       COUNTER, [count_1]
+    pxor        xmm0, KEY_0
+    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm1, [KEYS + 192]
+    aesenclast  xmm0, xmm1                          ; round 12
+    movdqu      [TARGET], xmm0
+    pshufb      xmm0, BYTE_SWAP                     ; hash
+    pxor        xmm0, HASH                          ; hash
+    movdqu      HASH, [zero]                        ; hash
+    movdqu      xmm1, [TABLE + ROW]                 ; hash
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 0                       ; hash
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 1                       ; hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 0x10                    ; hash
+    pclmulqdq   xmm0, xmm1, 0x11                    ; hash
+    pxor        LOW, xmm2                           ; hash
+    pxor        xmm4, MIDDLE                        ; hash
+    pxor        HIGH, xmm0                          ; hash
+    movdqa      MIDDLE, xmm3
+    pxor        MIDDLE, xmm4                        ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 16], COUNTER
+    movdqu      [STATE + 32], HASH
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm1, LOW
+    pclmulqdq   xmm1, xmm0, 0
+    pshufd      xmm2, LOW, 0x4e
+    pxor        xmm2, MIDDLE
+    pxor        xmm1, xmm2
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0
+    pshufd      xmm1, xmm1, 0x4e
+    pxor        xmm1, HIGH
+    pxor        xmm2, xmm1
+    movdqu      [STATE], xmm2
+.blocks:
+KERNEL_END sse
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_256_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+%define KEY_3 xmm6
+    movdqu      BYTE_SWAP, [byte_swap]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      KEY_3, [KEYS + 48]
+    movdqu      HASH, [STATE + 32]
+    movdqu      HIGH, [STATE]
+    movdqu      COUNTER, [STATE + 16]               ; counter
+    movdqu      LOW, [zero]                         ; low
+    movdqu      MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, BYTE_SWAP                     ; v0
+    movdqu      xmm1, [count_1]                     ; count 1
+    movdqa      xmm2, COUNTER
+    paddd       xmm2, xmm1                          ; v0
+    movdqa      COUNTER, xmm2
+    paddd       COUNTER, xmm1                       ; v1
+    pxor        xmm0, KEY_0                         ; v0
+    aesenc      xmm0, KEY_1                         ; v0 round 1
+    pshufb      xmm2, BYTE_SWAP                     ; v1
+    pxor        xmm2, KEY_0                         ; v1
+    aesenc      xmm2, KEY_1                         ; v1 round 1
+    aesenc      xmm0, KEY_2                         ; v0 round 2
+    aesenc      xmm2, KEY_2                         ; v1 round 2
+    aesenc      xmm0, KEY_3                         ; v0 round 3
+    aesenc      xmm2, KEY_3                         ; v1 round 3
+    movdqu      xmm1, [KEYS + 64]                   ; key 4
+    aesenc      xmm0, xmm1                          ; v0 round 4
+    aesenc      xmm2, xmm1                          ; v1 round 4
+    movdqu      xmm1, [KEYS + 80]                   ; key 5
+    aesenc      xmm0, xmm1                          ; v0 round 5
+    aesenc      xmm2, xmm1                          ; v1 round 5
+    movdqu      xmm1, [KEYS + 96]                   ; key 6
+    aesenc      xmm0, xmm1                          ; v0 round 6
+    aesenc      xmm2, xmm1                          ; v1 round 6
+    movdqu      xmm1, [KEYS + 112]                  ; key 7
+    aesenc      xmm0, xmm1                          ; v0 round 7
+    aesenc      xmm2, xmm1                          ; v1 round 7
+    movdqu      xmm1, [KEYS + 128]                  ; key 8
+    aesenc      xmm0, xmm1                          ; v0 round 8
+    aesenc      xmm2, xmm1                          ; v1 round 8
+    movdqu      xmm1, [KEYS + 144]                  ; key 9
+    aesenc      xmm0, xmm1                          ; v0 round 9
+    aesenc      xmm2, xmm1                          ; v1 round 9
+    movdqu      xmm1, [KEYS + 160]                  ; key 10
+    aesenc      xmm0, xmm1                          ; v0 round 10
+    aesenc      xmm2, xmm1                          ; v1 round 10
+    movdqu      xmm1, [KEYS + 176]                  ; key 11
+    aesenc      xmm0, xmm1                          ; v0 round 11
+    aesenc      xmm2, xmm1                          ; v1 round 11
+    movdqu      xmm1, [KEYS + 192]                  ; key 12
+    aesenc      xmm0, xmm1                          ; v0 round 12
+    aesenc      xmm2, xmm1                          ; v1 round 12
+    movdqu      xmm1, [KEYS + 208]                  ; key 13
+    aesenc      xmm0, xmm1                          ; v0 round 13
+    aesenc      xmm2, xmm1                          ; v1 round 13
+    movdqu      xmm1, [SOURCE]                      ; v0
+    movdqu      xmm3, [KEYS + 224]                  ; key 14
+    pxor        xmm1, xmm3                          ; v0
+    aesenclast  xmm0, xmm1                          ; v0 round 14
+    movdqu      [TARGET], xmm0                      ; v0
+    pshufb      xmm0, BYTE_SWAP                     ; v0 hash
+    pxor        xmm0, HASH                          ; v0 hash
+    movdqu      HASH, [zero]                        ; hash
+    movdqu      xmm1, [SOURCE + 16]                 ; v1
+    pxor        xmm1, xmm3                          ; v1
+    aesenclast  xmm2, xmm1                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm2                 ; v1
+    pshufb      xmm2, BYTE_SWAP                     ; v1 hash
+    pxor        xmm2, [zero]                        ; v1 hash
+    movdqu      xmm1, [TABLE + ROW]                 ; v0 hash
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 0                       ; v0 hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 1                       ; v0 hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm1, 0x10                    ; v0 hash
+    pclmulqdq   xmm0, xmm1, 0x11                    ; v0 hash
+    pxor        xmm3, LOW                           ; v0 hash
+    pxor        xmm5, MIDDLE                        ; v0 hash
+    pxor        xmm0, HIGH                          ; v0 hash
+    pxor        xmm4, xmm5                          ; v0 hash
+    movdqu      xmm1, [TABLE + ROW + 16]            ; v1 hash
+    movdqa      LOW, xmm2
+    pclmulqdq   LOW, xmm1, 0                        ; v1 hash
+    movdqa      MIDDLE, xmm2
+    pclmulqdq   MIDDLE, xmm1, 1                     ; v1 hash
+    movdqa      xmm5, xmm2
+    pclmulqdq   xmm5, xmm1, 0x10                    ; v1 hash
+    movdqa      HIGH, xmm2
+    pclmulqdq   HIGH, xmm1, 0x11                    ; v1 hash
+    pxor        LOW, xmm3                           ; v1 hash
+    pxor        xmm5, xmm4                          ; v1 hash
+    pxor        HIGH, xmm0                          ; v1 hash
+    pxor        MIDDLE, xmm5                        ; v1 hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqa      xmm0, COUNTER
+    pshufb      xmm0, BYTE_SWAP
+    paddd       COUNTER, [count_1]
+    pxor        xmm0, KEY_0
+    aesenc      xmm0, KEY_1                         ; round 1
+    aesenc      xmm0, KEY_2                         ; round 2
+    aesenc      xmm0, KEY_3                         ; round 3
+    aesenc      xmm0, [KEYS + 64]                   ; round 4
+    aesenc      xmm0, [KEYS + 80]                   ; round 5
+    aesenc      xmm0, [KEYS + 96]                   ; round 6
+    aesenc      xmm0, [KEYS + 112]                  ; round 7
+    aesenc      xmm0, [KEYS + 128]                  ; round 8
+    aesenc      xmm0, [KEYS + 144]                  ; round 9
+    aesenc      xmm0, [KEYS + 160]                  ; round 10
+    aesenc      xmm0, [KEYS + 176]                  ; round 11
+    aesenc      xmm0, [KEYS + 192]                  ; round 12
+    aesenc      xmm0, [KEYS + 208]                  ; round 13
+    movdqu      xmm1, [SOURCE]
+    pxor        xmm1, [KEYS + 224]
+    aesenclast  xmm0, xmm1                          ; round 14
+    movdqu      [TARGET], xmm0
+    pshufb      xmm0, BYTE_SWAP                     ; hash
+    pxor        xmm0, HASH                          ; hash
+    movdqu      HASH, [zero]                        ; hash
+    movdqu      xmm1, [TABLE + ROW]                 ; hash
+    movdqa      xmm2, xmm0
+    pclmulqdq   xmm2, xmm1, 0                       ; hash
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm1, 1                       ; hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm1, 0x10                    ; hash
+    pclmulqdq   xmm0, xmm1, 0x11                    ; hash
+    pxor        LOW, xmm2                           ; hash
+    pxor        xmm4, MIDDLE                        ; hash
+    pxor        HIGH, xmm0                          ; hash
+    movdqa      MIDDLE, xmm3
+    pxor        MIDDLE, xmm4                        ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 16], COUNTER
+    movdqu      [STATE + 32], HASH
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm1, LOW
+    pclmulqdq   xmm1, xmm0, 0
+    pshufd      xmm2, LOW, 0x4e
+    pxor        xmm2, MIDDLE
+    pxor        xmm1, xmm2
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0
+    pshufd      xmm1, xmm1, 0x4e
+    pxor        xmm1, HIGH
+    pxor        xmm2, xmm1
+    movdqu      [STATE], xmm2
+.blocks:
+KERNEL_END sse
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_128_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+    movdqu      BYTE_SWAP, [byte_swap]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      HASH, [STATE + 32]
+    movdqu      HIGH, [STATE]
+    movdqu      COUNTER, [STATE + 16]               ; counter
+    movdqu      LOW, [zero]                         ; low
+    movdqu      MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]                      ; v0 hash
+    pshufb      xmm0, BYTE_SWAP                     ; v0 hash
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, BYTE_SWAP                     ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    pxor        xmm0, HASH                          ; v0 hash
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      HASH, [zero]                        ; hash
+    pxor        xmm1, KEY_0                         ; v0
+    movdqu      xmm2, [TABLE + ROW]                 ; v0 hash
+    aesenc      xmm1, KEY_1                         ; v0 round 1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0                       ; v0 hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 1                       ; v0 hash
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm2, 0x10                    ; v0 hash
+    pclmulqdq   xmm0, xmm2, 0x11                    ; v0 hash
+    pxor        xmm4, LOW                           ; v0 hash
+    pxor        xmm6, MIDDLE                        ; v0 hash
+    pxor        xmm0, HIGH                          ; v0 hash
+    pxor        xmm5, xmm6                          ; v0 hash
+    movdqu      HIGH, [SOURCE + 16]                 ; v1 hash
+    pshufb      xmm3, BYTE_SWAP                     ; v1
+    pshufb      HIGH, BYTE_SWAP                     ; v1 hash
+    pxor        xmm3, KEY_0                         ; v1
+    pxor        HIGH, [zero]                        ; v1 hash
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 hash
+    aesenc      xmm3, KEY_1                         ; v1 round 1
+    movdqa      LOW, HIGH
+    pclmulqdq   LOW, xmm2, 0                        ; v1 hash
+    movdqa      MIDDLE, HIGH
+    pclmulqdq   MIDDLE, xmm2, 1                     ; v1 hash
+    movdqa      xmm6, HIGH
+    pclmulqdq   xmm6, xmm2, 0x10                    ; v1 hash
+    pclmulqdq   HIGH, xmm2, 0x11                    ; v1 hash
+    pxor        LOW, xmm4                           ; v1 hash
+    pxor        xmm6, xmm5                          ; v1 hash
+    pxor        HIGH, xmm0                          ; v1 hash
+    pxor        MIDDLE, xmm6                        ; v1 hash
+    aesenc      xmm1, KEY_2                         ; v0 round 2
+    aesenc      xmm3, KEY_2                         ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 160]                  ; key 10
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 10
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 10
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [SOURCE]                      ; hash
+    pshufb      xmm0, BYTE_SWAP                     ; hash
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, BYTE_SWAP
+    pxor        xmm0, HASH                          ; hash
+    paddd       COUNTER, [count_1]
+    movdqu      HASH, [zero]                        ; hash
+    pxor        xmm1, KEY_0
+    movdqu      xmm2, [TABLE + ROW]                 ; hash
+    aesenc      xmm1, KEY_1                         ; round 1
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 1                       ; hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 0x10                    ; hash
+    pclmulqdq   xmm0, xmm2, 0x11                    ; hash
+    pxor        LOW, xmm3                           ; hash
+    pxor        xmm5, MIDDLE                        ; hash
+    pxor        HIGH, xmm0                          ; hash
+    movdqa      MIDDLE, xmm4
+    pxor        MIDDLE, xmm5                        ; hash
+    aesenc      xmm1, KEY_2                         ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS + 160]
+    aesenclast  xmm1, xmm0                          ; round 10
+    movdqu      [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 16], COUNTER
+    movdqu      [STATE + 32], HASH
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm1, LOW
+    pclmulqdq   xmm1, xmm0, 0
+    pshufd      xmm2, LOW, 0x4e
+    pxor        xmm2, MIDDLE
+    pxor        xmm1, xmm2
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0
+    pshufd      xmm1, xmm1, 0x4e
+    pxor        xmm1, HIGH
+    pxor        xmm2, xmm1
+    movdqu      [STATE], xmm2
+.blocks:
+KERNEL_END sse
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_192_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+    movdqu      BYTE_SWAP, [byte_swap]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      HASH, [STATE + 32]
+    movdqu      HIGH, [STATE]
+    movdqu      COUNTER, [STATE + 16]               ; counter
+    movdqu      LOW, [zero]                         ; low
+    movdqu      MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]                      ; v0 hash
+    pshufb      xmm0, BYTE_SWAP                     ; v0 hash
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, BYTE_SWAP                     ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    pxor        xmm0, HASH                          ; v0 hash
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      HASH, [zero]                        ; hash
+    pxor        xmm1, KEY_0                         ; v0
+    movdqu      xmm2, [TABLE + ROW]                 ; v0 hash
+    aesenc      xmm1, KEY_1                         ; v0 round 1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0                       ; v0 hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 1                       ; v0 hash
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm2, 0x10                    ; v0 hash
+    pclmulqdq   xmm0, xmm2, 0x11                    ; v0 hash
+    pxor        xmm4, LOW                           ; v0 hash
+    pxor        xmm6, MIDDLE                        ; v0 hash
+    pxor        xmm0, HIGH                          ; v0 hash
+    pxor        xmm5, xmm6                          ; v0 hash
+    movdqu      HIGH, [SOURCE + 16]                 ; v1 hash
+    pshufb      xmm3, BYTE_SWAP                     ; v1
+    pshufb      HIGH, BYTE_SWAP                     ; v1 hash
+    pxor        xmm3, KEY_0                         ; v1
+    pxor        HIGH, [zero]                        ; v1 hash
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 hash
+    aesenc      xmm3, KEY_1                         ; v1 round 1
+    movdqa      LOW, HIGH
+    pclmulqdq   LOW, xmm2, 0                        ; v1 hash
+    movdqa      MIDDLE, HIGH
+    pclmulqdq   MIDDLE, xmm2, 1                     ; v1 hash
+    movdqa      xmm6, HIGH
+    pclmulqdq   xmm6, xmm2, 0x10                    ; v1 hash
+    pclmulqdq   HIGH, xmm2, 0x11                    ; v1 hash
+    pxor        LOW, xmm4                           ; v1 hash
+    pxor        xmm6, xmm5                          ; v1 hash
+    pxor        HIGH, xmm0                          ; v1 hash
+    pxor        MIDDLE, xmm6                        ; v1 hash
+    aesenc      xmm1, KEY_2                         ; v0 round 2
+    aesenc      xmm3, KEY_2                         ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 192]                  ; key 12
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 12
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 12
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [SOURCE]                      ; hash
+    pshufb      xmm0, BYTE_SWAP                     ; hash
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, BYTE_SWAP
+    pxor        xmm0, HASH                          ; hash
+    paddd       COUNTER, [count_1]
+    movdqu      HASH, [zero]                        ; hash
+    pxor        xmm1, KEY_0
+    movdqu      xmm2, [TABLE + ROW]                 ; hash
+    aesenc      xmm1, KEY_1                         ; round 1
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 1                       ; hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 0x10                    ; hash
+    pclmulqdq   xmm0, xmm2, 0x11                    ; hash
+    pxor        LOW, xmm3                           ; hash
+    pxor        xmm5, MIDDLE                        ; hash
+    pxor        HIGH, xmm0                          ; hash
+    movdqa      MIDDLE, xmm4
+    pxor        MIDDLE, xmm5                        ; hash
+    aesenc      xmm1, KEY_2                         ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    aesenc      xmm1, [KEYS + 160]                  ; round 10
+    aesenc      xmm1, [KEYS + 176]                  ; round 11
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS + 192]
+    aesenclast  xmm1, xmm0                          ; round 12
+    movdqu      [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 16], COUNTER
+    movdqu      [STATE + 32], HASH
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm1, LOW
+    pclmulqdq   xmm1, xmm0, 0
+    pshufd      xmm2, LOW, 0x4e
+    pxor        xmm2, MIDDLE
+    pxor        xmm1, xmm2
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0
+    pshufd      xmm1, xmm1, 0x4e
+    pxor        xmm1, HIGH
+    pxor        xmm2, xmm1
+    movdqu      [STATE], xmm2
+.blocks:
+KERNEL_END sse
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_256_aesni, sse
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+    movdqu      BYTE_SWAP, [byte_swap]
+    movdqu      KEY_0, [KEYS]
+    movdqu      KEY_1, [KEYS + 16]
+    movdqu      KEY_2, [KEYS + 32]
+    movdqu      HASH, [STATE + 32]
+    movdqu      HIGH, [STATE]
+    movdqu      COUNTER, [STATE + 16]               ; counter
+    movdqu      LOW, [zero]                         ; low
+    movdqu      MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    movdqu      xmm0, [SOURCE]                      ; v0 hash
+    pshufb      xmm0, BYTE_SWAP                     ; v0 hash
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, BYTE_SWAP                     ; v0
+    movdqu      xmm2, [count_1]                     ; count 1
+    movdqa      xmm3, COUNTER
+    paddd       xmm3, xmm2                          ; v0
+    pxor        xmm0, HASH                          ; v0 hash
+    movdqa      COUNTER, xmm3
+    paddd       COUNTER, xmm2                       ; v1
+    movdqu      HASH, [zero]                        ; hash
+    pxor        xmm1, KEY_0                         ; v0
+    movdqu      xmm2, [TABLE + ROW]                 ; v0 hash
+    aesenc      xmm1, KEY_1                         ; v0 round 1
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 0                       ; v0 hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 1                       ; v0 hash
+    movdqa      xmm6, xmm0
+    pclmulqdq   xmm6, xmm2, 0x10                    ; v0 hash
+    pclmulqdq   xmm0, xmm2, 0x11                    ; v0 hash
+    pxor        xmm4, LOW                           ; v0 hash
+    pxor        xmm6, MIDDLE                        ; v0 hash
+    pxor        xmm0, HIGH                          ; v0 hash
+    pxor        xmm5, xmm6                          ; v0 hash
+    movdqu      HIGH, [SOURCE + 16]                 ; v1 hash
+    pshufb      xmm3, BYTE_SWAP                     ; v1
+    pshufb      HIGH, BYTE_SWAP                     ; v1 hash
+    pxor        xmm3, KEY_0                         ; v1
+    pxor        HIGH, [zero]                        ; v1 hash
+    movdqu      xmm2, [TABLE + ROW + 16]            ; v1 hash
+    aesenc      xmm3, KEY_1                         ; v1 round 1
+    movdqa      LOW, HIGH
+    pclmulqdq   LOW, xmm2, 0                        ; v1 hash
+    movdqa      MIDDLE, HIGH
+    pclmulqdq   MIDDLE, xmm2, 1                     ; v1 hash
+    movdqa      xmm6, HIGH
+    pclmulqdq   xmm6, xmm2, 0x10                    ; v1 hash
+    pclmulqdq   HIGH, xmm2, 0x11                    ; v1 hash
+    pxor        LOW, xmm4                           ; v1 hash
+    pxor        xmm6, xmm5                          ; v1 hash
+    pxor        HIGH, xmm0                          ; v1 hash
+    pxor        MIDDLE, xmm6                        ; v1 hash
+    aesenc      xmm1, KEY_2                         ; v0 round 2
+    aesenc      xmm3, KEY_2                         ; v1 round 2
+    movdqu      xmm0, [KEYS + 48]                   ; key 3
+    aesenc      xmm1, xmm0                          ; v0 round 3
+    aesenc      xmm3, xmm0                          ; v1 round 3
+    movdqu      xmm0, [KEYS + 64]                   ; key 4
+    aesenc      xmm1, xmm0                          ; v0 round 4
+    aesenc      xmm3, xmm0                          ; v1 round 4
+    movdqu      xmm0, [KEYS + 80]                   ; key 5
+    aesenc      xmm1, xmm0                          ; v0 round 5
+    aesenc      xmm3, xmm0                          ; v1 round 5
+    movdqu      xmm0, [KEYS + 96]                   ; key 6
+    aesenc      xmm1, xmm0                          ; v0 round 6
+    aesenc      xmm3, xmm0                          ; v1 round 6
+    movdqu      xmm0, [KEYS + 112]                  ; key 7
+    aesenc      xmm1, xmm0                          ; v0 round 7
+    aesenc      xmm3, xmm0                          ; v1 round 7
+    movdqu      xmm0, [KEYS + 128]                  ; key 8
+    aesenc      xmm1, xmm0                          ; v0 round 8
+    aesenc      xmm3, xmm0                          ; v1 round 8
+    movdqu      xmm0, [KEYS + 144]                  ; key 9
+    aesenc      xmm1, xmm0                          ; v0 round 9
+    aesenc      xmm3, xmm0                          ; v1 round 9
+    movdqu      xmm0, [KEYS + 160]                  ; key 10
+    aesenc      xmm1, xmm0                          ; v0 round 10
+    aesenc      xmm3, xmm0                          ; v1 round 10
+    movdqu      xmm0, [KEYS + 176]                  ; key 11
+    aesenc      xmm1, xmm0                          ; v0 round 11
+    aesenc      xmm3, xmm0                          ; v1 round 11
+    movdqu      xmm0, [KEYS + 192]                  ; key 12
+    aesenc      xmm1, xmm0                          ; v0 round 12
+    aesenc      xmm3, xmm0                          ; v1 round 12
+    movdqu      xmm0, [KEYS + 208]                  ; key 13
+    aesenc      xmm1, xmm0                          ; v0 round 13
+    aesenc      xmm3, xmm0                          ; v1 round 13
+    movdqu      xmm0, [SOURCE]                      ; v0
+    movdqu      xmm2, [KEYS + 224]                  ; key 14
+    pxor        xmm0, xmm2                          ; v0
+    aesenclast  xmm1, xmm0                          ; v0 round 14
+    movdqu      [TARGET], xmm1                      ; v0
+    movdqu      xmm0, [SOURCE + 16]                 ; v1
+    pxor        xmm0, xmm2                          ; v1
+    aesenclast  xmm3, xmm0                          ; v1 round 14
+    movdqu      [TARGET + 16], xmm3                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    movdqu      xmm0, [SOURCE]                      ; hash
+    pshufb      xmm0, BYTE_SWAP                     ; hash
+    movdqa      xmm1, COUNTER
+    pshufb      xmm1, BYTE_SWAP
+    pxor        xmm0, HASH                          ; hash
+    paddd       COUNTER, [count_1]
+    movdqu      HASH, [zero]                        ; hash
+    pxor        xmm1, KEY_0
+    movdqu      xmm2, [TABLE + ROW]                 ; hash
+    aesenc      xmm1, KEY_1                         ; round 1
+    movdqa      xmm3, xmm0
+    pclmulqdq   xmm3, xmm2, 0                       ; hash
+    movdqa      xmm4, xmm0
+    pclmulqdq   xmm4, xmm2, 1                       ; hash
+    movdqa      xmm5, xmm0
+    pclmulqdq   xmm5, xmm2, 0x10                    ; hash
+    pclmulqdq   xmm0, xmm2, 0x11                    ; hash
+    pxor        LOW, xmm3                           ; hash
+    pxor        xmm5, MIDDLE                        ; hash
+    pxor        HIGH, xmm0                          ; hash
+    movdqa      MIDDLE, xmm4
+    pxor        MIDDLE, xmm5                        ; hash
+    aesenc      xmm1, KEY_2                         ; round 2
+    aesenc      xmm1, [KEYS + 48]                   ; round 3
+    aesenc      xmm1, [KEYS + 64]                   ; round 4
+    aesenc      xmm1, [KEYS + 80]                   ; round 5
+    aesenc      xmm1, [KEYS + 96]                   ; round 6
+    aesenc      xmm1, [KEYS + 112]                  ; round 7
+    aesenc      xmm1, [KEYS + 128]                  ; round 8
+    aesenc      xmm1, [KEYS + 144]                  ; round 9
+    aesenc      xmm1, [KEYS + 160]                  ; round 10
+    aesenc      xmm1, [KEYS + 176]                  ; round 11
+    aesenc      xmm1, [KEYS + 192]                  ; round 12
+    aesenc      xmm1, [KEYS + 208]                  ; round 13
+    movdqu      xmm0, [SOURCE]
+    pxor        xmm0, [KEYS + 224]
+    aesenclast  xmm1, xmm0                          ; round 14
+    movdqu      [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    movdqu      [STATE + 16], COUNTER
+    movdqu      [STATE + 32], HASH
+    movdqu      xmm0, [hash_polynomial]             ; hash polynomial
+    movdqa      xmm1, LOW
+    pclmulqdq   xmm1, xmm0, 0
+    pshufd      xmm2, LOW, 0x4e
+    pxor        xmm2, MIDDLE
+    pxor        xmm1, xmm2
+    movdqa      xmm2, xmm1
+    pclmulqdq   xmm2, xmm0, 0
+    pshufd      xmm1, xmm1, 0x4e
+    pxor        xmm1, HIGH
+    pxor        xmm2, xmm1
+    movdqu      [STATE], xmm2
 .blocks:
 KERNEL_END sse
 

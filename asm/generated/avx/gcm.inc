@@ -12976,6 +12976,82 @@ KERNEL_BEGIN aesni_ghash_avx, vex
 .blocks:
 KERNEL_END vex
 
+; GHASH for a block or two, with one reduction.
+; 2 vector(s) a turn, 1 stage(s), 0 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_ghash_pair_avx, vex
+    cmp         COUNT, 1
+    jb          .blocks
+%define HASH xmm15
+    vmovdqu     HASH, [STATE + 32]
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [SOURCE]                      ; hash with H^2
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^2
+    vpxor       xmm0, HASH, xmm0                    ; hash with H^2
+    vmovdqu     xmm2, [KEYS + 736]                  ; powers 2
+    vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^2
+    vpclmulqdq  xmm3, xmm0, xmm2, 0x11              ; hash with H^2
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash with H^2
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x10              ; hash with H^2
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^2
+    vmovdqu     xmm0, [SOURCE + 16]                 ; hash with H^1
+    vpshufb     xmm0, xmm0, xmm1                    ; hash with H^1
+    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash with H^1
+    vpxor       HASH, HASH, xmm2                    ; hash with H^1
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm5, xmm0, xmm1, 0x11              ; hash with H^1
+    vpxor       xmm3, xmm3, xmm5                    ; hash with H^1
+    vpclmulqdq  xmm5, xmm0, xmm1, 1                 ; hash with H^1
+    vpxor       xmm4, xmm4, xmm5                    ; hash with H^1
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpshufd     xmm1, HASH, 0x4e                    ; reduce
+    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm1                    ; reduce
+    add         SOURCE, 32
+    add         TARGET, 32
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash with H^1
+    vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
+    vpxor       xmm0, HASH, xmm0                    ; hash with H^1
+    vmovdqu     xmm1, [KEYS + 752]                  ; powers 1
+    vpclmulqdq  HASH, xmm0, xmm1, 0                 ; hash with H^1
+    vpshufd     xmm2, HASH, 0x4e                    ; reduce
+    vpclmulqdq  xmm3, xmm0, xmm1, 0x11              ; hash with H^1
+    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; hash with H^1
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x10              ; hash with H^1
+    vpxor       xmm4, xmm4, xmm0                    ; hash with H^1
+    vpxor       xmm2, xmm2, xmm4                    ; reduce
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm2                    ; reduce
+    vpshufd     xmm1, HASH, 0x4e                    ; reduce
+    vpxor       xmm1, xmm1, xmm3                    ; reduce
+    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vpxor       HASH, HASH, xmm1                    ; reduce
+    add         SOURCE, 16
+    add         TARGET, 16
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 32], HASH
+.blocks:
+KERNEL_END vex
+
 ; out[i] = in[i] * step, in the field of the hash. Reads no keys.
 ; 1 vector(s) a turn, 1 stage(s), 1 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_hash_scale_avx, vex
@@ -13010,6 +13086,1026 @@ KERNEL_BEGIN aesni_hash_scale_avx, vex
     cmp         COUNT, 1
     jae         .loop
 .rest:
+.blocks:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_128_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+%define KEY_3 xmm6
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vpshufb     xmm0, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      COUNTER, xmm2, xmm1                 ; v1
+    vpxor       xmm0, xmm0, KEY_0                   ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpshufb     xmm2, xmm2, BYTE_SWAP               ; v1
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vpxor       xmm3, xmm1, [SOURCE]                ; v0
+    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 10
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; v0 hash
+    vpxor       xmm0, xmm0, HASH                    ; v0 hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vpshufb     xmm2, xmm2, BYTE_SWAP               ; v1 hash
+    vpxor       xmm2, xmm2, [zero]                  ; v1 hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; v0 hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; v0 hash
+    vpclmulqdq  xmm5, xmm0, xmm1, 0x10              ; v0 hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; v0 hash
+    vpxor       xmm3, xmm3, LOW                     ; v0 hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; v0 hash
+    vpxor       xmm0, xmm0, HIGH                    ; v0 hash
+    vpxor       xmm4, xmm4, xmm5                    ; v0 hash
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1 hash
+    vpclmulqdq  LOW, xmm2, xmm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, xmm2, xmm1, 1               ; v1 hash
+    vpclmulqdq  xmm5, xmm2, xmm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, xmm2, xmm1, 0x11              ; v1 hash
+    vpxor       LOW, LOW, xmm3                      ; v1 hash
+    vpxor       xmm5, xmm5, xmm4                    ; v1 hash
+    vpxor       HIGH, HIGH, xmm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, xmm5                ; v1 hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vpshufb     xmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, KEY_0
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vmovdqu     [TARGET], xmm0
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; hash
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; hash
+    vpxor       LOW, LOW, xmm2                      ; hash
+    vpxor       xmm4, xmm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm3, xmm4                  ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.blocks:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_192_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+%define KEY_3 xmm6
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vpshufb     xmm0, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      COUNTER, xmm2, xmm1                 ; v1
+    vpxor       xmm0, xmm0, KEY_0                   ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpshufb     xmm2, xmm2, BYTE_SWAP               ; v1
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm3, xmm1, [SOURCE]                ; v0
+    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 12
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; v0 hash
+    vpxor       xmm0, xmm0, HASH                    ; v0 hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vpshufb     xmm2, xmm2, BYTE_SWAP               ; v1 hash
+    vpxor       xmm2, xmm2, [zero]                  ; v1 hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; v0 hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; v0 hash
+    vpclmulqdq  xmm5, xmm0, xmm1, 0x10              ; v0 hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; v0 hash
+    vpxor       xmm3, xmm3, LOW                     ; v0 hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; v0 hash
+    vpxor       xmm0, xmm0, HIGH                    ; v0 hash
+    vpxor       xmm4, xmm4, xmm5                    ; v0 hash
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1 hash
+    vpclmulqdq  LOW, xmm2, xmm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, xmm2, xmm1, 1               ; v1 hash
+    vpclmulqdq  xmm5, xmm2, xmm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, xmm2, xmm1, 0x11              ; v1 hash
+    vpxor       LOW, LOW, xmm3                      ; v1 hash
+    vpxor       xmm5, xmm5, xmm4                    ; v1 hash
+    vpxor       HIGH, HIGH, xmm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, xmm5                ; v1 hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vpshufb     xmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, KEY_0
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vmovdqu     [TARGET], xmm0
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; hash
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; hash
+    vpxor       LOW, LOW, xmm2                      ; hash
+    vpxor       xmm4, xmm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm3, xmm4                  ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.blocks:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_256_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+%define KEY_3 xmm6
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     KEY_3, [KEYS + 48]
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vpshufb     xmm0, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     xmm1, [count_1]                     ; count 1
+    vpaddd      xmm2, COUNTER, xmm1                 ; v0
+    vpaddd      COUNTER, xmm2, xmm1                 ; v1
+    vpxor       xmm0, xmm0, KEY_0                   ; v0
+    vaesenc     xmm0, xmm0, KEY_1                   ; v0 round 1
+    vpshufb     xmm2, xmm2, BYTE_SWAP               ; v1
+    vpxor       xmm2, xmm2, KEY_0                   ; v1
+    vaesenc     xmm2, xmm2, KEY_1                   ; v1 round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; v0 round 2
+    vaesenc     xmm2, xmm2, KEY_2                   ; v1 round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; v0 round 3
+    vaesenc     xmm2, xmm2, KEY_3                   ; v1 round 3
+    vmovdqu     xmm1, [KEYS + 64]                   ; key 4
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 4
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 4
+    vmovdqu     xmm1, [KEYS + 80]                   ; key 5
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 5
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 5
+    vmovdqu     xmm1, [KEYS + 96]                   ; key 6
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 6
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 6
+    vmovdqu     xmm1, [KEYS + 112]                  ; key 7
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 7
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 7
+    vmovdqu     xmm1, [KEYS + 128]                  ; key 8
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 8
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 8
+    vmovdqu     xmm1, [KEYS + 144]                  ; key 9
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 9
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 10
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 10
+    vmovdqu     xmm1, [KEYS + 176]                  ; key 11
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 11
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 12
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 12
+    vmovdqu     xmm1, [KEYS + 208]                  ; key 13
+    vaesenc     xmm0, xmm0, xmm1                    ; v0 round 13
+    vaesenc     xmm2, xmm2, xmm1                    ; v1 round 13
+    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vpxor       xmm3, xmm1, [SOURCE]                ; v0
+    vaesenclast xmm0, xmm0, xmm3                    ; v0 round 14
+    vmovdqu     [TARGET], xmm0                      ; v0
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; v0 hash
+    vpxor       xmm0, xmm0, HASH                    ; v0 hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, [SOURCE + 16]           ; v1
+    vaesenclast xmm2, xmm2, xmm1                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm2                 ; v1
+    vpshufb     xmm2, xmm2, BYTE_SWAP               ; v1 hash
+    vpxor       xmm2, xmm2, [zero]                  ; v1 hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 0                 ; v0 hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 1                 ; v0 hash
+    vpclmulqdq  xmm5, xmm0, xmm1, 0x10              ; v0 hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; v0 hash
+    vpxor       xmm3, xmm3, LOW                     ; v0 hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; v0 hash
+    vpxor       xmm0, xmm0, HIGH                    ; v0 hash
+    vpxor       xmm4, xmm4, xmm5                    ; v0 hash
+    vmovdqu     xmm1, [TABLE + ROW + 16]            ; v1 hash
+    vpclmulqdq  LOW, xmm2, xmm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, xmm2, xmm1, 1               ; v1 hash
+    vpclmulqdq  xmm5, xmm2, xmm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, xmm2, xmm1, 0x11              ; v1 hash
+    vpxor       LOW, LOW, xmm3                      ; v1 hash
+    vpxor       xmm5, xmm5, xmm4                    ; v1 hash
+    vpxor       HIGH, HIGH, xmm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, xmm5                ; v1 hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vpshufb     xmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, KEY_0
+    vaesenc     xmm0, xmm0, KEY_1                   ; round 1
+    vaesenc     xmm0, xmm0, KEY_2                   ; round 2
+    vaesenc     xmm0, xmm0, KEY_3                   ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vmovdqu     [TARGET], xmm0
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; hash
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; hash
+    vpxor       LOW, LOW, xmm2                      ; hash
+    vpxor       xmm4, xmm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm3, xmm4                  ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.blocks:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_128_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [SOURCE]                      ; v0 hash
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; v0 hash
+    vpshufb     xmm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      xmm3, COUNTER, xmm2                 ; v0
+    vpxor       xmm0, xmm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, xmm3, xmm2                 ; v1
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, KEY_0                   ; v0
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  xmm4, xmm0, xmm2, 0                 ; v0 hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; v0 hash
+    vpclmulqdq  xmm6, xmm0, xmm2, 0x10              ; v0 hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; v0 hash
+    vpxor       xmm4, xmm4, LOW                     ; v0 hash
+    vpxor       xmm6, xmm6, MIDDLE                  ; v0 hash
+    vpxor       xmm0, xmm0, HIGH                    ; v0 hash
+    vpxor       xmm5, xmm5, xmm6                    ; v0 hash
+    vmovdqu     HIGH, [SOURCE + 16]                 ; v1 hash
+    vpshufb     xmm3, xmm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxor       xmm3, xmm3, KEY_0                   ; v1
+    vpxor       HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 hash
+    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, xmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, xmm2, 1               ; v1 hash
+    vpclmulqdq  xmm6, HIGH, xmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, xmm2, 0x11              ; v1 hash
+    vpxor       LOW, LOW, xmm4                      ; v1 hash
+    vpxor       xmm6, xmm6, xmm5                    ; v1 hash
+    vpxor       HIGH, HIGH, xmm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, xmm6                ; v1 hash
+    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vpxor       xmm2, xmm0, [SOURCE]                ; v0
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 10
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 10
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; hash
+    vpshufb     xmm1, COUNTER, BYTE_SWAP
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, KEY_0
+    vmovdqu     xmm2, [TABLE + ROW]                 ; hash
+    vaesenc     xmm1, xmm1, KEY_1                   ; round 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash
+    vpxor       LOW, LOW, xmm3                      ; hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm4, xmm5                  ; hash
+    vaesenc     xmm1, xmm1, KEY_2                   ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm0                    ; round 10
+    vmovdqu     [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.blocks:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_192_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [SOURCE]                      ; v0 hash
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; v0 hash
+    vpshufb     xmm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      xmm3, COUNTER, xmm2                 ; v0
+    vpxor       xmm0, xmm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, xmm3, xmm2                 ; v1
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, KEY_0                   ; v0
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  xmm4, xmm0, xmm2, 0                 ; v0 hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; v0 hash
+    vpclmulqdq  xmm6, xmm0, xmm2, 0x10              ; v0 hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; v0 hash
+    vpxor       xmm4, xmm4, LOW                     ; v0 hash
+    vpxor       xmm6, xmm6, MIDDLE                  ; v0 hash
+    vpxor       xmm0, xmm0, HIGH                    ; v0 hash
+    vpxor       xmm5, xmm5, xmm6                    ; v0 hash
+    vmovdqu     HIGH, [SOURCE + 16]                 ; v1 hash
+    vpshufb     xmm3, xmm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxor       xmm3, xmm3, KEY_0                   ; v1
+    vpxor       HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 hash
+    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, xmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, xmm2, 1               ; v1 hash
+    vpclmulqdq  xmm6, HIGH, xmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, xmm2, 0x11              ; v1 hash
+    vpxor       LOW, LOW, xmm4                      ; v1 hash
+    vpxor       xmm6, xmm6, xmm5                    ; v1 hash
+    vpxor       HIGH, HIGH, xmm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, xmm6                ; v1 hash
+    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm2, xmm0, [SOURCE]                ; v0
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 12
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 12
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; hash
+    vpshufb     xmm1, COUNTER, BYTE_SWAP
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, KEY_0
+    vmovdqu     xmm2, [TABLE + ROW]                 ; hash
+    vaesenc     xmm1, xmm1, KEY_1                   ; round 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash
+    vpxor       LOW, LOW, xmm3                      ; hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm4, xmm5                  ; hash
+    vaesenc     xmm1, xmm1, KEY_2                   ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm0                    ; round 12
+    vmovdqu     [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.blocks:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_256_avx, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+%define BYTE_SWAP xmm10
+%define KEY_0 xmm9
+%define KEY_1 xmm8
+%define KEY_2 xmm7
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vmovdqu     KEY_0, [KEYS]
+    vmovdqu     KEY_1, [KEYS + 16]
+    vmovdqu     KEY_2, [KEYS + 32]
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 2
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     xmm0, [SOURCE]                      ; v0 hash
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; v0 hash
+    vpshufb     xmm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     xmm2, [count_1]                     ; count 1
+    vpaddd      xmm3, COUNTER, xmm2                 ; v0
+    vpxor       xmm0, xmm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, xmm3, xmm2                 ; v1
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, KEY_0                   ; v0
+    vmovdqu     xmm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     xmm1, xmm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  xmm4, xmm0, xmm2, 0                 ; v0 hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 1                 ; v0 hash
+    vpclmulqdq  xmm6, xmm0, xmm2, 0x10              ; v0 hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; v0 hash
+    vpxor       xmm4, xmm4, LOW                     ; v0 hash
+    vpxor       xmm6, xmm6, MIDDLE                  ; v0 hash
+    vpxor       xmm0, xmm0, HIGH                    ; v0 hash
+    vpxor       xmm5, xmm5, xmm6                    ; v0 hash
+    vmovdqu     HIGH, [SOURCE + 16]                 ; v1 hash
+    vpshufb     xmm3, xmm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxor       xmm3, xmm3, KEY_0                   ; v1
+    vpxor       HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu     xmm2, [TABLE + ROW + 16]            ; v1 hash
+    vaesenc     xmm3, xmm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, xmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, xmm2, 1               ; v1 hash
+    vpclmulqdq  xmm6, HIGH, xmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, xmm2, 0x11              ; v1 hash
+    vpxor       LOW, LOW, xmm4                      ; v1 hash
+    vpxor       xmm6, xmm6, xmm5                    ; v1 hash
+    vpxor       HIGH, HIGH, xmm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, xmm6                ; v1 hash
+    vaesenc     xmm1, xmm1, KEY_2                   ; v0 round 2
+    vaesenc     xmm3, xmm3, KEY_2                   ; v1 round 2
+    vmovdqu     xmm0, [KEYS + 48]                   ; key 3
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 3
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 3
+    vmovdqu     xmm0, [KEYS + 64]                   ; key 4
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 4
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 4
+    vmovdqu     xmm0, [KEYS + 80]                   ; key 5
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 5
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 5
+    vmovdqu     xmm0, [KEYS + 96]                   ; key 6
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 6
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 6
+    vmovdqu     xmm0, [KEYS + 112]                  ; key 7
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 7
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 7
+    vmovdqu     xmm0, [KEYS + 128]                  ; key 8
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 8
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 8
+    vmovdqu     xmm0, [KEYS + 144]                  ; key 9
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 9
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 10
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 10
+    vmovdqu     xmm0, [KEYS + 176]                  ; key 11
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 11
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 12
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 12
+    vmovdqu     xmm0, [KEYS + 208]                  ; key 13
+    vaesenc     xmm1, xmm1, xmm0                    ; v0 round 13
+    vaesenc     xmm3, xmm3, xmm0                    ; v1 round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm2, xmm0, [SOURCE]                ; v0
+    vaesenclast xmm1, xmm1, xmm2                    ; v0 round 14
+    vmovdqu     [TARGET], xmm1                      ; v0
+    vpxor       xmm0, xmm0, [SOURCE + 16]           ; v1
+    vaesenclast xmm3, xmm3, xmm0                    ; v1 round 14
+    vmovdqu     [TARGET + 16], xmm3                 ; v1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+    cmp         COUNT, 2
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 1
+    jb          .tail_1_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash
+    vpshufb     xmm0, xmm0, BYTE_SWAP               ; hash
+    vpshufb     xmm1, COUNTER, BYTE_SWAP
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, KEY_0
+    vmovdqu     xmm2, [TABLE + ROW]                 ; hash
+    vaesenc     xmm1, xmm1, KEY_1                   ; round 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash
+    vpxor       LOW, LOW, xmm3                      ; hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm4, xmm5                  ; hash
+    vaesenc     xmm1, xmm1, KEY_2                   ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
+    vaesenc     xmm1, xmm1, [KEYS + 192]            ; round 12
+    vaesenc     xmm1, xmm1, [KEYS + 208]            ; round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm0                    ; round 14
+    vmovdqu     [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+.tail_1_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
 .blocks:
 KERNEL_END vex
 

@@ -12245,3 +12245,1512 @@ KERNEL_BEGIN aesni_hash_scale_vaes256, vex
 .done:
 KERNEL_END vex
 
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_128_vaes256, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+%define LOW ymm13
+%define MIDDLE ymm12
+%define HIGH ymm11
+%define BYTE_SWAP ymm10
+%define KEY_0 ymm9
+%define KEY_1 ymm8
+%define KEY_2 ymm7
+%define KEY_3 ymm6
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 KEY_3, [KEYS + 48]
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    vmovdqu     xmm11, [STATE]
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 4
+    jb          .rest
+    align       64
+.loop:
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      ymm2, COUNTER, ymm1                 ; v0
+    vpaddd      COUNTER, ymm2, ymm1                 ; v1
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm2, ymm2, KEY_0                   ; v1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vpxor       ymm3, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 10
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v0 hash
+    vpxor       ymm0, ymm0, HASH                    ; v0 hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 10
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1 hash
+    vpxor       ymm2, ymm2, [zero]                  ; v1 hash
+    vmovdqu     ymm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  ymm3, ymm0, ymm1, 0                 ; v0 hash
+    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; v0 hash
+    vpclmulqdq  ymm5, ymm0, ymm1, 0x10              ; v0 hash
+    vpclmulqdq  ymm0, ymm0, ymm1, 0x11              ; v0 hash
+    vpxor       ymm3, ymm3, LOW                     ; v0 hash
+    vpxor       ymm5, ymm5, MIDDLE                  ; v0 hash
+    vpxor       ymm0, ymm0, HIGH                    ; v0 hash
+    vpxor       ymm4, ymm4, ymm5                    ; v0 hash
+    vmovdqu     ymm1, [TABLE + ROW + 32]            ; v1 hash
+    vpclmulqdq  LOW, ymm2, ymm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, ymm2, ymm1, 1               ; v1 hash
+    vpclmulqdq  ymm5, ymm2, ymm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, ymm2, ymm1, 0x11              ; v1 hash
+    vpxor       LOW, LOW, ymm3                      ; v1 hash
+    vpxor       ymm5, ymm5, ymm4                    ; v1 hash
+    vpxor       HIGH, HIGH, ymm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, ymm5                ; v1 hash
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vpxor       ymm0, ymm0, KEY_0
+    vaesenc     ymm0, ymm0, KEY_1                   ; round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vpxor       ymm1, ymm1, [SOURCE]
+    vaesenclast ymm0, ymm0, ymm1                    ; round 10
+    vmovdqu     [TARGET], ymm0
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash
+    vpxor       ymm0, ymm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     ymm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash
+    vpclmulqdq  ymm3, ymm0, ymm1, 1                 ; hash
+    vpclmulqdq  ymm4, ymm0, ymm1, 0x10              ; hash
+    vpclmulqdq  ymm0, ymm0, ymm1, 0x11              ; hash
+    vpxor       LOW, LOW, ymm2                      ; hash
+    vpxor       ymm4, ymm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, ymm0                    ; hash
+    vpxor       MIDDLE, ymm3, ymm4                  ; hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, LOW, ymm0, 0
+    vpshufd     ymm2, LOW, 0x4e
+    vpxor       ymm2, ymm2, MIDDLE
+    vpxor       ymm1, ymm1, ymm2
+    vpclmulqdq  ymm0, ymm1, ymm0, 0
+    vpshufd     ymm1, ymm1, 0x4e
+    vpxor       ymm1, ymm1, HIGH
+    vpxor       ymm0, ymm0, ymm1
+    vextracti128 xmm1, ymm0, 1
+    vpxor       xmm1, xmm1, xmm0
+    vmovdqu     [STATE], xmm1
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vpshufb     xmm0, COUNTER, [byte_swap]
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, [KEYS]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vmovdqu     xmm1, [KEYS + 160]                  ; key 10
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 10
+    vmovdqu     [TARGET], xmm0
+    vpshufb     xmm0, xmm0, [byte_swap]             ; hash
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; hash
+    vpxor       LOW, LOW, xmm2                      ; hash
+    vpxor       xmm4, xmm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm3, xmm4                  ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.done:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_192_vaes256, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+%define LOW ymm13
+%define MIDDLE ymm12
+%define HIGH ymm11
+%define BYTE_SWAP ymm10
+%define KEY_0 ymm9
+%define KEY_1 ymm8
+%define KEY_2 ymm7
+%define KEY_3 ymm6
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 KEY_3, [KEYS + 48]
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    vmovdqu     xmm11, [STATE]
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 4
+    jb          .rest
+    align       64
+.loop:
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      ymm2, COUNTER, ymm1                 ; v0
+    vpaddd      COUNTER, ymm2, ymm1                 ; v1
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm2, ymm2, KEY_0                   ; v1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vpxor       ymm3, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 12
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v0 hash
+    vpxor       ymm0, ymm0, HASH                    ; v0 hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 12
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1 hash
+    vpxor       ymm2, ymm2, [zero]                  ; v1 hash
+    vmovdqu     ymm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  ymm3, ymm0, ymm1, 0                 ; v0 hash
+    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; v0 hash
+    vpclmulqdq  ymm5, ymm0, ymm1, 0x10              ; v0 hash
+    vpclmulqdq  ymm0, ymm0, ymm1, 0x11              ; v0 hash
+    vpxor       ymm3, ymm3, LOW                     ; v0 hash
+    vpxor       ymm5, ymm5, MIDDLE                  ; v0 hash
+    vpxor       ymm0, ymm0, HIGH                    ; v0 hash
+    vpxor       ymm4, ymm4, ymm5                    ; v0 hash
+    vmovdqu     ymm1, [TABLE + ROW + 32]            ; v1 hash
+    vpclmulqdq  LOW, ymm2, ymm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, ymm2, ymm1, 1               ; v1 hash
+    vpclmulqdq  ymm5, ymm2, ymm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, ymm2, ymm1, 0x11              ; v1 hash
+    vpxor       LOW, LOW, ymm3                      ; v1 hash
+    vpxor       ymm5, ymm5, ymm4                    ; v1 hash
+    vpxor       HIGH, HIGH, ymm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, ymm5                ; v1 hash
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vpxor       ymm0, ymm0, KEY_0
+    vaesenc     ymm0, ymm0, KEY_1                   ; round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vpxor       ymm1, ymm1, [SOURCE]
+    vaesenclast ymm0, ymm0, ymm1                    ; round 12
+    vmovdqu     [TARGET], ymm0
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash
+    vpxor       ymm0, ymm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     ymm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash
+    vpclmulqdq  ymm3, ymm0, ymm1, 1                 ; hash
+    vpclmulqdq  ymm4, ymm0, ymm1, 0x10              ; hash
+    vpclmulqdq  ymm0, ymm0, ymm1, 0x11              ; hash
+    vpxor       LOW, LOW, ymm2                      ; hash
+    vpxor       ymm4, ymm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, ymm0                    ; hash
+    vpxor       MIDDLE, ymm3, ymm4                  ; hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, LOW, ymm0, 0
+    vpshufd     ymm2, LOW, 0x4e
+    vpxor       ymm2, ymm2, MIDDLE
+    vpxor       ymm1, ymm1, ymm2
+    vpclmulqdq  ymm0, ymm1, ymm0, 0
+    vpshufd     ymm1, ymm1, 0x4e
+    vpxor       ymm1, ymm1, HIGH
+    vpxor       ymm0, ymm0, ymm1
+    vextracti128 xmm1, ymm0, 1
+    vpxor       xmm1, xmm1, xmm0
+    vmovdqu     [STATE], xmm1
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vpshufb     xmm0, COUNTER, [byte_swap]
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, [KEYS]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vmovdqu     xmm1, [KEYS + 192]                  ; key 12
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 12
+    vmovdqu     [TARGET], xmm0
+    vpshufb     xmm0, xmm0, [byte_swap]             ; hash
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; hash
+    vpxor       LOW, LOW, xmm2                      ; hash
+    vpxor       xmm4, xmm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm3, xmm4                  ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.done:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 5 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes256, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+%define LOW ymm13
+%define MIDDLE ymm12
+%define HIGH ymm11
+%define BYTE_SWAP ymm10
+%define KEY_0 ymm9
+%define KEY_1 ymm8
+%define KEY_2 ymm7
+%define KEY_3 ymm6
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 KEY_3, [KEYS + 48]
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    vmovdqu     xmm11, [STATE]
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 4
+    jb          .rest
+    align       64
+.loop:
+    vpshufb     ymm0, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm1, [count_2]                     ; count 2
+    vpaddd      ymm2, COUNTER, ymm1                 ; v0
+    vpaddd      COUNTER, ymm2, ymm1                 ; v1
+    vpxor       ymm0, ymm0, KEY_0                   ; v0
+    vaesenc     ymm0, ymm0, KEY_1                   ; v0 round 1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1
+    vpxor       ymm2, ymm2, KEY_0                   ; v1
+    vaesenc     ymm2, ymm2, KEY_1                   ; v1 round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; v0 round 2
+    vaesenc     ymm2, ymm2, KEY_2                   ; v1 round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; v0 round 3
+    vaesenc     ymm2, ymm2, KEY_3                   ; v1 round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 4
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 5
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 6
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 7
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 8
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 9
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 10
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 11
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 12
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; v0 round 13
+    vaesenc     ymm2, ymm2, ymm1                    ; v1 round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vpxor       ymm3, ymm1, [SOURCE]                ; v0
+    vaesenclast ymm0, ymm0, ymm3                    ; v0 round 14
+    vmovdqu     [TARGET], ymm0                      ; v0
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v0 hash
+    vpxor       ymm0, ymm0, HASH                    ; v0 hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, [SOURCE + 32]           ; v1
+    vaesenclast ymm2, ymm2, ymm1                    ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm2                 ; v1
+    vpshufb     ymm2, ymm2, BYTE_SWAP               ; v1 hash
+    vpxor       ymm2, ymm2, [zero]                  ; v1 hash
+    vmovdqu     ymm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  ymm3, ymm0, ymm1, 0                 ; v0 hash
+    vpclmulqdq  ymm4, ymm0, ymm1, 1                 ; v0 hash
+    vpclmulqdq  ymm5, ymm0, ymm1, 0x10              ; v0 hash
+    vpclmulqdq  ymm0, ymm0, ymm1, 0x11              ; v0 hash
+    vpxor       ymm3, ymm3, LOW                     ; v0 hash
+    vpxor       ymm5, ymm5, MIDDLE                  ; v0 hash
+    vpxor       ymm0, ymm0, HIGH                    ; v0 hash
+    vpxor       ymm4, ymm4, ymm5                    ; v0 hash
+    vmovdqu     ymm1, [TABLE + ROW + 32]            ; v1 hash
+    vpclmulqdq  LOW, ymm2, ymm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, ymm2, ymm1, 1               ; v1 hash
+    vpclmulqdq  ymm5, ymm2, ymm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, ymm2, ymm1, 0x11              ; v1 hash
+    vpxor       LOW, LOW, ymm3                      ; v1 hash
+    vpxor       ymm5, ymm5, ymm4                    ; v1 hash
+    vpxor       HIGH, HIGH, ymm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, ymm5                ; v1 hash
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vpshufb     ymm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vpxor       ymm0, ymm0, KEY_0
+    vaesenc     ymm0, ymm0, KEY_1                   ; round 1
+    vaesenc     ymm0, ymm0, KEY_2                   ; round 2
+    vaesenc     ymm0, ymm0, KEY_3                   ; round 3
+    vbroadcasti128 ymm1, [KEYS + 64]                ; key 4
+    vaesenc     ymm0, ymm0, ymm1                    ; round 4
+    vbroadcasti128 ymm1, [KEYS + 80]                ; key 5
+    vaesenc     ymm0, ymm0, ymm1                    ; round 5
+    vbroadcasti128 ymm1, [KEYS + 96]                ; key 6
+    vaesenc     ymm0, ymm0, ymm1                    ; round 6
+    vbroadcasti128 ymm1, [KEYS + 112]               ; key 7
+    vaesenc     ymm0, ymm0, ymm1                    ; round 7
+    vbroadcasti128 ymm1, [KEYS + 128]               ; key 8
+    vaesenc     ymm0, ymm0, ymm1                    ; round 8
+    vbroadcasti128 ymm1, [KEYS + 144]               ; key 9
+    vaesenc     ymm0, ymm0, ymm1                    ; round 9
+    vbroadcasti128 ymm1, [KEYS + 160]               ; key 10
+    vaesenc     ymm0, ymm0, ymm1                    ; round 10
+    vbroadcasti128 ymm1, [KEYS + 176]               ; key 11
+    vaesenc     ymm0, ymm0, ymm1                    ; round 11
+    vbroadcasti128 ymm1, [KEYS + 192]               ; key 12
+    vaesenc     ymm0, ymm0, ymm1                    ; round 12
+    vbroadcasti128 ymm1, [KEYS + 208]               ; key 13
+    vaesenc     ymm0, ymm0, ymm1                    ; round 13
+    vbroadcasti128 ymm1, [KEYS + 224]               ; key 14
+    vpxor       ymm1, ymm1, [SOURCE]
+    vaesenclast ymm0, ymm0, ymm1                    ; round 14
+    vmovdqu     [TARGET], ymm0
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash
+    vpxor       ymm0, ymm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     ymm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  ymm2, ymm0, ymm1, 0                 ; hash
+    vpclmulqdq  ymm3, ymm0, ymm1, 1                 ; hash
+    vpclmulqdq  ymm4, ymm0, ymm1, 0x10              ; hash
+    vpclmulqdq  ymm0, ymm0, ymm1, 0x11              ; hash
+    vpxor       LOW, LOW, ymm2                      ; hash
+    vpxor       ymm4, ymm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, ymm0                    ; hash
+    vpxor       MIDDLE, ymm3, ymm4                  ; hash
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, LOW, ymm0, 0
+    vpshufd     ymm2, LOW, 0x4e
+    vpxor       ymm2, ymm2, MIDDLE
+    vpxor       ymm1, ymm1, ymm2
+    vpclmulqdq  ymm0, ymm1, ymm0, 0
+    vpshufd     ymm1, ymm1, 0x4e
+    vpxor       ymm1, ymm1, HIGH
+    vpxor       ymm0, ymm0, ymm1
+    vextracti128 xmm1, ymm0, 1
+    vpxor       xmm1, xmm1, xmm0
+    vmovdqu     [STATE], xmm1
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vpshufb     xmm0, COUNTER, [byte_swap]
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vpxor       xmm0, xmm0, [KEYS]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vmovdqu     xmm1, [KEYS + 224]                  ; key 14
+    vpxor       xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 14
+    vmovdqu     [TARGET], xmm0
+    vpshufb     xmm0, xmm0, [byte_swap]             ; hash
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vmovdqu     HASH, [zero]                        ; hash
+    vmovdqu     xmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  xmm2, xmm0, xmm1, 0                 ; hash
+    vpclmulqdq  xmm3, xmm0, xmm1, 1                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm1, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm1, 0x11              ; hash
+    vpxor       LOW, LOW, xmm2                      ; hash
+    vpxor       xmm4, xmm4, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm3, xmm4                  ; hash
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.done:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_128_vaes256, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+%define LOW ymm13
+%define MIDDLE ymm12
+%define HIGH ymm11
+%define BYTE_SWAP ymm10
+%define KEY_0 ymm9
+%define KEY_1 ymm8
+%define KEY_2 ymm7
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    vmovdqu     xmm11, [STATE]
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 4
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     ymm0, [SOURCE]                      ; v0 hash
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v0 hash
+    vpshufb     ymm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      ymm3, COUNTER, ymm2                 ; v0
+    vpxor       ymm0, ymm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, ymm3, ymm2                 ; v1
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, KEY_0                   ; v0
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     ymm1, ymm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  ymm4, ymm0, ymm2, 0                 ; v0 hash
+    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; v0 hash
+    vpclmulqdq  ymm6, ymm0, ymm2, 0x10              ; v0 hash
+    vpclmulqdq  ymm0, ymm0, ymm2, 0x11              ; v0 hash
+    vpxor       ymm4, ymm4, LOW                     ; v0 hash
+    vpxor       ymm6, ymm6, MIDDLE                  ; v0 hash
+    vpxor       ymm0, ymm0, HIGH                    ; v0 hash
+    vpxor       ymm5, ymm5, ymm6                    ; v0 hash
+    vmovdqu     HIGH, [SOURCE + 32]                 ; v1 hash
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxor       ymm3, ymm3, KEY_0                   ; v1
+    vpxor       HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 hash
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, ymm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, ymm2, 1               ; v1 hash
+    vpclmulqdq  ymm6, HIGH, ymm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, ymm2, 0x11              ; v1 hash
+    vpxor       LOW, LOW, ymm4                      ; v1 hash
+    vpxor       ymm6, ymm6, ymm5                    ; v1 hash
+    vpxor       HIGH, HIGH, ymm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, ymm6                ; v1 hash
+    vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm2, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 10
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 10
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vmovdqu     ymm0, [SOURCE]                      ; hash
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash
+    vpshufb     ymm1, COUNTER, BYTE_SWAP
+    vpxor       ymm0, ymm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, KEY_0
+    vmovdqu     ymm2, [TABLE + ROW]                 ; hash
+    vaesenc     ymm1, ymm1, KEY_1                   ; round 1
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash
+    vpclmulqdq  ymm4, ymm0, ymm2, 1                 ; hash
+    vpclmulqdq  ymm5, ymm0, ymm2, 0x10              ; hash
+    vpclmulqdq  ymm0, ymm0, ymm2, 0x11              ; hash
+    vpxor       LOW, LOW, ymm3                      ; hash
+    vpxor       ymm5, ymm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, ymm0                    ; hash
+    vpxor       MIDDLE, ymm4, ymm5                  ; hash
+    vaesenc     ymm1, ymm1, KEY_2                   ; round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vpxor       ymm0, ymm0, [SOURCE]
+    vaesenclast ymm1, ymm1, ymm0                    ; round 10
+    vmovdqu     [TARGET], ymm1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, LOW, ymm0, 0
+    vpshufd     ymm2, LOW, 0x4e
+    vpxor       ymm2, ymm2, MIDDLE
+    vpxor       ymm1, ymm1, ymm2
+    vpclmulqdq  ymm0, ymm1, ymm0, 0
+    vpshufd     ymm1, ymm1, 0x4e
+    vpxor       ymm1, ymm1, HIGH
+    vpxor       ymm0, ymm0, ymm1
+    vextracti128 xmm1, ymm0, 1
+    vpxor       xmm1, xmm1, xmm0
+    vmovdqu     [STATE], xmm1
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash
+    vpshufb     xmm1, COUNTER, xmm1
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, [KEYS]
+    vmovdqu     xmm2, [TABLE + ROW]                 ; hash
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash
+    vpxor       LOW, LOW, xmm3                      ; hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm4, xmm5                  ; hash
+    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vmovdqu     xmm0, [KEYS + 160]                  ; key 10
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm0                    ; round 10
+    vmovdqu     [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.done:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_192_vaes256, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+%define LOW ymm13
+%define MIDDLE ymm12
+%define HIGH ymm11
+%define BYTE_SWAP ymm10
+%define KEY_0 ymm9
+%define KEY_1 ymm8
+%define KEY_2 ymm7
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    vmovdqu     xmm11, [STATE]
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 4
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     ymm0, [SOURCE]                      ; v0 hash
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v0 hash
+    vpshufb     ymm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      ymm3, COUNTER, ymm2                 ; v0
+    vpxor       ymm0, ymm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, ymm3, ymm2                 ; v1
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, KEY_0                   ; v0
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     ymm1, ymm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  ymm4, ymm0, ymm2, 0                 ; v0 hash
+    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; v0 hash
+    vpclmulqdq  ymm6, ymm0, ymm2, 0x10              ; v0 hash
+    vpclmulqdq  ymm0, ymm0, ymm2, 0x11              ; v0 hash
+    vpxor       ymm4, ymm4, LOW                     ; v0 hash
+    vpxor       ymm6, ymm6, MIDDLE                  ; v0 hash
+    vpxor       ymm0, ymm0, HIGH                    ; v0 hash
+    vpxor       ymm5, ymm5, ymm6                    ; v0 hash
+    vmovdqu     HIGH, [SOURCE + 32]                 ; v1 hash
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxor       ymm3, ymm3, KEY_0                   ; v1
+    vpxor       HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 hash
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, ymm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, ymm2, 1               ; v1 hash
+    vpclmulqdq  ymm6, HIGH, ymm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, ymm2, 0x11              ; v1 hash
+    vpxor       LOW, LOW, ymm4                      ; v1 hash
+    vpxor       ymm6, ymm6, ymm5                    ; v1 hash
+    vpxor       HIGH, HIGH, ymm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, ymm6                ; v1 hash
+    vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vpxor       ymm2, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 12
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 12
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vmovdqu     ymm0, [SOURCE]                      ; hash
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash
+    vpshufb     ymm1, COUNTER, BYTE_SWAP
+    vpxor       ymm0, ymm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, KEY_0
+    vmovdqu     ymm2, [TABLE + ROW]                 ; hash
+    vaesenc     ymm1, ymm1, KEY_1                   ; round 1
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash
+    vpclmulqdq  ymm4, ymm0, ymm2, 1                 ; hash
+    vpclmulqdq  ymm5, ymm0, ymm2, 0x10              ; hash
+    vpclmulqdq  ymm0, ymm0, ymm2, 0x11              ; hash
+    vpxor       LOW, LOW, ymm3                      ; hash
+    vpxor       ymm5, ymm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, ymm0                    ; hash
+    vpxor       MIDDLE, ymm4, ymm5                  ; hash
+    vaesenc     ymm1, ymm1, KEY_2                   ; round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm0                    ; round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm0                    ; round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vpxor       ymm0, ymm0, [SOURCE]
+    vaesenclast ymm1, ymm1, ymm0                    ; round 12
+    vmovdqu     [TARGET], ymm1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, LOW, ymm0, 0
+    vpshufd     ymm2, LOW, 0x4e
+    vpxor       ymm2, ymm2, MIDDLE
+    vpxor       ymm1, ymm1, ymm2
+    vpclmulqdq  ymm0, ymm1, ymm0, 0
+    vpshufd     ymm1, ymm1, 0x4e
+    vpxor       ymm1, ymm1, HIGH
+    vpxor       ymm0, ymm0, ymm1
+    vextracti128 xmm1, ymm0, 1
+    vpxor       xmm1, xmm1, xmm0
+    vmovdqu     [STATE], xmm1
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash
+    vpshufb     xmm1, COUNTER, xmm1
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, [KEYS]
+    vmovdqu     xmm2, [TABLE + ROW]                 ; hash
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash
+    vpxor       LOW, LOW, xmm3                      ; hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm4, xmm5                  ; hash
+    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
+    vmovdqu     xmm0, [KEYS + 192]                  ; key 12
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm0                    ; round 12
+    vmovdqu     [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.done:
+KERNEL_END vex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 2 vector(s) a turn, 1 stage(s), 4 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_256_vaes256, vex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 2
+    jb          .blocks
+%define COUNTER ymm15
+%define HASH ymm14
+%define LOW ymm13
+%define MIDDLE ymm12
+%define HIGH ymm11
+%define BYTE_SWAP ymm10
+%define KEY_0 ymm9
+%define KEY_1 ymm8
+%define KEY_2 ymm7
+    vmovdqu     BYTE_SWAP, [byte_swap]
+    vbroadcasti128 KEY_0, [KEYS]
+    vbroadcasti128 KEY_1, [KEYS + 16]
+    vbroadcasti128 KEY_2, [KEYS + 32]
+    vbroadcasti128 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu     xmm14, [STATE + 32]
+    vmovdqu     xmm11, [STATE]
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 4
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu     ymm0, [SOURCE]                      ; v0 hash
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; v0 hash
+    vpshufb     ymm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu     ymm2, [count_2]                     ; count 2
+    vpaddd      ymm3, COUNTER, ymm2                 ; v0
+    vpxor       ymm0, ymm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, ymm3, ymm2                 ; v1
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, KEY_0                   ; v0
+    vmovdqu     ymm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     ymm1, ymm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  ymm4, ymm0, ymm2, 0                 ; v0 hash
+    vpclmulqdq  ymm5, ymm0, ymm2, 1                 ; v0 hash
+    vpclmulqdq  ymm6, ymm0, ymm2, 0x10              ; v0 hash
+    vpclmulqdq  ymm0, ymm0, ymm2, 0x11              ; v0 hash
+    vpxor       ymm4, ymm4, LOW                     ; v0 hash
+    vpxor       ymm6, ymm6, MIDDLE                  ; v0 hash
+    vpxor       ymm0, ymm0, HIGH                    ; v0 hash
+    vpxor       ymm5, ymm5, ymm6                    ; v0 hash
+    vmovdqu     HIGH, [SOURCE + 32]                 ; v1 hash
+    vpshufb     ymm3, ymm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxor       ymm3, ymm3, KEY_0                   ; v1
+    vpxor       HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu     ymm2, [TABLE + ROW + 32]            ; v1 hash
+    vaesenc     ymm3, ymm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, ymm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, ymm2, 1               ; v1 hash
+    vpclmulqdq  ymm6, HIGH, ymm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, ymm2, 0x11              ; v1 hash
+    vpxor       LOW, LOW, ymm4                      ; v1 hash
+    vpxor       ymm6, ymm6, ymm5                    ; v1 hash
+    vpxor       HIGH, HIGH, ymm0                    ; v1 hash
+    vpxor       MIDDLE, MIDDLE, ymm6                ; v1 hash
+    vaesenc     ymm1, ymm1, KEY_2                   ; v0 round 2
+    vaesenc     ymm3, ymm3, KEY_2                   ; v1 round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 3
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 4
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 5
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 6
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 7
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 8
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 9
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 10
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 11
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 12
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm1, ymm1, ymm0                    ; v0 round 13
+    vaesenc     ymm3, ymm3, ymm0                    ; v1 round 13
+    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
+    vpxor       ymm2, ymm0, [SOURCE]                ; v0
+    vaesenclast ymm1, ymm1, ymm2                    ; v0 round 14
+    vmovdqu     [TARGET], ymm1                      ; v0
+    vpxor       ymm0, ymm0, [SOURCE + 32]           ; v1
+    vaesenclast ymm3, ymm3, ymm0                    ; v1 round 14
+    vmovdqu     [TARGET + 32], ymm3                 ; v1
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+    cmp         COUNT, 4
+    jae         .loop
+.rest:
+.tail_1:
+    cmp         COUNT, 2
+    jb          .tail_1_end
+    vmovdqu     ymm0, [SOURCE]                      ; hash
+    vpshufb     ymm0, ymm0, BYTE_SWAP               ; hash
+    vpshufb     ymm1, COUNTER, BYTE_SWAP
+    vpxor       ymm0, ymm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_2]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       ymm1, ymm1, KEY_0
+    vmovdqu     ymm2, [TABLE + ROW]                 ; hash
+    vaesenc     ymm1, ymm1, KEY_1                   ; round 1
+    vpclmulqdq  ymm3, ymm0, ymm2, 0                 ; hash
+    vpclmulqdq  ymm4, ymm0, ymm2, 1                 ; hash
+    vpclmulqdq  ymm5, ymm0, ymm2, 0x10              ; hash
+    vpclmulqdq  ymm0, ymm0, ymm2, 0x11              ; hash
+    vpxor       LOW, LOW, ymm3                      ; hash
+    vpxor       ymm5, ymm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, ymm0                    ; hash
+    vpxor       MIDDLE, ymm4, ymm5                  ; hash
+    vaesenc     ymm1, ymm1, KEY_2                   ; round 2
+    vbroadcasti128 ymm0, [KEYS + 48]                ; key 3
+    vaesenc     ymm1, ymm1, ymm0                    ; round 3
+    vbroadcasti128 ymm0, [KEYS + 64]                ; key 4
+    vaesenc     ymm1, ymm1, ymm0                    ; round 4
+    vbroadcasti128 ymm0, [KEYS + 80]                ; key 5
+    vaesenc     ymm1, ymm1, ymm0                    ; round 5
+    vbroadcasti128 ymm0, [KEYS + 96]                ; key 6
+    vaesenc     ymm1, ymm1, ymm0                    ; round 6
+    vbroadcasti128 ymm0, [KEYS + 112]               ; key 7
+    vaesenc     ymm1, ymm1, ymm0                    ; round 7
+    vbroadcasti128 ymm0, [KEYS + 128]               ; key 8
+    vaesenc     ymm1, ymm1, ymm0                    ; round 8
+    vbroadcasti128 ymm0, [KEYS + 144]               ; key 9
+    vaesenc     ymm1, ymm1, ymm0                    ; round 9
+    vbroadcasti128 ymm0, [KEYS + 160]               ; key 10
+    vaesenc     ymm1, ymm1, ymm0                    ; round 10
+    vbroadcasti128 ymm0, [KEYS + 176]               ; key 11
+    vaesenc     ymm1, ymm1, ymm0                    ; round 11
+    vbroadcasti128 ymm0, [KEYS + 192]               ; key 12
+    vaesenc     ymm1, ymm1, ymm0                    ; round 12
+    vbroadcasti128 ymm0, [KEYS + 208]               ; key 13
+    vaesenc     ymm1, ymm1, ymm0                    ; round 13
+    vbroadcasti128 ymm0, [KEYS + 224]               ; key 14
+    vpxor       ymm0, ymm0, [SOURCE]
+    vaesenclast ymm1, ymm1, ymm0                    ; round 14
+    vmovdqu     [TARGET], ymm1
+    add         SOURCE, 32
+    add         TARGET, 32
+    add         POSITION, 32
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 2
+.tail_1_end:
+    vmovdqu     [STATE + 16], xmm15
+    vmovdqu     [STATE + 32], xmm14
+    vmovdqu     ymm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  ymm1, LOW, ymm0, 0
+    vpshufd     ymm2, LOW, 0x4e
+    vpxor       ymm2, ymm2, MIDDLE
+    vpxor       ymm1, ymm1, ymm2
+    vpclmulqdq  ymm0, ymm1, ymm0, 0
+    vpshufd     ymm1, ymm1, 0x4e
+    vpxor       ymm1, ymm1, HIGH
+    vpxor       ymm0, ymm0, ymm1
+    vextracti128 xmm1, ymm0, 1
+    vpxor       xmm1, xmm1, xmm0
+    vmovdqu     [STATE], xmm1
+.blocks:
+    cmp         COUNT, 1
+    jb          .done
+%define COUNTER xmm15
+%define HASH xmm14
+%define LOW xmm13
+%define MIDDLE xmm12
+%define HIGH xmm11
+    vmovdqu     HASH, [STATE + 32]
+    vmovdqu     HIGH, [STATE]
+    vmovdqu     COUNTER, [STATE + 16]               ; counter
+    vmovdqu     LOW, [zero]                         ; low
+    vmovdqu     MIDDLE, [zero]                      ; middle
+.block:
+    cmp         COUNT, 1
+    jb          .block_end
+    vmovdqu     xmm0, [SOURCE]                      ; hash
+    vmovdqu     xmm1, [byte_swap]                   ; byte swap
+    vpshufb     xmm0, xmm0, xmm1                    ; hash
+    vpshufb     xmm1, COUNTER, xmm1
+    vpxor       xmm0, xmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_1]
+    vmovdqu     HASH, [zero]                        ; hash
+    vpxor       xmm1, xmm1, [KEYS]
+    vmovdqu     xmm2, [TABLE + ROW]                 ; hash
+    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
+    vpclmulqdq  xmm3, xmm0, xmm2, 0                 ; hash
+    vpclmulqdq  xmm4, xmm0, xmm2, 1                 ; hash
+    vpclmulqdq  xmm5, xmm0, xmm2, 0x10              ; hash
+    vpclmulqdq  xmm0, xmm0, xmm2, 0x11              ; hash
+    vpxor       LOW, LOW, xmm3                      ; hash
+    vpxor       xmm5, xmm5, MIDDLE                  ; hash
+    vpxor       HIGH, HIGH, xmm0                    ; hash
+    vpxor       MIDDLE, xmm4, xmm5                  ; hash
+    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
+    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
+    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
+    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
+    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
+    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
+    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
+    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
+    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
+    vaesenc     xmm1, xmm1, [KEYS + 192]            ; round 12
+    vaesenc     xmm1, xmm1, [KEYS + 208]            ; round 13
+    vmovdqu     xmm0, [KEYS + 224]                  ; key 14
+    vpxor       xmm0, xmm0, [SOURCE]
+    vaesenclast xmm1, xmm1, xmm0                    ; round 14
+    vmovdqu     [TARGET], xmm1
+    add         SOURCE, 16
+    add         TARGET, 16
+    add         POSITION, 16
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 1
+    jmp         .block
+.block_end:
+    vmovdqu     [STATE + 16], COUNTER
+    vmovdqu     [STATE + 32], HASH
+    vmovdqu     xmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  xmm1, LOW, xmm0, 0
+    vpshufd     xmm2, LOW, 0x4e
+    vpxor       xmm2, xmm2, MIDDLE
+    vpxor       xmm1, xmm1, xmm2
+    vpclmulqdq  xmm0, xmm1, xmm0, 0
+    vpshufd     xmm1, xmm1, 0x4e
+    vpxor       xmm1, xmm1, HIGH
+    vpxor       xmm0, xmm0, xmm1
+    vmovdqu     [STATE], xmm0
+.done:
+KERNEL_END vex
+

@@ -10961,3 +10961,2034 @@ KERNEL_BEGIN aesni_hash_scale_vaes512, evex
 .blocks:
 KERNEL_END evex
 
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 4 vector(s) a turn, 1 stage(s), 14 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_128_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER zmm31
+%define HASH zmm30
+%define LOW zmm29
+%define MIDDLE zmm28
+%define HIGH zmm27
+%define BYTE_SWAP zmm26
+%define KEY_0 zmm25
+%define KEY_1 zmm24
+%define KEY_2 zmm23
+%define KEY_3 zmm22
+%define KEY_4 zmm21
+%define KEY_5 zmm20
+%define KEY_6 zmm19
+%define KEY_7 zmm18
+%define KEY_8 zmm17
+%define KEY_9 zmm16
+%define KEY_10 zmm15
+%define COUNT_4 zmm14
+%define ZERO zmm13
+    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vmovdqu64   COUNT_4, [count_4]
+    vmovdqu64   ZERO, [zero]
+    vbroadcasti32x4 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu64   xmm30, [STATE + 32]
+    vmovdqu64   xmm27, [STATE]
+    vmovdqu64   LOW, [zero]                         ; low
+    vmovdqu64   MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 16
+    jb          .rest
+    align       64
+.loop:
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
+    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v0
+    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vpxorq      zmm4, KEY_10, [SOURCE]              ; v0
+    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm2                      ; v0
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm2, zmm2, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm4, KEY_10, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm4                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm0, zmm0, ZERO                    ; v1 hash
+    vpxorq      zmm4, KEY_10, [SOURCE + 128]        ; v2
+    vaesenclast zmm1, zmm1, zmm4                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm1, zmm1, ZERO                    ; v2 hash
+    vpxorq      zmm4, KEY_10, [SOURCE + 192]        ; v3
+    vaesenclast zmm3, zmm3, zmm4                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm3, zmm3, ZERO                    ; v3 hash
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm5, zmm2, zmm4, 0                 ; v0 hash
+    vpclmulqdq  zmm6, zmm2, zmm4, 1                 ; v0 hash
+    vpclmulqdq  zmm7, zmm2, zmm4, 0x10              ; v0 hash
+    vpclmulqdq  zmm2, zmm2, zmm4, 0x11              ; v0 hash
+    vpxorq      zmm5, zmm5, LOW                     ; v0 hash
+    vpternlogq  zmm6, zmm7, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm2, zmm2, HIGH                    ; v0 hash
+    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  zmm7, zmm0, zmm4, 0                 ; v1 hash
+    vpclmulqdq  zmm8, zmm0, zmm4, 1                 ; v1 hash
+    vpclmulqdq  zmm9, zmm0, zmm4, 0x10              ; v1 hash
+    vpclmulqdq  zmm0, zmm0, zmm4, 0x11              ; v1 hash
+    vpxorq      zmm7, zmm7, zmm5                    ; v1 hash
+    vpternlogq  zmm8, zmm9, zmm6, 0x96              ; v1 hash
+    vpxorq      zmm0, zmm0, zmm2                    ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 128]           ; v2 hash
+    vpclmulqdq  zmm4, zmm1, zmm2, 0                 ; v2 hash
+    vpclmulqdq  zmm5, zmm1, zmm2, 1                 ; v2 hash
+    vpclmulqdq  zmm6, zmm1, zmm2, 0x10              ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm2, 0x11              ; v2 hash
+    vpxorq      zmm4, zmm4, zmm7                    ; v2 hash
+    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; v2 hash
+    vpxorq      zmm1, zmm1, zmm0                    ; v2 hash
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3 hash
+    vpclmulqdq  LOW, zmm3, zmm0, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, zmm3, zmm0, 1               ; v3 hash
+    vpclmulqdq  zmm2, zmm3, zmm0, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, zmm3, zmm0, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm4                      ; v3 hash
+    vpternlogq  MIDDLE, zmm2, zmm5, 0x96            ; v3 hash
+    vpxorq      HIGH, HIGH, zmm1                    ; v3 hash
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
+    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vpxorq      zmm2, KEY_10, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm2, KEY_10, [SOURCE + 64]         ; v1
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm1, zmm1, ZERO                    ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; v0 hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; v0 hash
+    vpxorq      zmm3, zmm3, LOW                     ; v0 hash
+    vpternlogq  zmm4, zmm5, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  LOW, zmm1, zmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, zmm1, zmm2, 1               ; v1 hash
+    vpclmulqdq  zmm5, zmm1, zmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, zmm1, zmm2, 0x11              ; v1 hash
+    vpxorq      LOW, LOW, zmm3                      ; v1 hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; v1 hash
+    vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpxorq      zmm0, zmm0, KEY_0
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vpxorq      zmm1, KEY_10, [SOURCE]
+    vaesenclast zmm0, zmm0, zmm1                    ; round 10
+    vmovdqu64   [TARGET], zmm0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 1                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm2                      ; hash
+    vpternlogq  MIDDLE, zmm4, zmm3, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vpshufb     zmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpxorq      zmm0, zmm0, KEY_0
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vmovdqu64   zmm1{k1}{z}, [SOURCE]
+    vpxorq      zmm1, zmm1, KEY_10
+    vaesenclast zmm0, zmm0, zmm1                    ; round 10
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]          ; hash
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 1                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm2                      ; hash
+    vpternlogq  MIDDLE, zmm4, zmm3, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+.leave:
+    vmovdqu64   [STATE + 16], xmm31
+    vmovdqu64   [STATE + 32], xmm30
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm1, LOW, zmm0, 0
+    vpshufd     zmm2, LOW, 0x4e
+    vpternlogq  zmm1, zmm2, MIDDLE, 0x96
+    vpclmulqdq  zmm0, zmm1, zmm0, 0
+    vpshufd     zmm1, zmm1, 0x4e
+    vpternlogq  zmm0, zmm1, HIGH, 0x96
+    vextracti64x4 ymm1, zmm0, 1
+    vpxorq      ymm1, ymm1, ymm0
+    vextracti32x4 xmm0, ymm1, 1
+    vpxorq      xmm0, xmm0, xmm1
+    vmovdqu64   [STATE], xmm0
+.blocks:
+KERNEL_END evex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 4 vector(s) a turn, 1 stage(s), 16 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_192_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER zmm31
+%define HASH zmm30
+%define LOW zmm29
+%define MIDDLE zmm28
+%define HIGH zmm27
+%define BYTE_SWAP zmm26
+%define KEY_0 zmm25
+%define KEY_1 zmm24
+%define KEY_2 zmm23
+%define KEY_3 zmm22
+%define KEY_4 zmm21
+%define KEY_5 zmm20
+%define KEY_6 zmm19
+%define KEY_7 zmm18
+%define KEY_8 zmm17
+%define KEY_9 zmm16
+%define KEY_10 zmm15
+%define KEY_11 zmm14
+%define KEY_12 zmm13
+%define COUNT_4 zmm12
+%define ZERO zmm11
+    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vmovdqu64   COUNT_4, [count_4]
+    vmovdqu64   ZERO, [zero]
+    vbroadcasti32x4 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu64   xmm30, [STATE + 32]
+    vmovdqu64   xmm27, [STATE]
+    vmovdqu64   LOW, [zero]                         ; low
+    vmovdqu64   MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 16
+    jb          .rest
+    align       64
+.loop:
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
+    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v0
+    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vpxorq      zmm4, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm2                      ; v0
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm2, zmm2, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm4, KEY_12, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm4                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm0, zmm0, ZERO                    ; v1 hash
+    vpxorq      zmm4, KEY_12, [SOURCE + 128]        ; v2
+    vaesenclast zmm1, zmm1, zmm4                    ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm1, zmm1, ZERO                    ; v2 hash
+    vpxorq      zmm4, KEY_12, [SOURCE + 192]        ; v3
+    vaesenclast zmm3, zmm3, zmm4                    ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm3, zmm3, ZERO                    ; v3 hash
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm5, zmm2, zmm4, 0                 ; v0 hash
+    vpclmulqdq  zmm6, zmm2, zmm4, 1                 ; v0 hash
+    vpclmulqdq  zmm7, zmm2, zmm4, 0x10              ; v0 hash
+    vpclmulqdq  zmm2, zmm2, zmm4, 0x11              ; v0 hash
+    vpxorq      zmm5, zmm5, LOW                     ; v0 hash
+    vpternlogq  zmm6, zmm7, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm2, zmm2, HIGH                    ; v0 hash
+    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  zmm7, zmm0, zmm4, 0                 ; v1 hash
+    vpclmulqdq  zmm8, zmm0, zmm4, 1                 ; v1 hash
+    vpclmulqdq  zmm9, zmm0, zmm4, 0x10              ; v1 hash
+    vpclmulqdq  zmm0, zmm0, zmm4, 0x11              ; v1 hash
+    vpxorq      zmm7, zmm7, zmm5                    ; v1 hash
+    vpternlogq  zmm8, zmm9, zmm6, 0x96              ; v1 hash
+    vpxorq      zmm0, zmm0, zmm2                    ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 128]           ; v2 hash
+    vpclmulqdq  zmm4, zmm1, zmm2, 0                 ; v2 hash
+    vpclmulqdq  zmm5, zmm1, zmm2, 1                 ; v2 hash
+    vpclmulqdq  zmm6, zmm1, zmm2, 0x10              ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm2, 0x11              ; v2 hash
+    vpxorq      zmm4, zmm4, zmm7                    ; v2 hash
+    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; v2 hash
+    vpxorq      zmm1, zmm1, zmm0                    ; v2 hash
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3 hash
+    vpclmulqdq  LOW, zmm3, zmm0, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, zmm3, zmm0, 1               ; v3 hash
+    vpclmulqdq  zmm2, zmm3, zmm0, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, zmm3, zmm0, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm4                      ; v3 hash
+    vpternlogq  MIDDLE, zmm2, zmm5, 0x96            ; v3 hash
+    vpxorq      HIGH, HIGH, zmm1                    ; v3 hash
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
+    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vpxorq      zmm2, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm2, KEY_12, [SOURCE + 64]         ; v1
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm1, zmm1, ZERO                    ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; v0 hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; v0 hash
+    vpxorq      zmm3, zmm3, LOW                     ; v0 hash
+    vpternlogq  zmm4, zmm5, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  LOW, zmm1, zmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, zmm1, zmm2, 1               ; v1 hash
+    vpclmulqdq  zmm5, zmm1, zmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, zmm1, zmm2, 0x11              ; v1 hash
+    vpxorq      LOW, LOW, zmm3                      ; v1 hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; v1 hash
+    vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpxorq      zmm0, zmm0, KEY_0
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vpxorq      zmm1, KEY_12, [SOURCE]
+    vaesenclast zmm0, zmm0, zmm1                    ; round 12
+    vmovdqu64   [TARGET], zmm0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 1                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm2                      ; hash
+    vpternlogq  MIDDLE, zmm4, zmm3, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vpshufb     zmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpxorq      zmm0, zmm0, KEY_0
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vmovdqu64   zmm1{k1}{z}, [SOURCE]
+    vpxorq      zmm1, zmm1, KEY_12
+    vaesenclast zmm0, zmm0, zmm1                    ; round 12
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]          ; hash
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 1                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm2                      ; hash
+    vpternlogq  MIDDLE, zmm4, zmm3, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+.leave:
+    vmovdqu64   [STATE + 16], xmm31
+    vmovdqu64   [STATE + 32], xmm30
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm1, LOW, zmm0, 0
+    vpshufd     zmm2, LOW, 0x4e
+    vpternlogq  zmm1, zmm2, MIDDLE, 0x96
+    vpclmulqdq  zmm0, zmm1, zmm0, 0
+    vpshufd     zmm1, zmm1, 0x4e
+    vpternlogq  zmm0, zmm1, HIGH, 0x96
+    vextracti64x4 ymm1, zmm0, 1
+    vpxorq      ymm1, ymm1, ymm0
+    vextracti32x4 xmm0, ymm1, 1
+    vpxorq      xmm0, xmm0, xmm1
+    vmovdqu64   [STATE], xmm0
+.blocks:
+KERNEL_END evex
+
+; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
+; 4 vector(s) a turn, 1 stage(s), 17 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER zmm31
+%define HASH zmm30
+%define LOW zmm29
+%define MIDDLE zmm28
+%define HIGH zmm27
+%define BYTE_SWAP zmm26
+%define KEY_0 zmm25
+%define KEY_1 zmm24
+%define KEY_2 zmm23
+%define KEY_3 zmm22
+%define KEY_4 zmm21
+%define KEY_5 zmm20
+%define KEY_6 zmm19
+%define KEY_7 zmm18
+%define KEY_8 zmm17
+%define KEY_9 zmm16
+%define KEY_10 zmm15
+%define KEY_11 zmm14
+%define KEY_12 zmm13
+%define KEY_13 zmm12
+%define KEY_14 zmm11
+%define COUNT_4 zmm10
+    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_14, [KEYS + 224]
+    vmovdqu64   COUNT_4, [count_4]
+    vbroadcasti32x4 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu64   xmm30, [STATE + 32]
+    vmovdqu64   xmm27, [STATE]
+    vmovdqu64   LOW, [zero]                         ; low
+    vmovdqu64   MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 16
+    jb          .rest
+    align       64
+.loop:
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
+    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v0
+    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
+    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
+    vaesenc     zmm2, zmm2, KEY_12                  ; v0 round 12
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
+    vaesenc     zmm2, zmm2, KEY_13                  ; v0 round 13
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
+    vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm2                      ; v0
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm2, zmm2, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm4, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm4                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1 hash
+    vmovdqu64   zmm4, [zero]                        ; zero
+    vpxorq      zmm0, zmm0, zmm4                    ; v1 hash
+    vpxorq      zmm5, KEY_14, [SOURCE + 128]        ; v2
+    vaesenclast zmm1, zmm1, zmm5                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 hash
+    vpxorq      zmm5, KEY_14, [SOURCE + 192]        ; v3
+    vaesenclast zmm3, zmm3, zmm5                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm3                ; v3
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm3, zmm3, zmm4                    ; v3 hash
+    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm5, zmm2, zmm4, 0                 ; v0 hash
+    vpclmulqdq  zmm6, zmm2, zmm4, 1                 ; v0 hash
+    vpclmulqdq  zmm7, zmm2, zmm4, 0x10              ; v0 hash
+    vpclmulqdq  zmm2, zmm2, zmm4, 0x11              ; v0 hash
+    vpxorq      zmm5, zmm5, LOW                     ; v0 hash
+    vpternlogq  zmm6, zmm7, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm2, zmm2, HIGH                    ; v0 hash
+    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  zmm7, zmm0, zmm4, 0                 ; v1 hash
+    vpclmulqdq  zmm8, zmm0, zmm4, 1                 ; v1 hash
+    vpclmulqdq  zmm9, zmm0, zmm4, 0x10              ; v1 hash
+    vpclmulqdq  zmm0, zmm0, zmm4, 0x11              ; v1 hash
+    vpxorq      zmm7, zmm7, zmm5                    ; v1 hash
+    vpternlogq  zmm8, zmm9, zmm6, 0x96              ; v1 hash
+    vpxorq      zmm0, zmm0, zmm2                    ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 128]           ; v2 hash
+    vpclmulqdq  zmm4, zmm1, zmm2, 0                 ; v2 hash
+    vpclmulqdq  zmm5, zmm1, zmm2, 1                 ; v2 hash
+    vpclmulqdq  zmm6, zmm1, zmm2, 0x10              ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm2, 0x11              ; v2 hash
+    vpxorq      zmm4, zmm4, zmm7                    ; v2 hash
+    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; v2 hash
+    vpxorq      zmm1, zmm1, zmm0                    ; v2 hash
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3 hash
+    vpclmulqdq  LOW, zmm3, zmm0, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, zmm3, zmm0, 1               ; v3 hash
+    vpclmulqdq  zmm2, zmm3, zmm0, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, zmm3, zmm0, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm4                      ; v3 hash
+    vpternlogq  MIDDLE, zmm2, zmm5, 0x96            ; v3 hash
+    vpxorq      HIGH, HIGH, zmm1                    ; v3 hash
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
+    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm2, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm1, zmm1, [zero]                  ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; v0 hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; v0 hash
+    vpxorq      zmm3, zmm3, LOW                     ; v0 hash
+    vpternlogq  zmm4, zmm5, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  LOW, zmm1, zmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, zmm1, zmm2, 1               ; v1 hash
+    vpclmulqdq  zmm5, zmm1, zmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, zmm1, zmm2, 0x11              ; v1 hash
+    vpxorq      LOW, LOW, zmm3                      ; v1 hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; v1 hash
+    vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpxorq      zmm0, zmm0, KEY_0
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vpxorq      zmm1, KEY_14, [SOURCE]
+    vaesenclast zmm0, zmm0, zmm1                    ; round 14
+    vmovdqu64   [TARGET], zmm0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm1, [TABLE + ROW]                 ; hash
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 1                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm2                      ; hash
+    vpternlogq  MIDDLE, zmm4, zmm3, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vpshufb     zmm0, COUNTER, BYTE_SWAP
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpxorq      zmm0, zmm0, KEY_0
+    vaesenc     zmm0, zmm0, KEY_1                   ; round 1
+    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vaesenc     zmm0, zmm0, KEY_7                   ; round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
+    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
+    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
+    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
+    vmovdqu64   zmm1{k1}{z}, [SOURCE]
+    vpxorq      zmm1, zmm1, KEY_14
+    vaesenclast zmm0, zmm0, zmm1                    ; round 14
+    vmovdqu64   [TARGET]{k1}, zmm0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm1{k1}{z}, [TABLE + ROW]          ; hash
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 1                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm2                      ; hash
+    vpternlogq  MIDDLE, zmm4, zmm3, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+.leave:
+    vmovdqu64   [STATE + 16], xmm31
+    vmovdqu64   [STATE + 32], xmm30
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm1, LOW, zmm0, 0
+    vpshufd     zmm2, LOW, 0x4e
+    vpternlogq  zmm1, zmm2, MIDDLE, 0x96
+    vpclmulqdq  zmm0, zmm1, zmm0, 0
+    vpshufd     zmm1, zmm1, 0x4e
+    vpternlogq  zmm0, zmm1, HIGH, 0x96
+    vextracti64x4 ymm1, zmm0, 1
+    vpxorq      ymm1, ymm1, ymm0
+    vextracti32x4 xmm0, ymm1, 1
+    vpxorq      xmm0, xmm0, xmm1
+    vmovdqu64   [STATE], xmm0
+.blocks:
+KERNEL_END evex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 4 vector(s) a turn, 1 stage(s), 14 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_128_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER zmm31
+%define HASH zmm30
+%define LOW zmm29
+%define MIDDLE zmm28
+%define HIGH zmm27
+%define BYTE_SWAP zmm26
+%define KEY_0 zmm25
+%define KEY_1 zmm24
+%define KEY_2 zmm23
+%define KEY_3 zmm22
+%define KEY_4 zmm21
+%define KEY_5 zmm20
+%define KEY_6 zmm19
+%define KEY_7 zmm18
+%define KEY_8 zmm17
+%define KEY_9 zmm16
+%define KEY_10 zmm15
+%define COUNT_4 zmm14
+%define ZERO zmm13
+    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vmovdqu64   COUNT_4, [count_4]
+    vmovdqu64   ZERO, [zero]
+    vbroadcasti32x4 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu64   xmm30, [STATE + 32]
+    vmovdqu64   xmm27, [STATE]
+    vmovdqu64   LOW, [zero]                         ; low
+    vmovdqu64   MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 16
+    jb          .rest
+    align       64
+.loop:
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vmovdqu64   zmm1, [SOURCE]                      ; v0 hash
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v0 hash
+    vpaddd      zmm2, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm1, zmm1, HASH                    ; v0 hash
+    vpaddd      zmm4, zmm2, COUNT_4                 ; v2
+    vpaddd      COUNTER, zmm4, COUNT_4              ; v3
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm3, zmm3, KEY_0                   ; v0
+    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 hash
+    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; v0 hash
+    vpclmulqdq  zmm7, zmm1, zmm5, 1                 ; v0 hash
+    vpclmulqdq  zmm8, zmm1, zmm5, 0x10              ; v0 hash
+    vpclmulqdq  zmm1, zmm1, zmm5, 0x11              ; v0 hash
+    vpxorq      zmm6, zmm6, LOW                     ; v0 hash
+    vpternlogq  zmm7, zmm8, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm1, zmm1, HIGH                    ; v0 hash
+    vmovdqu64   zmm5, [SOURCE + 64]                 ; v1 hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vpxorq      zmm5, zmm5, ZERO                    ; v1 hash
+    vmovdqu64   zmm8, [TABLE + ROW + 64]            ; v1 hash
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpclmulqdq  zmm9, zmm5, zmm8, 0                 ; v1 hash
+    vpclmulqdq  zmm10, zmm5, zmm8, 1                ; v1 hash
+    vpclmulqdq  zmm11, zmm5, zmm8, 0x10             ; v1 hash
+    vpclmulqdq  zmm5, zmm5, zmm8, 0x11              ; v1 hash
+    vpxorq      zmm9, zmm9, zmm6                    ; v1 hash
+    vpternlogq  zmm10, zmm11, zmm7, 0x96            ; v1 hash
+    vpxorq      zmm5, zmm5, zmm1                    ; v1 hash
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2 hash
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vpxorq      zmm1, zmm1, ZERO                    ; v2 hash
+    vmovdqu64   zmm6, [TABLE + ROW + 128]           ; v2 hash
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpclmulqdq  zmm7, zmm1, zmm6, 0                 ; v2 hash
+    vpclmulqdq  zmm8, zmm1, zmm6, 1                 ; v2 hash
+    vpclmulqdq  zmm11, zmm1, zmm6, 0x10             ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm6, 0x11              ; v2 hash
+    vpxorq      zmm7, zmm7, zmm9                    ; v2 hash
+    vpternlogq  zmm8, zmm11, zmm10, 0x96            ; v2 hash
+    vpxorq      zmm1, zmm1, zmm5                    ; v2 hash
+    vmovdqu64   HIGH, [SOURCE + 192]                ; v3 hash
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v3
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm4, zmm4, KEY_0                   ; v3
+    vpxorq      HIGH, HIGH, ZERO                    ; v3 hash
+    vmovdqu64   zmm5, [TABLE + ROW + 192]           ; v3 hash
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
+    vpclmulqdq  LOW, HIGH, zmm5, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm5, 1               ; v3 hash
+    vpclmulqdq  zmm6, HIGH, zmm5, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, HIGH, zmm5, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm7                      ; v3 hash
+    vpternlogq  MIDDLE, zmm6, zmm8, 0x96            ; v3 hash
+    vpxorq      HIGH, HIGH, zmm1                    ; v3 hash
+    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
+    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
+    vpxorq      zmm1, KEY_10, [SOURCE]              ; v0
+    vaesenclast zmm3, zmm3, zmm1                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vpxorq      zmm1, KEY_10, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm1                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpxorq      zmm0, KEY_10, [SOURCE + 128]        ; v2
+    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 10
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, KEY_10, [SOURCE + 192]        ; v3
+    vaesenclast zmm4, zmm4, zmm0                    ; v3 round 10
+    vmovdqu64   [TARGET + 192], zmm4                ; v3
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [SOURCE]                      ; v0 hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm2, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, zmm2, COUNT_4              ; v1
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  zmm4, zmm0, zmm3, 0                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm3, 1                 ; v0 hash
+    vpclmulqdq  zmm6, zmm0, zmm3, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm3, 0x11              ; v0 hash
+    vpxorq      zmm4, zmm4, LOW                     ; v0 hash
+    vpternlogq  zmm5, zmm6, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vmovdqu64   HIGH, [SOURCE + 64]                 ; v1 hash
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
+    vpxorq      HIGH, HIGH, ZERO                    ; v1 hash
+    vmovdqu64   zmm3, [TABLE + ROW + 64]            ; v1 hash
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, zmm3, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm3, 1               ; v1 hash
+    vpclmulqdq  zmm6, HIGH, zmm3, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, zmm3, 0x11              ; v1 hash
+    vpxorq      LOW, LOW, zmm4                      ; v1 hash
+    vpternlogq  MIDDLE, zmm6, zmm5, 0x96            ; v1 hash
+    vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vpxorq      zmm0, KEY_10, [SOURCE]              ; v0
+    vaesenclast zmm1, zmm1, zmm0                    ; v0 round 10
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vpxorq      zmm0, KEY_10, [SOURCE + 64]         ; v1
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 10
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [SOURCE]                      ; hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; round 1
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm3                      ; hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; round 9
+    vpxorq      zmm0, KEY_10, [SOURCE]
+    vaesenclast zmm1, zmm1, zmm0                    ; round 10
+    vmovdqu64   [TARGET], zmm1
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]               ; hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]          ; hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; round 1
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm3                      ; hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; round 9
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vpxorq      zmm0, zmm0, KEY_10
+    vaesenclast zmm1, zmm1, zmm0                    ; round 10
+    vmovdqu64   [TARGET]{k1}, zmm1
+.leave:
+    vmovdqu64   [STATE + 16], xmm31
+    vmovdqu64   [STATE + 32], xmm30
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm1, LOW, zmm0, 0
+    vpshufd     zmm2, LOW, 0x4e
+    vpternlogq  zmm1, zmm2, MIDDLE, 0x96
+    vpclmulqdq  zmm0, zmm1, zmm0, 0
+    vpshufd     zmm1, zmm1, 0x4e
+    vpternlogq  zmm0, zmm1, HIGH, 0x96
+    vextracti64x4 ymm1, zmm0, 1
+    vpxorq      ymm1, ymm1, ymm0
+    vextracti32x4 xmm0, ymm1, 1
+    vpxorq      xmm0, xmm0, xmm1
+    vmovdqu64   [STATE], xmm0
+.blocks:
+KERNEL_END evex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 4 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_192_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER zmm31
+%define HASH zmm30
+%define LOW zmm29
+%define MIDDLE zmm28
+%define HIGH zmm27
+%define BYTE_SWAP zmm26
+%define KEY_0 zmm25
+%define KEY_1 zmm24
+%define KEY_2 zmm23
+%define KEY_3 zmm22
+%define KEY_4 zmm21
+%define KEY_5 zmm20
+%define KEY_6 zmm19
+%define KEY_7 zmm18
+%define KEY_8 zmm17
+%define KEY_9 zmm16
+%define KEY_10 zmm15
+%define KEY_11 zmm14
+%define KEY_12 zmm13
+%define COUNT_4 zmm12
+    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vmovdqu64   COUNT_4, [count_4]
+    vbroadcasti32x4 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu64   xmm30, [STATE + 32]
+    vmovdqu64   xmm27, [STATE]
+    vmovdqu64   LOW, [zero]                         ; low
+    vmovdqu64   MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 16
+    jb          .rest
+    align       64
+.loop:
+    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
+    vmovdqu64   zmm1, [SOURCE]                      ; v0 hash
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v0 hash
+    vpaddd      zmm2, zmm0, COUNT_4                 ; v1
+    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm1, zmm1, HASH                    ; v0 hash
+    vpaddd      zmm4, zmm2, COUNT_4                 ; v2
+    vpaddd      COUNTER, zmm4, COUNT_4              ; v3
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm3, zmm3, KEY_0                   ; v0
+    vmovdqu64   zmm5, [TABLE + ROW]                 ; v0 hash
+    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; v0 hash
+    vpclmulqdq  zmm7, zmm1, zmm5, 1                 ; v0 hash
+    vpclmulqdq  zmm8, zmm1, zmm5, 0x10              ; v0 hash
+    vpclmulqdq  zmm1, zmm1, zmm5, 0x11              ; v0 hash
+    vpxorq      zmm6, zmm6, LOW                     ; v0 hash
+    vpternlogq  zmm7, zmm8, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm1, zmm1, HIGH                    ; v0 hash
+    vmovdqu64   zmm5, [SOURCE + 64]                 ; v1 hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vpxorq      zmm5, zmm5, [zero]                  ; v1 hash
+    vmovdqu64   zmm8, [TABLE + ROW + 64]            ; v1 hash
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vpclmulqdq  zmm9, zmm5, zmm8, 0                 ; v1 hash
+    vpclmulqdq  zmm10, zmm5, zmm8, 1                ; v1 hash
+    vpclmulqdq  zmm11, zmm5, zmm8, 0x10             ; v1 hash
+    vpclmulqdq  zmm5, zmm5, zmm8, 0x11              ; v1 hash
+    vpxorq      zmm9, zmm9, zmm6                    ; v1 hash
+    vpternlogq  zmm10, zmm11, zmm7, 0x96            ; v1 hash
+    vpxorq      zmm5, zmm5, zmm1                    ; v1 hash
+    vmovdqu64   zmm1, [SOURCE + 128]                ; v2 hash
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vpxorq      zmm1, zmm1, [zero]                  ; v2 hash
+    vmovdqu64   zmm6, [TABLE + ROW + 128]           ; v2 hash
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpclmulqdq  zmm7, zmm1, zmm6, 0                 ; v2 hash
+    vpclmulqdq  zmm8, zmm1, zmm6, 1                 ; v2 hash
+    vpclmulqdq  zmm11, zmm1, zmm6, 0x10             ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm6, 0x11              ; v2 hash
+    vpxorq      zmm7, zmm7, zmm9                    ; v2 hash
+    vpternlogq  zmm8, zmm11, zmm10, 0x96            ; v2 hash
+    vpxorq      zmm1, zmm1, zmm5                    ; v2 hash
+    vmovdqu64   HIGH, [SOURCE + 192]                ; v3 hash
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v3
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm4, zmm4, KEY_0                   ; v3
+    vpxorq      HIGH, HIGH, [zero]                  ; v3 hash
+    vmovdqu64   zmm5, [TABLE + ROW + 192]           ; v3 hash
+    vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
+    vpclmulqdq  LOW, HIGH, zmm5, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm5, 1               ; v3 hash
+    vpclmulqdq  zmm6, HIGH, zmm5, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, HIGH, zmm5, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm7                      ; v3 hash
+    vpternlogq  MIDDLE, zmm6, zmm8, 0x96            ; v3 hash
+    vpxorq      HIGH, HIGH, zmm1                    ; v3 hash
+    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
+    vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
+    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
+    vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
+    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
+    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
+    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_10                  ; v0 round 10
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
+    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
+    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
+    vpxorq      zmm1, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm3, zmm3, zmm1                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vpxorq      zmm1, KEY_12, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm1                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpxorq      zmm0, KEY_12, [SOURCE + 128]        ; v2
+    vaesenclast zmm2, zmm2, zmm0                    ; v2 round 12
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, KEY_12, [SOURCE + 192]        ; v3
+    vaesenclast zmm4, zmm4, zmm0                    ; v3 round 12
+    vmovdqu64   [TARGET + 192], zmm4                ; v3
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [SOURCE]                      ; v0 hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm2, COUNTER, COUNT_4              ; v0
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, zmm2, COUNT_4              ; v1
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vmovdqu64   zmm3, [TABLE + ROW]                 ; v0 hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  zmm4, zmm0, zmm3, 0                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm3, 1                 ; v0 hash
+    vpclmulqdq  zmm6, zmm0, zmm3, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm3, 0x11              ; v0 hash
+    vpxorq      zmm4, zmm4, LOW                     ; v0 hash
+    vpternlogq  zmm5, zmm6, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vmovdqu64   HIGH, [SOURCE + 64]                 ; v1 hash
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
+    vpxorq      HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu64   zmm3, [TABLE + ROW + 64]            ; v1 hash
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, zmm3, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm3, 1               ; v1 hash
+    vpclmulqdq  zmm6, HIGH, zmm3, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, zmm3, 0x11              ; v1 hash
+    vpxorq      LOW, LOW, zmm4                      ; v1 hash
+    vpternlogq  MIDDLE, zmm6, zmm5, 0x96            ; v1 hash
+    vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vpxorq      zmm0, KEY_12, [SOURCE]              ; v0
+    vaesenclast zmm1, zmm1, zmm0                    ; v0 round 12
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vpxorq      zmm0, KEY_12, [SOURCE + 64]         ; v1
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 12
+    vmovdqu64   [TARGET + 64], zmm2                 ; v1
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [SOURCE]                      ; hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; round 1
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm3                      ; hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; round 9
+    vaesenc     zmm1, zmm1, KEY_10                  ; round 10
+    vaesenc     zmm1, zmm1, KEY_11                  ; round 11
+    vpxorq      zmm0, KEY_12, [SOURCE]
+    vaesenclast zmm1, zmm1, zmm0                    ; round 12
+    vmovdqu64   [TARGET], zmm1
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]               ; hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, COUNT_4
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]          ; hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; round 1
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm3                      ; hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; round 9
+    vaesenc     zmm1, zmm1, KEY_10                  ; round 10
+    vaesenc     zmm1, zmm1, KEY_11                  ; round 11
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vpxorq      zmm0, zmm0, KEY_12
+    vaesenclast zmm1, zmm1, zmm0                    ; round 12
+    vmovdqu64   [TARGET]{k1}, zmm1
+.leave:
+    vmovdqu64   [STATE + 16], xmm31
+    vmovdqu64   [STATE + 32], xmm30
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm1, LOW, zmm0, 0
+    vpshufd     zmm2, LOW, 0x4e
+    vpternlogq  zmm1, zmm2, MIDDLE, 0x96
+    vpclmulqdq  zmm0, zmm1, zmm0, 0
+    vpshufd     zmm1, zmm1, 0x4e
+    vpternlogq  zmm0, zmm1, HIGH, 0x96
+    vextracti64x4 ymm1, zmm0, 1
+    vpxorq      ymm1, ymm1, ymm0
+    vextracti32x4 xmm0, ymm1, 1
+    vpxorq      xmm0, xmm0, xmm1
+    vmovdqu64   [STATE], xmm0
+.blocks:
+KERNEL_END evex
+
+; GCM's last blocks: chain ^= input[i] * table[i], with hash added to the first.
+; 4 vector(s) a turn, 1 stage(s), 15 key(s) and constant(s) in registers.
+KERNEL_BEGIN aesni_gcm_end_decrypt_256_vaes512, evex
+    xor         POSITION, POSITION
+    xor         ROW, ROW
+    xor         PAGE, PAGE
+    cmp         COUNT, 1
+    jb          .blocks
+%define COUNTER zmm31
+%define HASH zmm30
+%define LOW zmm29
+%define MIDDLE zmm28
+%define HIGH zmm27
+%define BYTE_SWAP zmm26
+%define KEY_0 zmm25
+%define KEY_1 zmm24
+%define KEY_2 zmm23
+%define KEY_3 zmm22
+%define KEY_4 zmm21
+%define KEY_5 zmm20
+%define KEY_6 zmm19
+%define KEY_7 zmm18
+%define KEY_8 zmm17
+%define KEY_9 zmm16
+%define KEY_10 zmm15
+%define KEY_11 zmm14
+%define KEY_12 zmm13
+%define KEY_13 zmm12
+    vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_0, [KEYS]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 COUNTER, [STATE + 16]
+    vpaddd      COUNTER, COUNTER, [lane_numbers]
+    vmovdqu64   xmm30, [STATE + 32]
+    vmovdqu64   xmm27, [STATE]
+    vmovdqu64   LOW, [zero]                         ; low
+    vmovdqu64   MIDDLE, [zero]                      ; middle
+    cmp         COUNT, 16
+    jb          .rest
+    align       64
+.loop:
+    vmovdqu64   zmm0, [count_4]                     ; count 4
+    vpaddd      zmm1, COUNTER, zmm0                 ; v0
+    vmovdqu64   zmm2, [SOURCE]                      ; v0 hash
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v0 hash
+    vpaddd      zmm3, zmm1, zmm0                    ; v1
+    vpshufb     zmm4, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm2, zmm2, HASH                    ; v0 hash
+    vpaddd      zmm5, zmm3, zmm0                    ; v2
+    vpaddd      COUNTER, zmm5, zmm0                 ; v3
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm4, zmm4, KEY_0                   ; v0
+    vmovdqu64   zmm0, [TABLE + ROW]                 ; v0 hash
+    vaesenc     zmm4, zmm4, KEY_1                   ; v0 round 1
+    vpclmulqdq  zmm6, zmm2, zmm0, 0                 ; v0 hash
+    vpclmulqdq  zmm7, zmm2, zmm0, 1                 ; v0 hash
+    vpclmulqdq  zmm8, zmm2, zmm0, 0x10              ; v0 hash
+    vpclmulqdq  zmm2, zmm2, zmm0, 0x11              ; v0 hash
+    vpxorq      zmm6, zmm6, LOW                     ; v0 hash
+    vpternlogq  zmm7, zmm8, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm2, zmm2, HIGH                    ; v0 hash
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; v1 hash
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vpxorq      zmm0, zmm0, [zero]                  ; v1 hash
+    vmovdqu64   zmm8, [TABLE + ROW + 64]            ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpclmulqdq  zmm9, zmm0, zmm8, 0                 ; v1 hash
+    vpclmulqdq  zmm10, zmm0, zmm8, 1                ; v1 hash
+    vpclmulqdq  zmm11, zmm0, zmm8, 0x10             ; v1 hash
+    vpclmulqdq  zmm0, zmm0, zmm8, 0x11              ; v1 hash
+    vpxorq      zmm9, zmm9, zmm6                    ; v1 hash
+    vpternlogq  zmm10, zmm11, zmm7, 0x96            ; v1 hash
+    vpxorq      zmm0, zmm0, zmm2                    ; v1 hash
+    vmovdqu64   zmm2, [SOURCE + 128]                ; v2 hash
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v2
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm3, zmm3, KEY_0                   ; v2
+    vpxorq      zmm2, zmm2, [zero]                  ; v2 hash
+    vmovdqu64   zmm6, [TABLE + ROW + 128]           ; v2 hash
+    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
+    vpclmulqdq  zmm7, zmm2, zmm6, 0                 ; v2 hash
+    vpclmulqdq  zmm8, zmm2, zmm6, 1                 ; v2 hash
+    vpclmulqdq  zmm11, zmm2, zmm6, 0x10             ; v2 hash
+    vpclmulqdq  zmm2, zmm2, zmm6, 0x11              ; v2 hash
+    vpxorq      zmm7, zmm7, zmm9                    ; v2 hash
+    vpternlogq  zmm8, zmm11, zmm10, 0x96            ; v2 hash
+    vpxorq      zmm2, zmm2, zmm0                    ; v2 hash
+    vmovdqu64   HIGH, [SOURCE + 192]                ; v3 hash
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v3
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm5, zmm5, KEY_0                   ; v3
+    vpxorq      HIGH, HIGH, [zero]                  ; v3 hash
+    vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3 hash
+    vaesenc     zmm5, zmm5, KEY_1                   ; v3 round 1
+    vpclmulqdq  LOW, HIGH, zmm0, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm0, 1               ; v3 hash
+    vpclmulqdq  zmm6, HIGH, zmm0, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, HIGH, zmm0, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm7                      ; v3 hash
+    vpternlogq  MIDDLE, zmm6, zmm8, 0x96            ; v3 hash
+    vpxorq      HIGH, HIGH, zmm2                    ; v3 hash
+    vaesenc     zmm4, zmm4, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v3 round 2
+    vaesenc     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v3 round 3
+    vaesenc     zmm4, zmm4, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesenc     zmm5, zmm5, KEY_4                   ; v3 round 4
+    vaesenc     zmm4, zmm4, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesenc     zmm5, zmm5, KEY_5                   ; v3 round 5
+    vaesenc     zmm4, zmm4, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesenc     zmm5, zmm5, KEY_6                   ; v3 round 6
+    vaesenc     zmm4, zmm4, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesenc     zmm5, zmm5, KEY_7                   ; v3 round 7
+    vaesenc     zmm4, zmm4, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesenc     zmm5, zmm5, KEY_8                   ; v3 round 8
+    vaesenc     zmm4, zmm4, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vaesenc     zmm5, zmm5, KEY_9                   ; v3 round 9
+    vaesenc     zmm4, zmm4, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
+    vaesenc     zmm5, zmm5, KEY_10                  ; v3 round 10
+    vaesenc     zmm4, zmm4, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
+    vaesenc     zmm5, zmm5, KEY_11                  ; v3 round 11
+    vaesenc     zmm4, zmm4, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
+    vaesenc     zmm5, zmm5, KEY_12                  ; v3 round 12
+    vaesenc     zmm4, zmm4, KEY_13                  ; v0 round 13
+    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
+    vaesenc     zmm5, zmm5, KEY_13                  ; v3 round 13
+    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
+    vpxorq      zmm2, zmm0, [SOURCE]                ; v0
+    vaesenclast zmm4, zmm4, zmm2                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm4                      ; v0
+    vpxorq      zmm2, zmm0, [SOURCE + 64]           ; v1
+    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
+    vaesenclast zmm3, zmm3, zmm1                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vpxorq      zmm0, zmm0, [SOURCE + 192]          ; v3
+    vaesenclast zmm5, zmm5, zmm0                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm5                ; v3
+    add         SOURCE, 256
+    add         TARGET, 256
+    add         POSITION, 256
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 16
+    cmp         COUNT, 16
+    jae         .loop
+.rest:
+.tail_2:
+    cmp         COUNT, 8
+    jb          .tail_2_end
+    vmovdqu64   zmm0, [SOURCE]                      ; v0 hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu64   zmm2, [count_4]                     ; count 4
+    vpaddd      zmm3, COUNTER, zmm2                 ; v0
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vpaddd      COUNTER, zmm3, zmm2                 ; v1
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0                   ; v0
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; v0 round 1
+    vpclmulqdq  zmm4, zmm0, zmm2, 0                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 1                 ; v0 hash
+    vpclmulqdq  zmm6, zmm0, zmm2, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; v0 hash
+    vpxorq      zmm4, zmm4, LOW                     ; v0 hash
+    vpternlogq  zmm5, zmm6, MIDDLE, 0x96            ; v0 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vmovdqu64   HIGH, [SOURCE + 64]                 ; v1 hash
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm3, zmm3, KEY_0                   ; v1
+    vpxorq      HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 hash
+    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
+    vpclmulqdq  LOW, HIGH, zmm2, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm2, 1               ; v1 hash
+    vpclmulqdq  zmm6, HIGH, zmm2, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, zmm2, 0x11              ; v1 hash
+    vpxorq      LOW, LOW, zmm4                      ; v1 hash
+    vpternlogq  MIDDLE, zmm6, zmm5, 0x96            ; v1 hash
+    vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; v0 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v1 round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; v0 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; v0 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v1 round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v1 round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v1 round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_10                  ; v0 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v1 round 10
+    vaesenc     zmm1, zmm1, KEY_11                  ; v0 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_12                  ; v0 round 12
+    vaesenc     zmm3, zmm3, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_13                  ; v0 round 13
+    vaesenc     zmm3, zmm3, KEY_13                  ; v1 round 13
+    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
+    vpxorq      zmm2, zmm0, [SOURCE]                ; v0
+    vaesenclast zmm1, zmm1, zmm2                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm1                      ; v0
+    vpxorq      zmm0, zmm0, [SOURCE + 64]           ; v1
+    vaesenclast zmm3, zmm3, zmm0                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm3                 ; v1
+    add         SOURCE, 128
+    add         TARGET, 128
+    add         POSITION, 128
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 8
+.tail_2_end:
+.tail_1:
+    cmp         COUNT, 4
+    jb          .tail_1_end
+    vmovdqu64   zmm0, [SOURCE]                      ; hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_4]
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; round 1
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm3                      ; hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; round 9
+    vaesenc     zmm1, zmm1, KEY_10                  ; round 10
+    vaesenc     zmm1, zmm1, KEY_11                  ; round 11
+    vaesenc     zmm1, zmm1, KEY_12                  ; round 12
+    vaesenc     zmm1, zmm1, KEY_13                  ; round 13
+    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
+    vpxorq      zmm0, zmm0, [SOURCE]
+    vaesenclast zmm1, zmm1, zmm0                    ; round 14
+    vmovdqu64   [TARGET], zmm1
+    add         SOURCE, 64
+    add         TARGET, 64
+    add         POSITION, 64
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 4
+.tail_1_end:
+    cmp         COUNT, 1
+    jb          .leave
+    MASK_BLOCKS
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]               ; hash
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash
+    vpshufb     zmm1, COUNTER, BYTE_SWAP
+    vpxorq      zmm0, zmm0, HASH                    ; hash
+    vpaddd      COUNTER, COUNTER, [count_4]
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpxorq      zmm1, zmm1, KEY_0
+    vmovdqu64   zmm2{k1}{z}, [TABLE + ROW]          ; hash
+    vaesenc     zmm1, zmm1, KEY_1                   ; round 1
+    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; hash
+    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; hash
+    vpxorq      LOW, LOW, zmm3                      ; hash
+    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; hash
+    vpxorq      HIGH, HIGH, zmm0                    ; hash
+    vaesenc     zmm1, zmm1, KEY_2                   ; round 2
+    vaesenc     zmm1, zmm1, KEY_3                   ; round 3
+    vaesenc     zmm1, zmm1, KEY_4                   ; round 4
+    vaesenc     zmm1, zmm1, KEY_5                   ; round 5
+    vaesenc     zmm1, zmm1, KEY_6                   ; round 6
+    vaesenc     zmm1, zmm1, KEY_7                   ; round 7
+    vaesenc     zmm1, zmm1, KEY_8                   ; round 8
+    vaesenc     zmm1, zmm1, KEY_9                   ; round 9
+    vaesenc     zmm1, zmm1, KEY_10                  ; round 10
+    vaesenc     zmm1, zmm1, KEY_11                  ; round 11
+    vaesenc     zmm1, zmm1, KEY_12                  ; round 12
+    vaesenc     zmm1, zmm1, KEY_13                  ; round 13
+    vmovdqu64   zmm0{k1}{z}, [SOURCE]
+    vbroadcasti32x4 zmm2, [KEYS + 224]              ; key 14
+    vpxorq      zmm0, zmm0, zmm2
+    vaesenclast zmm1, zmm1, zmm0                    ; round 14
+    vmovdqu64   [TARGET]{k1}, zmm1
+.leave:
+    vmovdqu64   [STATE + 16], xmm31
+    vmovdqu64   [STATE + 32], xmm30
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm1, LOW, zmm0, 0
+    vpshufd     zmm2, LOW, 0x4e
+    vpternlogq  zmm1, zmm2, MIDDLE, 0x96
+    vpclmulqdq  zmm0, zmm1, zmm0, 0
+    vpshufd     zmm1, zmm1, 0x4e
+    vpternlogq  zmm0, zmm1, HIGH, 0x96
+    vextracti64x4 ymm1, zmm0, 1
+    vpxorq      ymm1, ymm1, ymm0
+    vextracti32x4 xmm0, ymm1, 1
+    vpxorq      xmm0, xmm0, xmm1
+    vmovdqu64   [STATE], xmm0
+.blocks:
+KERNEL_END evex
+

@@ -1,6 +1,6 @@
 'use strict';
 const { cached, counting } = require('../parts/counter.js');
-const { hashing, multiply } = require('../parts/polyval.js');
+const { ending, hashing, multiply } = require('../parts/polyval.js');
 
 /**
  * @param {string} name
@@ -9,6 +9,13 @@ const { hashing, multiply } = require('../parts/polyval.js');
  */
 const ghash = (name, summary, hashes) => ({ name, summary, hashes, swapped: true });
 const counter = counting('paddd', true);
+
+/**
+ * @param {string} name
+ * @param {'input' | 'output'} hashes
+ */
+const gcmEnd = (name, hashes) =>
+  ending({ name, hashes, summary: `GCM's last blocks: chain ^= ${hashes}[i] * table[i], with hash added to the first.` }, counter);
 
 /** @type {import('../types.js').Description} */
 const hashScale = {
@@ -41,5 +48,12 @@ module.exports = [
     cached,
   ),
   hashing(ghash('ghash', 'GHASH: hash = (hash ^ in[i]) * H. Writes no output.', 'input')),
+  {
+    ...hashing(ghash('ghash_pair', 'GHASH for a block or two, with one reduction.', 'input')),
+    narrow: true,
+    schedule: () => ({ unroll: 2, batch: 2, hashVectors: 2, pipeline: false, pinned: 0 }),
+  },
   hashScale,
+  gcmEnd('gcm_end_encrypt', 'output'),
+  gcmEnd('gcm_end_decrypt', 'input'),
 ];

@@ -172,4 +172,49 @@ const hashing = ({ name, summary, hashes, swapped }, keyStream) => ({
   },
 });
 
-module.exports = { hashing, multiply };
+/**
+ * Counter mode and the hash for the blocks that do not fill a turn of the main loop. The table
+ * gives each block its power of H, so any number of them take one reduction, and the caller can
+ * leave the lowest powers to blocks that it has hashed already.
+ * @param {{ name: string, summary: string, hashes: 'input' | 'output' }} options
+ * @param {import('./counter.js').KeyStream} keyStream
+ * @returns {import('../types.js').Description}
+ */
+const ending = ({ name, summary, hashes }, keyStream) => ({
+  name,
+  summary,
+  shape: 'parallel',
+  period: MAX_POWERS,
+  results: ['chain'],
+  maskable: true,
+  schedule: (_, { registers }) => ({ unroll: registers / 8, batch: registers / 8 }),
+  enter: (b) => ({
+    ...keyStream.enter(b),
+    hash: b.stateInFirstLane('hash'),
+    low: b.constant('zero'),
+    middle: b.constant('zero'),
+    high: b.stateInFirstLane('chain'),
+  }),
+  step(b, carried) {
+    const output = keyStream.apply(b, carried);
+    b.store(output);
+    b.note = 'hash';
+    const value = b.xor(b.byteSwap(hashes === 'input' ? b.input() : output), carried.hash);
+    const factor = b.op('load', [b.table()]);
+    const round = hashes === 'input' ? 1 : b.rounds + 1;
+    /** @param {number} immediate */
+    const part = (immediate) => b.op('pclmulqdq', [value, factor], { immediate, round });
+    carried.low = b.xor(part(0x00), carried.low);
+    carried.middle = b.xor(part(0x01), part(0x10), carried.middle);
+    carried.high = b.xor(part(0x11), carried.high);
+    carried.hash = b.constant('zero');
+  },
+  leave(b, carried) {
+    keyStream.leave(b, carried);
+    b.setState('hash', carried.hash);
+    const { low, middle, high } = carried;
+    b.setState('chain', b.sumLanes(reduce(b, { low, middle, high })));
+  },
+});
+
+module.exports = { ending, hashing, multiply };

@@ -4,6 +4,7 @@
 const fs = require('node:fs');
 const os = require('node:os');
 const { parseArgs } = require('node:util');
+const { loadAddon } = require('../../../lib/backends/native/load.js');
 const { info } = require('../../../lib/index.js');
 const { requireNasm, requireTool } = require('../../../scripts/tools.js');
 const { DESCRIPTIONS, TIERS, ownVariants, readTuning, tuningFile } = require('../catalog.js');
@@ -54,8 +55,9 @@ function readArguments() {
 
 /** @param {string | undefined} names */
 function chooseTiers(names) {
-  const best = TIERS.findIndex(({ name }) => name === info().backend);
-  const usable = TIERS.slice(0, best + 1);
+  // The default tier is not always the widest that can run.
+  const { addon } = loadAddon();
+  const usable = TIERS.filter((_, number) => addon && addon.selectTier(number) === undefined);
   return (names?.split(',') ?? [info().backend]).map(
     (name) =>
       usable.find((tier) => tier.name === name) ??

@@ -45,7 +45,7 @@ void SweepLengths(Tier tier) {
     for (size_t bytes = 0; bytes < 1100; bytes += bytes < 150 ? 1 : 17) check(bytes);
     if (mode == Mode::kCfb1) continue;
     // Around a page of the tables, the start of the counter cache, and the end of a table.
-    for (const size_t blocks : {256, 512, 64 * 256}) {
+    for (const size_t blocks : {256, 512, 2048, 64 * 256}) {
       if (blocks > 512 && mode == Mode::kCfb8) continue;
       for (const size_t extra : {0, 15, 16, 17, 33}) check((blocks - 1) * kBlockBytes + extra);
     }

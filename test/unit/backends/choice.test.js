@@ -5,6 +5,8 @@ const { once } = require('node:events');
 const fs = require('node:fs');
 const { Worker } = require('node:worker_threads');
 const aesni = require('aesni');
+const { isSlowedBy512Bits } = require('../../../lib/backends/native/clock');
+const { loadAddon } = require('../../../lib/backends/native/load');
 const { sampleMessage } = require('../../support/messages');
 const { cipherOf } = require('../../support/modes');
 const { referenceEncrypt } = require('../../support/reference');
@@ -35,8 +37,11 @@ describe('info()', () => {
 });
 
 describe('AESNI_BACKEND', () => {
-  it('defaults to the fastest tier', () => {
-    assert.equal(loadWithBackend(undefined).info?.backend, availableTiers().at(-1) ?? 'node');
+  it('defaults to the fastest tier that does not lower the clock', () => {
+    const { cpuVendor, cpuSignature } = loadAddon().addon ?? {};
+    const avoided = isSlowedBy512Bits(cpuVendor, cpuSignature) ? 'vaes512' : undefined;
+    const best = availableTiers().findLast((tier) => tier !== avoided);
+    assert.equal(loadWithBackend(undefined).info?.backend, best ?? 'node');
   });
 
   it('stops the load, naming itself, when its value is unknown', () => {

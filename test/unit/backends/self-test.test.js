@@ -7,7 +7,7 @@ const { cipherOf } = require('../../support/modes');
 const { referenceEncrypt } = require('../../support/reference');
 
 const SOURCE = fs.readFileSync(path.join(__dirname, '../../../src/modes/self_test.cc'), 'utf8');
-const BYTES = { kSerialBytes: 3 * 16, kShortBytes: 255 * 16, kLongBytes: (255 + 512) * 16 };
+const BYTES = { kSerialBytes: 3 * 16, kShortBytes: 255 * 16, kLongBytes: (255 + 2048) * 16 };
 const TEXT = Buffer.alloc(BYTES.kLongBytes).map((_, i) => i + (i >> 8));
 
 function mix(digest, bytes) {

@@ -11,7 +11,7 @@ const {
 } = require('../../support/clang-programs');
 const { whyBinaryIsStale } = require('../../../support/binary');
 const { ROOT } = require('../../../support/child');
-const { availableTiers } = require('../../../support/tiers');
+const { availableTiers, loadWithBackend } = require('../../../support/tiers');
 const { digest } = require('./report');
 
 const RIGHT_DIGEST = digest(crypto);
@@ -59,7 +59,9 @@ describe('under qemu', () => {
 });
 
 describe('with a wrong instruction in the main loop of the best tier', () => {
-  const [best, next = 'node'] = availableTiers().reverse();
+  const best = loadWithBackend(undefined).info.backend;
+  const tiers = availableTiers();
+  const next = tiers[tiers.indexOf(best) - 1] ?? 'node';
   const wrongKernel = () =>
     plant(`asm/generated/${best}/ctr.inc`, /(^\.loop:[^]*?aesenc)last/m, '$1');
   const planted = (options) =>
