@@ -50,12 +50,9 @@ class Block {
   void Store(uint8_t* to) const { _mm_storeu_si128(reinterpret_cast<__m128i*>(to), bits_); }
   void StorePartial(uint8_t* to, size_t count) const {
     if (count == kBlockBytes) return Store(to);
-    uint64_t word = low();
-    if (count >= 8) {
-      std::memcpy(to, &word, 8);
-      word = high();
-    }
-    for (size_t i = count & 8; i < count; i++, word >>= 8) to[i] = static_cast<uint8_t>(word);
+    if (count < 8) return StoreWord(to, low(), count);
+    StoreAs<uint64_t>(to, low());
+    StoreWord(to + 8, high(), count - 8);
   }
 
   uint8_t* bytes() { return reinterpret_cast<uint8_t*>(&bits_); }
@@ -96,19 +93,38 @@ class Block {
  private:
   explicit Block(__m128i bits) : bits_(bits) {}
 
-  static uint64_t LoadWord(Bytes from) {
-    uint64_t word = 0;
-    if (from.size == 8) {
-      std::memcpy(&word, from.data, 8);
-      return word;
-    }
-    if (from.size >= 4) {
-      uint32_t first = 0;
-      std::memcpy(&first, from.data, 4);
-      word = first;
-    }
-    for (size_t i = from.size & 4; i < from.size; i++) word |= uint64_t{from.data[i]} << (8 * i);
+  template <typename Word>
+  static uint64_t LoadAs(const uint8_t* from) {
+    Word word = 0;
+    std::memcpy(&word, from, sizeof word);
     return word;
+  }
+  template <typename Word>
+  static void StoreAs(uint8_t* to, uint64_t value) {
+    const auto word = static_cast<Word>(value);
+    std::memcpy(to, &word, sizeof word);
+  }
+
+  // These two cover any length with pieces that overlap, and need no loop.
+  static uint64_t LoadWord(Bytes from) {
+    const auto [data, size] = from;
+    if (size == 8) return LoadAs<uint64_t>(data);
+    if (size >= 4)
+      return LoadAs<uint32_t>(data) | LoadAs<uint32_t>(data + size - 4) << 8 * (size - 4);
+    if (size >= 2)
+      return LoadAs<uint16_t>(data) | LoadAs<uint8_t>(data + size - 1) << 8 * (size - 1);
+    return size == 1 ? data[0] : 0;
+  }
+  static void StoreWord(uint8_t* to, uint64_t word, size_t count) {
+    if (count >= 4) {
+      StoreAs<uint32_t>(to, word);
+      StoreAs<uint32_t>(to + count - 4, word >> 8 * (count - 4));
+    } else if (count >= 2) {
+      StoreAs<uint16_t>(to, word);
+      StoreAs<uint8_t>(to + count - 1, word >> 8 * (count - 1));
+    } else if (count == 1) {
+      StoreAs<uint8_t>(to, word);
+    }
   }
 
   __m128i bits_;

@@ -12,6 +12,19 @@ Result Ctr::Seek(uint64_t position) {
   return kOk;
 }
 
+// The partial block goes first, so that the processor finishes it beside the main loop.
+Result Ctr::LastUpdate(Bytes in, uint8_t* out) {
+  if (used_ > 0) return Update(in, out);
+  const size_t blocks = in.size / kBlockBytes;
+  const Bytes rest = in.After(blocks * kBlockBytes);
+  if (rest.size > 0) {
+    const Block key_stream = key_.Encrypt(counter_.Add128(blocks).ByteSwap());
+    (Block::LoadPartial(rest) ^ key_stream).StorePartial(out + blocks * kBlockBytes, rest.size);
+  }
+  CryptRun(in.data, out, blocks);
+  return static_cast<Result>(in.size);
+}
+
 void Ctr::Crypt(const uint8_t* in, uint8_t* out, size_t blocks) {
   while (blocks > 0) {
     // Stopping where the cache would go stale also stops before the kernels' 64 bits wrap.

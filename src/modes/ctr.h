@@ -11,6 +11,7 @@ class Ctr final : public StreamCipher {
 
   void Start(Bytes iv) override { counter_ = Block::Load(iv.data).ByteSwap(); }
   Result Seek(uint64_t position) override;
+  Result LastUpdate(Bytes in, uint8_t* out) override;
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override;
 
   bool Splits() const override { return true; }
