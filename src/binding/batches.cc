@@ -108,7 +108,8 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
 // Not inlined, so that its frame lies where the stack is scrubbed.
 __attribute__((noinline)) void RunInTurn(Call& call, BatchItem* items, size_t count,
                                          Runner* runner) {
-  constexpr size_t kFrameBytes = 1024;
+  // The scrub starts above CryptMany's frame, whose arrays take about 2.5 KiB.
+  constexpr size_t kFrameBytes = 4096;
   for (size_t i = 0; i < count; i++) {
     if (items[i].done) continue;
     const Message& message = items[i].message;
