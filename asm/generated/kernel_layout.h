@@ -7,7 +7,6 @@ namespace aesni {
 constexpr size_t kMaxPowers = 32;
 constexpr size_t kMaxStreams = 16;
 constexpr size_t kPageBlocks = 256;
-constexpr size_t kTweakBlocks = 64;
 constexpr size_t kLongTweakBlocks = 128;
 constexpr size_t kChainOffset = 0;
 constexpr size_t kCounterOffset = 16;
@@ -58,8 +57,9 @@ constexpr size_t kTargetsOffset = 640;
   X(pcbc_encrypt_few, true, 16, 0) /* Each lane: PCBC: out[i] = E(chain ^ in[i]), then chain = out[i] ^ in[i]. */ \
   X(pcbc_encrypt_many, true, 16, 0) /* Each lane: PCBC: out[i] = E(chain ^ in[i]), then chain = out[i] ^ in[i]. */ \
   X(pcbc_decrypt, false, 16, 0) /* PCBC: out[i] = D(in[i]) ^ chain, then chain = out[i] ^ in[i]. Only XORs are serial. */ \
-  X(xts_encrypt, false, 16, 64) /* XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used. */ \
-  X(xts_decrypt, false, 16, 64) /* XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used. */ \
+  X(xts_encrypt, false, 16, 0) /* XTS with the tweak in chain, which is multiplied by x after each block. */ \
+  X(xts_decrypt, false, 16, 0) /* XTS with the tweak in chain, which is multiplied by x after each block. */ \
+  X(xts_tweaks, false, 16, 0) /* Fills a ring: out[i] = chain * x^i. Reads no input. */ \
   X(xts_long_encrypt, false, 16, 136) /* XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used. */ \
   X(xts_long_decrypt, false, 16, 136) /* XTS with the tweaks in table, a ring of 128 with room for 8 more. Each is replaced once it is used. */ \
   X(ocb_encrypt, false, 16, 256) /* OCB with the offsets table[i % 256] ^ pages[i / 256]. XORs the plaintext into hash. */ \

@@ -104,6 +104,7 @@ KernelCode aesni_xts_encrypt_256_aesni;
 KernelCode aesni_xts_decrypt_128_aesni;
 KernelCode aesni_xts_decrypt_192_aesni;
 KernelCode aesni_xts_decrypt_256_aesni;
+KernelCode aesni_xts_tweaks_aesni;
 KernelCode aesni_xts_long_encrypt_128_aesni;
 KernelCode aesni_xts_long_encrypt_192_aesni;
 KernelCode aesni_xts_long_encrypt_256_aesni;
@@ -254,6 +255,7 @@ KernelCode aesni_xts_encrypt_256_avx;
 KernelCode aesni_xts_decrypt_128_avx;
 KernelCode aesni_xts_decrypt_192_avx;
 KernelCode aesni_xts_decrypt_256_avx;
+KernelCode aesni_xts_tweaks_avx;
 KernelCode aesni_xts_long_encrypt_128_avx;
 KernelCode aesni_xts_long_encrypt_192_avx;
 KernelCode aesni_xts_long_encrypt_256_avx;
@@ -364,6 +366,7 @@ KernelCode aesni_xts_encrypt_256_vaes256;
 KernelCode aesni_xts_decrypt_128_vaes256;
 KernelCode aesni_xts_decrypt_192_vaes256;
 KernelCode aesni_xts_decrypt_256_vaes256;
+KernelCode aesni_xts_tweaks_vaes256;
 KernelCode aesni_xts_long_encrypt_128_vaes256;
 KernelCode aesni_xts_long_encrypt_192_vaes256;
 KernelCode aesni_xts_long_encrypt_256_vaes256;
@@ -450,6 +453,7 @@ KernelCode aesni_xts_encrypt_256_vaes512;
 KernelCode aesni_xts_decrypt_128_vaes512;
 KernelCode aesni_xts_decrypt_192_vaes512;
 KernelCode aesni_xts_decrypt_256_vaes512;
+KernelCode aesni_xts_tweaks_vaes512;
 KernelCode aesni_xts_long_encrypt_128_vaes512;
 KernelCode aesni_xts_long_encrypt_192_vaes512;
 KernelCode aesni_xts_long_encrypt_256_vaes512;
@@ -516,6 +520,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_aesni, 0},
       {aesni_xts_encrypt_128_aesni, 0},
       {aesni_xts_decrypt_128_aesni, 0},
+      {aesni_xts_tweaks_aesni, 0},
       {aesni_xts_long_encrypt_128_aesni, 0},
       {aesni_xts_long_decrypt_128_aesni, 0},
       {aesni_ocb_encrypt_128_aesni, 0},
@@ -573,6 +578,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_aesni, 0},
       {aesni_xts_encrypt_192_aesni, 0},
       {aesni_xts_decrypt_192_aesni, 0},
+      {aesni_xts_tweaks_aesni, 0},
       {aesni_xts_long_encrypt_192_aesni, 0},
       {aesni_xts_long_decrypt_192_aesni, 0},
       {aesni_ocb_encrypt_192_aesni, 0},
@@ -630,6 +636,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_aesni, 0},
       {aesni_xts_encrypt_256_aesni, 0},
       {aesni_xts_decrypt_256_aesni, 0},
+      {aesni_xts_tweaks_aesni, 0},
       {aesni_xts_long_encrypt_256_aesni, 0},
       {aesni_xts_long_decrypt_256_aesni, 0},
       {aesni_ocb_encrypt_256_aesni, 0},
@@ -689,6 +696,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_avx, 0},
       {aesni_xts_encrypt_128_avx, 0},
       {aesni_xts_decrypt_128_avx, 0},
+      {aesni_xts_tweaks_avx, 0},
       {aesni_xts_long_encrypt_128_avx, 0},
       {aesni_xts_long_decrypt_128_avx, 0},
       {aesni_ocb_encrypt_128_avx, 0},
@@ -746,6 +754,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_avx, 0},
       {aesni_xts_encrypt_192_avx, 0},
       {aesni_xts_decrypt_192_avx, 0},
+      {aesni_xts_tweaks_avx, 0},
       {aesni_xts_long_encrypt_192_avx, 0},
       {aesni_xts_long_decrypt_192_avx, 0},
       {aesni_ocb_encrypt_192_avx, 0},
@@ -803,6 +812,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_avx, 0},
       {aesni_xts_encrypt_256_avx, 0},
       {aesni_xts_decrypt_256_avx, 0},
+      {aesni_xts_tweaks_avx, 0},
       {aesni_xts_long_encrypt_256_avx, 0},
       {aesni_xts_long_decrypt_256_avx, 0},
       {aesni_ocb_encrypt_256_avx, 0},
@@ -862,6 +872,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_vaes256, 0},
       {aesni_xts_encrypt_128_vaes256, 0},
       {aesni_xts_decrypt_128_vaes256, 0},
+      {aesni_xts_tweaks_vaes256, 0},
       {aesni_xts_long_encrypt_128_vaes256, 0},
       {aesni_xts_long_decrypt_128_vaes256, 0},
       {aesni_ocb_encrypt_128_vaes256, 0},
@@ -919,6 +930,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_vaes256, 0},
       {aesni_xts_encrypt_192_vaes256, 0},
       {aesni_xts_decrypt_192_vaes256, 0},
+      {aesni_xts_tweaks_vaes256, 0},
       {aesni_xts_long_encrypt_192_vaes256, 0},
       {aesni_xts_long_decrypt_192_vaes256, 0},
       {aesni_ocb_encrypt_192_vaes256, 0},
@@ -976,6 +988,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_vaes256, 0},
       {aesni_xts_encrypt_256_vaes256, 0},
       {aesni_xts_decrypt_256_vaes256, 0},
+      {aesni_xts_tweaks_vaes256, 0},
       {aesni_xts_long_encrypt_256_vaes256, 0},
       {aesni_xts_long_decrypt_256_vaes256, 0},
       {aesni_ocb_encrypt_256_vaes256, 0},
@@ -1035,6 +1048,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_128_vaes512, 0},
       {aesni_xts_encrypt_128_vaes512, 0},
       {aesni_xts_decrypt_128_vaes512, 0},
+      {aesni_xts_tweaks_vaes512, 0},
       {aesni_xts_long_encrypt_128_vaes512, 0},
       {aesni_xts_long_decrypt_128_vaes512, 0},
       {aesni_ocb_encrypt_128_vaes512, 0},
@@ -1092,6 +1106,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_192_vaes512, 0},
       {aesni_xts_encrypt_192_vaes512, 0},
       {aesni_xts_decrypt_192_vaes512, 0},
+      {aesni_xts_tweaks_vaes512, 0},
       {aesni_xts_long_encrypt_192_vaes512, 0},
       {aesni_xts_long_decrypt_192_vaes512, 0},
       {aesni_ocb_encrypt_192_vaes512, 0},
@@ -1149,6 +1164,7 @@ constexpr Kernels kKernelTables[kTierCount][kKeySizeCount] = {
       {aesni_pcbc_decrypt_256_vaes512, 0},
       {aesni_xts_encrypt_256_vaes512, 0},
       {aesni_xts_decrypt_256_vaes512, 0},
+      {aesni_xts_tweaks_vaes512, 0},
       {aesni_xts_long_encrypt_256_vaes512, 0},
       {aesni_xts_long_decrypt_256_vaes512, 0},
       {aesni_ocb_encrypt_256_vaes512, 0},

@@ -64,7 +64,6 @@ function layoutHeader() {
     kMaxPowers: layout.MAX_POWERS,
     kMaxStreams: layout.MAX_STREAMS,
     kPageBlocks: layout.PAGE_BLOCKS,
-    kTweakBlocks: layout.TWEAK_BLOCKS,
     kLongTweakBlocks: layout.LONG_TWEAK_BLOCKS,
     ...Object.fromEntries(
       Object.entries({ ...layout.STATE, ...layout.HASH, ...layout.STREAMS }).map(

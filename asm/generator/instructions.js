@@ -6,7 +6,16 @@
 
 const COMMUTATIVE = new Set(['pxor', 'paddb', 'paddd', 'paddq', 'pternlogq']);
 const STORES = new Set(['store', 'pextrb', 'pextrq']);
-const REGISTERS_ONLY = new Set([...STORES, 'pslldq', 'psrldq', 'extract', 'move', 'keep']);
+const REGISTERS_ONLY = new Set([
+  ...STORES,
+  'pslldq',
+  'psrldq',
+  'psllq',
+  'psrlq',
+  'extract',
+  'move',
+  'keep',
+]);
 const KEEPS_SOURCE = new Set([...STORES, 'load', 'move', 'pshufd']);
 const INSERTS = new Set(['pinsrb', 'pinsrq']);
 

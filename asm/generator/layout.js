@@ -5,7 +5,6 @@ const BLOCK = 16;
 const MAX_POWERS = 32;
 const MAX_STREAMS = 16;
 const PAGE_BLOCKS = 256;
-const TWEAK_BLOCKS = 64;
 const LONG_TWEAK_BLOCKS = 128;
 
 /** @type {Record<string, number>} */
@@ -37,6 +36,7 @@ const CONSTANTS = {
   pages_4: everyLane(() => 0x400n),
   hash_polynomial: everyLane(() => 0xc200000000000000n),
   xts_polynomial: everyLane(() => 0x87n),
+  lane_powers: everyLane((lane) => 1n << lane),
 };
 
 module.exports = {
@@ -49,5 +49,4 @@ module.exports = {
   PAGE_BLOCKS,
   STATE,
   STREAMS,
-  TWEAK_BLOCKS,
 };

@@ -102,6 +102,8 @@ const WITHIN_LANES = {
   pblendw: ([a, b], choice) => build(16, (i) => part((choice >> i) & 1 ? b : a, i, 16)),
   pslldq: ([a], bytes) => (a << BigInt(8 * bytes)) & BLOCK_MASK,
   psrldq: ([a], bytes) => a >> BigInt(8 * bytes),
+  psllq: ([a], bits) => build(64, (i) => part(a, i, 64) << BigInt(bits)),
+  psrlq: ([a], bits) => build(64, (i) => part(a, i, 64) >> BigInt(bits)),
   palignr: ([a, b], bytes) => (((a << 128n) | b) >> BigInt(8 * bytes)) & BLOCK_MASK,
   punpcklqdq: ([a, b]) => (a & HALF_MASK) | ((b & HALF_MASK) << 64n),
   punpckhqdq: ([a, b]) => (a >> 64n) | ((b >> 64n) << 64n),

@@ -157,10 +157,9 @@ function interpreter(variant) {
         known.get(operand) ?? (isRef(operand) ? memory.read(address(operand), operand.bytes) : 0n);
       for (const op of ops) {
         const blocks = op.args.map((arg) => [valueOf(arg)]);
-        const [value] =
-          op.name === 'load' || op.name === 'store'
-            ? blocks[0]
-            : compute(op.name, blocks, op.immediate ?? 0);
+        const [value] = ['load', 'store', 'move'].includes(op.name)
+          ? blocks[0]
+          : compute(op.name, blocks, op.immediate ?? 0);
         if (op.target) memory.write(address(op.target), value, op.target.bytes);
         known.set(op, value);
       }

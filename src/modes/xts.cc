@@ -5,8 +5,9 @@ namespace aesni {
 namespace {
 
 constexpr size_t kMaxUnitBytes = size_t{1} << 24;
-// From here on the long ring's cheaper steps repay filling it.
-constexpr size_t kMinLongBlocks = 512;
+// From here on the ring's cheaper steps repay filling and wiping it. It is a table on the stack, so
+// it may not start before the deep scrub does: see StackUse.
+constexpr size_t kMinLongBlocks = kMinCachedBlocks;
 constexpr size_t kOverhangBlocks = 8;
 
 Result PrepareXts(Key& key, Bytes secret, Use use) {
@@ -57,21 +58,12 @@ class Xts final : public Cipher {
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
-    const bool is_long = blocks >= kMinLongBlocks;
-    const size_t ring = is_long ? kLongTweakBlocks : kTweakBlocks;
-    alignas(64) Block tweaks[kLongTweakBlocks + kOverhangBlocks];
-    const size_t filled = std::min(blocks + 1, ring);
-    Block tweak = tweak_;
-    for (size_t i = 0; i < filled; i++, tweak = tweak.Double()) tweaks[i] = tweak;
-    if (decrypting()) {
-      const Kernel& kernel = is_long ? kernels().xts_long_decrypt : kernels().xts_decrypt;
-      kernel(&key_.extras.decrypt, nullptr, in, out, blocks, tweaks);
-    } else {
-      const Kernel& kernel = is_long ? kernels().xts_long_encrypt : kernels().xts_encrypt;
-      kernel(&key_.encrypt, nullptr, in, out, blocks, tweaks);
-    }
-    tweak_ = tweaks[blocks % ring];
-    WipeBlocks(tweaks, is_long ? ring + kOverhangBlocks : filled);
+    if (blocks >= kMinLongBlocks) return CryptWithRing(in, out, blocks);
+    KernelState state;
+    state.chain = tweak_;
+    const Kernel& kernel = decrypting() ? kernels().xts_decrypt : kernels().xts_encrypt;
+    kernel(round_keys(), &state, in, out, blocks);
+    tweak_ = state.chain;
   }
 
   bool Splits() const override { return true; }
@@ -87,6 +79,22 @@ class Xts final : public Cipher {
   }
 
  private:
+  const RoundKeys* round_keys() const {
+    return decrypting() ? &key_.extras.decrypt : &key_.encrypt;
+  }
+
+  // Not inlined, so that a short data unit's frame stays within the shallow scrub.
+  __attribute__((noinline)) void CryptWithRing(const uint8_t* in, uint8_t* out, size_t blocks) {
+    alignas(64) Block ring[kLongTweakBlocks + kOverhangBlocks];
+    KernelState state;
+    state.chain = tweak_;
+    kernels().xts_tweaks(nullptr, &state, ring->bytes(), ring->bytes(), kLongTweakBlocks);
+    const Kernel& kernel = decrypting() ? kernels().xts_long_decrypt : kernels().xts_long_encrypt;
+    kernel(round_keys(), nullptr, in, out, blocks, ring);
+    tweak_ = ring[blocks % kLongTweakBlocks];
+    WipeBlocks(ring, kLongTweakBlocks + kOverhangBlocks);
+  }
+
   Block CryptBlock(Block block, Block tweak) const {
     return (decrypting() ? key_.Decrypt(block ^ tweak) : key_.Encrypt(block ^ tweak)) ^ tweak;
   }
@@ -112,7 +120,7 @@ const ModeInfo kXtsInfo = {
     .keys = 2,
     .min_iv_bytes = 16,
     .max_iv_bytes = 16,
-    .stack = StackUse::kDeep,
+    .stack = StackUse::kShallow,
     .tag = TagPlace::kNone,
     .lanes = LaneUse::kNever,
     .always_has_aad = false,

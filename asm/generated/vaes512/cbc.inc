@@ -1007,122 +1007,180 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_vaes512, evex
 KERNEL_END evex
 
 ; CBC: out[i] = D(in[i]) ^ in[i - 1], where in[-1] is chain.
-; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define PREVIOUS zmm31
 %define KEY_0 zmm30
-%define KEY_1 zmm29
-%define KEY_7 zmm28
-%define KEY_8 zmm27
+%define KEY_5 zmm29
+%define KEY_4 zmm28
+%define KEY_9 zmm27
 %define KEY_2 zmm26
-%define KEY_9 zmm25
-%define KEY_3 zmm24
-%define KEY_4 zmm23
-%define KEY_10 zmm22
-%define KEY_5 zmm21
-%define KEY_6 zmm20
+%define KEY_10 zmm25
+%define KEY_7 zmm24
+%define KEY_1 zmm23
+%define KEY_6 zmm22
+%define KEY_3 zmm21
+%define KEY_8 zmm20
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 PREVIOUS, [STATE]               ; previous
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vpxorq      zmm5, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm5, zmm5, KEY_1                   ; v0 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm6, zmm6, KEY_1                   ; v1 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm7, zmm7, KEY_1                   ; v2 round 1
-    vpxorq      zmm8, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm8, zmm8, KEY_1                   ; v3 round 1
-    vaesdec     zmm5, zmm5, KEY_2                   ; v0 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v1 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v2 round 2
-    vaesdec     zmm8, zmm8, KEY_2                   ; v3 round 2
-    vaesdec     zmm5, zmm5, KEY_3                   ; v0 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v1 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v2 round 3
-    vaesdec     zmm8, zmm8, KEY_3                   ; v3 round 3
-    vaesdec     zmm5, zmm5, KEY_4                   ; v0 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v1 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v2 round 4
-    vaesdec     zmm8, zmm8, KEY_4                   ; v3 round 4
-    vaesdec     zmm5, zmm5, KEY_5                   ; v0 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v1 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v2 round 5
-    vaesdec     zmm8, zmm8, KEY_5                   ; v3 round 5
-    vaesdec     zmm5, zmm5, KEY_6                   ; v0 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v1 round 6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v2 round 6
-    vaesdec     zmm8, zmm8, KEY_6                   ; v3 round 6
-    vmovdqu64   zmm4, [SOURCE]                      ; v0
-    valignq     zmm4, zmm4, PREVIOUS, 6             ; v0
+    vpxorq      zmm13, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm13, zmm13, KEY_4                 ; v0 round 4
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vaesdec     zmm13, zmm13, KEY_5                 ; v0 round 5
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    valignq     zmm7, zmm7, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vaesdec     zmm5, zmm5, KEY_7                   ; v0 round 7
-    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vaesdec     zmm6, zmm6, KEY_7                   ; v1 round 7
-    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vaesdec     zmm7, zmm7, KEY_7                   ; v2 round 7
-    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vaesdec     zmm8, zmm8, KEY_7                   ; v3 round 7
-    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm5, zmm5, KEY_8                   ; v0 round 8
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_8                   ; v1 round 8
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_8                   ; v2 round 8
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm8, zmm8, KEY_8                   ; v3 round 8
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm5, zmm5, KEY_9                   ; v0 round 9
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_9                   ; v1 round 9
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_9                   ; v2 round 9
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm8, zmm8, KEY_9                   ; v3 round 9
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vpxorq      zmm4, zmm4, KEY_10                  ; v0
-    vaesdeclast zmm5, zmm5, zmm4                    ; v0 round 10
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE + 48]         ; v1
-    vaesdeclast zmm6, zmm6, zmm4                    ; v1 round 10
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE + 112]        ; v2
-    vaesdeclast zmm7, zmm7, zmm4                    ; v2 round 10
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE + 176]        ; v3
-    vaesdeclast zmm8, zmm8, zmm4                    ; v3 round 10
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vmovdqu64   [TARGET], zmm5                      ; v0
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vmovdqu64   [TARGET + 64], zmm6                 ; v1
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vmovdqu64   [TARGET + 128], zmm7                ; v2
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vpxorq      zmm4, KEY_10, [SOURCE + 240]        ; v4
-    vmovdqu64   [TARGET + 192], zmm8                ; v3
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vpxorq      zmm8, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vaesdec     zmm8, zmm8, KEY_1                   ; v6 round 1
+    vpxorq      zmm10, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm13, zmm13, KEY_6                 ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vaesdec     zmm8, zmm8, KEY_2                   ; v6 round 2
+    vaesdec     zmm12, zmm13, KEY_7                 ; v0 round 7
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm13, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm10, zmm10, KEY_2                 ; v7 round 2
+    vaesdec     zmm4, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesdec     zmm8, zmm8, KEY_3                   ; v6 round 3
+    vaesdec     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdec     zmm10, zmm10, KEY_3                 ; v7 round 3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v1 round 8
+    vaesdec     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vaesdec     zmm6, zmm1, KEY_7                   ; v2 round 7
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesdec     zmm8, zmm8, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm9, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm10, zmm10, KEY_4                 ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vaesdec     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vpxorq      zmm7, zmm7, KEY_10                  ; v0
+    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesdec     zmm8, zmm8, KEY_5                   ; v6 round 5
+    vaesdeclast zmm12, zmm12, zmm7                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm7, KEY_10, [SOURCE - 464]        ; v1
+    vaesdec     zmm9, zmm9, KEY_8                   ; v3 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vmovdqu64   [TARGET - 512], zmm12               ; v0
+    vaesdec     zmm12, zmm3, KEY_7                  ; v4 round 7
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm10, zmm10, KEY_5                 ; v7 round 5
+    vaesdeclast zmm4, zmm4, zmm7                    ; v1 round 10
+    vaesdec     zmm13, zmm13, KEY_4                 ; v0 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vpxorq      zmm7, KEY_10, [SOURCE - 400]        ; v2
+    vmovdqu64   [TARGET - 448], zmm4                ; v1
+    vaesdec     zmm4, zmm5, KEY_7                   ; v5 round 7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm8, zmm8, KEY_6                   ; v6 round 6
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm9, zmm9, KEY_9                   ; v3 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm12, zmm12, KEY_8                 ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vaesdec     zmm10, zmm10, KEY_6                 ; v7 round 6
+    vaesdec     zmm13, zmm13, KEY_5                 ; v0 round 5
+    vaesdeclast zmm6, zmm6, zmm7                    ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 336]       ; v3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesdec     zmm6, zmm8, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    valignq     zmm7, zmm7, PREVIOUS, 6             ; v0
+    vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
+    vpxorq      zmm8, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdeclast zmm9, zmm9, zmm11                   ; v3 round 10
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm12, zmm12, KEY_9                 ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vpxorq      zmm11, KEY_10, [SOURCE - 272]       ; v4
+    vmovdqu64   [TARGET - 320], zmm9                ; v3
+    vaesdec     zmm9, zmm10, KEY_7                  ; v7 round 7
+    vaesdec     zmm8, zmm8, KEY_1                   ; v6 round 1
+    vpxorq      zmm10, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm13, zmm13, KEY_6                 ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdeclast zmm12, zmm12, zmm11                 ; v4 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 208]       ; v5
+    vaesdec     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vaesdec     zmm8, zmm8, KEY_2                   ; v6 round 2
+    vmovdqu64   [TARGET - 256], zmm12               ; v4
+    vaesdec     zmm12, zmm13, KEY_7                 ; v0 round 7
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -1130,211 +1188,257 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    prefetcht0  [TARGET + 512]
-    vpxorq      zmm5, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm5, zmm5, KEY_1                   ; v0 round 1
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vpxorq      zmm6, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm6, zmm6, KEY_1                   ; v1 round 1
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vpxorq      zmm7, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm7, zmm7, KEY_1                   ; v2 round 1
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vpxorq      zmm8, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm8, zmm8, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    prefetcht0  [TARGET + 576]
-    vaesdec     zmm5, zmm5, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm8, zmm8, KEY_2                   ; v3 round 2
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_3                   ; v0 round 3
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_3                   ; v2 round 3
-    prefetcht0  [TARGET + 640]
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdec     zmm8, zmm8, KEY_3                   ; v3 round 3
-    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 10
-    vaesdec     zmm5, zmm5, KEY_4                   ; v0 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE - 208]        ; v5
-    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 10
-    vaesdec     zmm6, zmm6, KEY_4                   ; v1 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE - 144]        ; v6
-    vaesdeclast zmm2, zmm2, zmm4                    ; v6 round 10
-    vaesdec     zmm7, zmm7, KEY_4                   ; v2 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE - 80]         ; v7
-    vaesdeclast zmm3, zmm3, zmm4                    ; v7 round 10
-    vaesdec     zmm8, zmm8, KEY_4                   ; v3 round 4
-    prefetcht0  [TARGET + 704]
-    vaesdec     zmm5, zmm5, KEY_5                   ; v0 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v1 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v2 round 5
-    vaesdec     zmm8, zmm8, KEY_5                   ; v3 round 5
-    vmovdqu64   [TARGET - 256], zmm0                ; v4
-    vaesdec     zmm5, zmm5, KEY_6                   ; v0 round 6
-    vmovdqu64   [TARGET - 192], zmm1                ; v5
-    vaesdec     zmm6, zmm6, KEY_6                   ; v1 round 6
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vaesdec     zmm7, zmm7, KEY_6                   ; v2 round 6
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
-    vaesdec     zmm8, zmm8, KEY_6                   ; v3 round 6
-    vmovdqu64   zmm4, [SOURCE]                      ; v0
-    prefetcht0  [TARGET + 768]
-    valignq     zmm4, zmm4, PREVIOUS, 6             ; v0
+    vpxorq      zmm13, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdeclast zmm4, zmm4, zmm11                   ; v5 round 10
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_2                 ; v7 round 2
+    vpxorq      zmm11, KEY_10, [SOURCE - 656]       ; v6
+    vmovdqu64   [TARGET - 704], zmm4                ; v5
+    vaesdec     zmm4, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vaesdec     zmm8, zmm8, KEY_3                   ; v6 round 3
+    vaesdec     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdeclast zmm6, zmm6, zmm11                   ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_3                 ; v7 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 592]       ; v7
+    vaesdec     zmm4, zmm4, KEY_8                   ; v1 round 8
+    vaesdec     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vmovdqu64   [TARGET - 640], zmm6                ; v6
+    vaesdec     zmm6, zmm1, KEY_7                   ; v2 round 7
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesdeclast zmm9, zmm9, zmm11                   ; v7 round 10
+    vaesdec     zmm8, zmm8, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vmovdqu64   [TARGET - 576], zmm9                ; v7
+    vaesdec     zmm9, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm10, zmm10, KEY_4                 ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vaesdec     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vpxorq      zmm7, zmm7, KEY_10                  ; v0
+    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesdec     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesdec     zmm8, zmm8, KEY_5                   ; v6 round 5
+    vaesdeclast zmm12, zmm12, zmm7                  ; v0 round 10
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vpxorq      zmm7, KEY_10, [SOURCE - 464]        ; v1
+    vaesdec     zmm9, zmm9, KEY_8                   ; v3 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vmovdqu64   [TARGET - 512], zmm12               ; v0
+    vaesdec     zmm12, zmm3, KEY_7                  ; v4 round 7
+    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm10, zmm10, KEY_5                 ; v7 round 5
+    vaesdeclast zmm4, zmm4, zmm7                    ; v1 round 10
+    vaesdec     zmm13, zmm13, KEY_4                 ; v0 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vaesdec     zmm2, zmm2, KEY_2                   ; v3 round 2
+    vpxorq      zmm7, KEY_10, [SOURCE - 400]        ; v2
+    vmovdqu64   [TARGET - 448], zmm4                ; v1
+    vaesdec     zmm4, zmm5, KEY_7                   ; v5 round 7
+    vaesdec     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm5, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm8, zmm8, KEY_6                   ; v6 round 6
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm9, zmm9, KEY_9                   ; v3 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm12, zmm12, KEY_8                 ; v4 round 8
+    vaesdec     zmm5, zmm5, KEY_1                   ; v5 round 1
+    vaesdec     zmm10, zmm10, KEY_6                 ; v7 round 6
+    vaesdec     zmm13, zmm13, KEY_5                 ; v0 round 5
+    vaesdeclast zmm6, zmm6, zmm7                    ; v2 round 10
+    vaesdec     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 336]       ; v3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vaesdec     zmm3, zmm3, KEY_2                   ; v4 round 2
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesdec     zmm6, zmm8, KEY_7                   ; v6 round 7
+    vmovdqu64   zmm7, [SOURCE]                      ; v0
+    valignq     zmm7, zmm7, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 448]            ; previous
-    vaesdec     zmm5, zmm5, KEY_7                   ; v0 round 7
-    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vaesdec     zmm6, zmm6, KEY_7                   ; v1 round 7
-    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vaesdec     zmm7, zmm7, KEY_7                   ; v2 round 7
-    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vaesdec     zmm8, zmm8, KEY_7                   ; v3 round 7
-    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    prefetcht0  [TARGET + 832]
-    vaesdec     zmm5, zmm5, KEY_8                   ; v0 round 8
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm6, zmm6, KEY_8                   ; v1 round 8
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm7, zmm7, KEY_8                   ; v2 round 8
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm8, zmm8, KEY_8                   ; v3 round 8
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm5, zmm5, KEY_9                   ; v0 round 9
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm6, zmm6, KEY_9                   ; v1 round 9
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm7, zmm7, KEY_9                   ; v2 round 9
-    prefetcht0  [TARGET + 896]
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm8, zmm8, KEY_9                   ; v3 round 9
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vpxorq      zmm4, zmm4, KEY_10                  ; v0
-    vaesdeclast zmm5, zmm5, zmm4                    ; v0 round 10
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE + 48]         ; v1
-    vaesdeclast zmm6, zmm6, zmm4                    ; v1 round 10
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE + 112]        ; v2
-    vaesdeclast zmm7, zmm7, zmm4                    ; v2 round 10
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vpxorq      zmm4, KEY_10, [SOURCE + 176]        ; v3
-    vaesdeclast zmm8, zmm8, zmm4                    ; v3 round 10
-    prefetcht0  [TARGET + 960]
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vmovdqu64   [TARGET], zmm5                      ; v0
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vmovdqu64   [TARGET + 64], zmm6                 ; v1
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vmovdqu64   [TARGET + 128], zmm7                ; v2
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vpxorq      zmm4, KEY_10, [SOURCE + 240]        ; v4
-    vmovdqu64   [TARGET + 192], zmm8                ; v3
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
+    vpxorq      zmm8, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdeclast zmm9, zmm9, zmm11                   ; v3 round 10
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm12, zmm12, KEY_9                 ; v4 round 9
+    vaesdec     zmm5, zmm5, KEY_2                   ; v5 round 2
+    vpxorq      zmm11, KEY_10, [SOURCE - 272]       ; v4
+    vmovdqu64   [TARGET - 320], zmm9                ; v3
+    vaesdec     zmm9, zmm10, KEY_7                  ; v7 round 7
+    vaesdec     zmm8, zmm8, KEY_1                   ; v6 round 1
+    vpxorq      zmm10, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm13, zmm13, KEY_6                 ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_4                   ; v3 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdec     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdeclast zmm12, zmm12, zmm11                 ; v4 round 10
+    vaesdec     zmm5, zmm5, KEY_3                   ; v5 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 208]       ; v5
+    vaesdec     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vaesdec     zmm8, zmm8, KEY_2                   ; v6 round 2
+    vmovdqu64   [TARGET - 256], zmm12               ; v4
+    vaesdec     zmm12, zmm13, KEY_7                 ; v0 round 7
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdeclast zmm0, zmm0, zmm4                    ; v4 round 10
-    vpxorq      zmm4, KEY_10, [SOURCE - 208]        ; v5
-    vaesdeclast zmm1, zmm1, zmm4                    ; v5 round 10
-    vpxorq      zmm4, KEY_10, [SOURCE - 144]        ; v6
-    vaesdeclast zmm2, zmm2, zmm4                    ; v6 round 10
-    vpxorq      zmm4, KEY_10, [SOURCE - 80]         ; v7
-    vaesdeclast zmm3, zmm3, zmm4                    ; v7 round 10
-    vmovdqu64   [TARGET - 256], zmm0                ; v4
-    vmovdqu64   [TARGET - 192], zmm1                ; v5
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vaesdec     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesdeclast zmm4, zmm4, zmm11                   ; v5 round 10
+    vaesdec     zmm3, zmm3, KEY_4                   ; v4 round 4
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vaesdec     zmm10, zmm10, KEY_2                 ; v7 round 2
+    vpxorq      zmm11, KEY_10, [SOURCE - 656]       ; v6
+    vmovdqu64   [TARGET - 704], zmm4                ; v5
+    vaesdec     zmm4, zmm0, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_6                   ; v2 round 6
+    vaesdec     zmm5, zmm5, KEY_4                   ; v5 round 4
+    vaesdec     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vaesdec     zmm8, zmm8, KEY_3                   ; v6 round 3
+    vaesdec     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesdec     zmm2, zmm2, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesdeclast zmm6, zmm6, zmm11                   ; v6 round 10
+    vaesdec     zmm10, zmm10, KEY_3                 ; v7 round 3
+    vpxorq      zmm11, KEY_10, [SOURCE - 592]       ; v7
+    vaesdec     zmm4, zmm4, KEY_8                   ; v1 round 8
+    vmovdqu64   [TARGET - 640], zmm6                ; v6
+    vaesdec     zmm6, zmm1, KEY_7                   ; v2 round 7
+    vaesdec     zmm5, zmm5, KEY_5                   ; v5 round 5
+    vaesdeclast zmm9, zmm9, zmm11                   ; v7 round 10
+    vaesdec     zmm8, zmm8, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vmovdqu64   [TARGET - 576], zmm9                ; v7
+    vaesdec     zmm9, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_6                   ; v4 round 6
+    vaesdec     zmm10, zmm10, KEY_4                 ; v7 round 4
+    vaesdec     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vpxorq      zmm7, zmm7, KEY_10                  ; v0
+    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesdec     zmm5, zmm5, KEY_6                   ; v5 round 6
+    vaesdec     zmm8, zmm8, KEY_5                   ; v6 round 5
+    vaesdeclast zmm12, zmm12, zmm7                  ; v0 round 10
+    vpxorq      zmm7, KEY_10, [SOURCE - 464]        ; v1
+    vaesdec     zmm9, zmm9, KEY_8                   ; v3 round 8
+    vmovdqu64   [TARGET - 512], zmm12               ; v0
+    vaesdec     zmm12, zmm3, KEY_7                  ; v4 round 7
+    vaesdec     zmm10, zmm10, KEY_5                 ; v7 round 5
+    vaesdeclast zmm4, zmm4, zmm7                    ; v1 round 10
+    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vpxorq      zmm7, KEY_10, [SOURCE - 400]        ; v2
+    vmovdqu64   [TARGET - 448], zmm4                ; v1
+    vaesdec     zmm4, zmm5, KEY_7                   ; v5 round 7
+    vaesdec     zmm8, zmm8, KEY_6                   ; v6 round 6
+    vaesdec     zmm9, zmm9, KEY_9                   ; v3 round 9
+    vaesdec     zmm12, zmm12, KEY_8                 ; v4 round 8
+    vaesdec     zmm10, zmm10, KEY_6                 ; v7 round 6
+    vaesdeclast zmm6, zmm6, zmm7                    ; v2 round 10
+    vpxorq      zmm11, KEY_10, [SOURCE - 336]       ; v3
+    vaesdec     zmm4, zmm4, KEY_8                   ; v5 round 8
+    vmovdqu64   [TARGET - 384], zmm6                ; v2
+    vaesdec     zmm6, zmm8, KEY_7                   ; v6 round 7
+    vaesdeclast zmm9, zmm9, zmm11                   ; v3 round 10
+    vaesdec     zmm12, zmm12, KEY_9                 ; v4 round 9
+    vpxorq      zmm11, KEY_10, [SOURCE - 272]       ; v4
+    vmovdqu64   [TARGET - 320], zmm9                ; v3
+    vaesdec     zmm9, zmm10, KEY_7                  ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesdec     zmm6, zmm6, KEY_8                   ; v6 round 8
+    vaesdeclast zmm12, zmm12, zmm11                 ; v4 round 10
+    vpxorq      zmm11, KEY_10, [SOURCE - 208]       ; v5
+    vaesdec     zmm9, zmm9, KEY_8                   ; v7 round 8
+    vmovdqu64   [TARGET - 256], zmm12               ; v4
+    vaesdeclast zmm4, zmm4, zmm11                   ; v5 round 10
+    vaesdec     zmm6, zmm6, KEY_9                   ; v6 round 9
+    vpxorq      zmm11, KEY_10, [SOURCE - 144]       ; v6
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vaesdec     zmm9, zmm9, KEY_9                   ; v7 round 9
+    vaesdeclast zmm6, zmm6, zmm11                   ; v6 round 10
+    vpxorq      zmm11, KEY_10, [SOURCE - 80]        ; v7
+    vmovdqu64   [TARGET - 128], zmm6                ; v6
+    vaesdeclast zmm9, zmm9, zmm11                   ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm9                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vmovdqu64   zmm0, [SOURCE]                      ; v0
-    valignq     zmm0, zmm0, PREVIOUS, 6             ; v0
+    vpxorq      zmm0, KEY_0, [SOURCE]               ; v0
+    vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm2, [SOURCE]                      ; v0
+    valignq     zmm2, zmm2, PREVIOUS, 6             ; v0
     vmovdqu64   PREVIOUS, [SOURCE + 192]            ; previous
-    vpxorq      zmm1, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm1, zmm1, KEY_1                   ; v0 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm2, zmm2, KEY_1                   ; v1 round 1
     vpxorq      zmm3, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vaesdec     zmm3, zmm3, KEY_1                   ; v2 round 1
     vpxorq      zmm4, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
     vaesdec     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vaesdec     zmm1, zmm1, KEY_2                   ; v0 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v1 round 2
+    vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesdec     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesdec     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesdec     zmm1, zmm1, KEY_3                   ; v0 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesdec     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
     vaesdec     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesdec     zmm1, zmm1, KEY_4                   ; v0 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesdec     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesdec     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesdec     zmm1, zmm1, KEY_5                   ; v0 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesdec     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesdec     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesdec     zmm1, zmm1, KEY_6                   ; v0 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesdec     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesdec     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesdec     zmm1, zmm1, KEY_7                   ; v0 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesdec     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesdec     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesdec     zmm1, zmm1, KEY_8                   ; v0 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vpxorq      zmm2, zmm2, KEY_10                  ; v0
     vaesdec     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesdeclast zmm0, zmm0, zmm2                    ; v0 round 10
+    vpxorq      zmm2, KEY_10, [SOURCE + 48]         ; v1
     vaesdec     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesdec     zmm1, zmm1, KEY_9                   ; v0 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesdeclast zmm1, zmm1, zmm2                    ; v1 round 10
     vaesdec     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vpxorq      zmm0, zmm0, KEY_10                  ; v0
-    vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 10
-    vpxorq      zmm0, KEY_10, [SOURCE + 48]         ; v1
-    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 112]        ; v2
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesdec     zmm4, zmm4, KEY_9                   ; v3 round 9
     vaesdeclast zmm3, zmm3, zmm0                    ; v2 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 176]        ; v3
-    vaesdeclast zmm4, zmm4, zmm0                    ; v3 round 10
-    vmovdqu64   [TARGET], zmm1                      ; v0
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
     vmovdqu64   [TARGET + 128], zmm3                ; v2
+    vaesdeclast zmm4, zmm4, zmm0                    ; v3 round 10
     vmovdqu64   [TARGET + 192], zmm4                ; v3
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
@@ -1365,8 +1469,8 @@ KERNEL_BEGIN aesni_cbc_decrypt_128_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_10                  ; v0
     vaesdeclast zmm1, zmm1, zmm0                    ; v0 round 10
     vpxorq      zmm0, KEY_10, [SOURCE + 48]         ; v1
-    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 10
     vmovdqu64   [TARGET], zmm1                      ; v0
+    vaesdeclast zmm2, zmm2, zmm0                    ; v1 round 10
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
     add         SOURCE, 128
     add         TARGET, 128

@@ -2,93 +2,175 @@
 ; asm/abi.inc gives the contract and the general registers.
 
 ; ECB: out[i] = E(in[i]).
-; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_1 zmm30
-%define KEY_10 zmm29
-%define KEY_3 zmm28
-%define KEY_6 zmm27
-%define KEY_8 zmm26
-%define KEY_4 zmm25
-%define KEY_9 zmm24
-%define KEY_2 zmm23
-%define KEY_7 zmm22
-%define KEY_5 zmm21
+%define KEY_8 zmm30
+%define KEY_4 zmm29
+%define KEY_1 zmm28
+%define KEY_10 zmm27
+%define KEY_6 zmm26
+%define KEY_3 zmm25
+%define KEY_5 zmm24
+%define KEY_7 zmm23
+%define KEY_9 zmm22
+%define KEY_2 zmm21
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    cmp         COUNT, 32
+    cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vpxorq      zmm7, KEY_0, [SOURCE]               ; v0
-    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
-    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
-    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
-    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
-    vpxorq      zmm5, KEY_0, [SOURCE + 384]         ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vpxorq      zmm6, KEY_0, [SOURCE + 448]         ; v7
-    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenclast zmm7, zmm7, KEY_10                  ; v0 round 10
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vmovdqu64   [TARGET], zmm7                      ; v0
+    vpxorq      zmm10, KEY_0, [SOURCE]              ; v0
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vpxorq      zmm11, KEY_0, [SOURCE + 64]         ; v1
+    vaesenc     zmm11, zmm11, KEY_1                 ; v1 round 1
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm11, zmm11, KEY_2                 ; v1 round 2
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenc     zmm11, zmm11, KEY_3                 ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm11, zmm11, KEY_4                 ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm11, zmm11, KEY_5                 ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenc     zmm11, zmm11, KEY_6                 ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vaesenc     zmm8, zmm10, KEY_7                  ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm9, zmm11, KEY_7                  ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm10, KEY_0, [SOURCE]              ; v0
+    vaesenc     zmm8, zmm8, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vpxorq      zmm11, KEY_0, [SOURCE + 64]         ; v1
+    vaesenc     zmm9, zmm9, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenc     zmm11, zmm11, KEY_1                 ; v1 round 1
+    vaesenc     zmm4, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm5, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm11, KEY_2                 ; v1 round 2
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesenc     zmm4, zmm4, KEY_8                   ; v2 round 8
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenclast zmm8, zmm8, KEY_10                  ; v0 round 10
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    vaesenc     zmm5, zmm5, KEY_8                   ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenclast zmm9, zmm9, KEY_10                  ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vaesenc     zmm8, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm11, zmm11, KEY_3                 ; v1 round 3
+    vaesenc     zmm4, zmm4, KEY_9                   ; v2 round 9
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm9, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm5, zmm5, KEY_9                   ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vaesenc     zmm11, zmm11, KEY_4                 ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenclast zmm4, zmm4, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm4                ; v2
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm9, zmm9, KEY_8                   ; v5 round 8
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenclast zmm5, zmm5, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm5                ; v3
+    vaesenc     zmm4, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vaesenc     zmm11, zmm11, KEY_5                 ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm5, zmm7, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v5 round 9
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenclast zmm8, zmm8, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vaesenc     zmm11, zmm11, KEY_6                 ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vaesenclast zmm9, zmm9, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesenc     zmm8, zmm10, KEY_7                  ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm9, zmm11, KEY_7                  ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -96,146 +178,172 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    vpxorq      zmm7, KEY_0, [SOURCE]               ; v0
-    vaesenc     zmm7, zmm7, KEY_1                   ; v0 round 1
-    vaesenclast zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vmovdqu64   [TARGET - 448], zmm0                ; v1
-    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm7, zmm7, KEY_2                   ; v0 round 2
-    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenclast zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm7, zmm7, KEY_3                   ; v0 round 3
-    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vmovdqu64   [TARGET - 384], zmm1                ; v2
-    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vaesenclast zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vmovdqu64   [TARGET - 320], zmm2                ; v3
-    vpxorq      zmm2, KEY_0, [SOURCE + 192]         ; v3
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vaesenc     zmm7, zmm7, KEY_4                   ; v0 round 4
-    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm7, zmm7, KEY_5                   ; v0 round 5
-    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
-    vaesenclast zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vmovdqu64   [TARGET - 256], zmm3                ; v4
-    vpxorq      zmm3, KEY_0, [SOURCE + 256]         ; v4
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vaesenclast zmm4, zmm4, KEY_10                  ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm7, zmm7, KEY_6                   ; v0 round 6
-    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
-    vmovdqu64   [TARGET - 192], zmm4                ; v5
-    vpxorq      zmm4, KEY_0, [SOURCE + 320]         ; v5
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm7, zmm7, KEY_7                   ; v0 round 7
-    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenclast zmm5, zmm5, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm7, zmm7, KEY_8                   ; v0 round 8
-    vmovdqu64   [TARGET - 128], zmm5                ; v6
-    vpxorq      zmm5, KEY_0, [SOURCE + 384]         ; v6
-    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
-    vaesenclast zmm6, zmm6, KEY_10                  ; v7 round 10
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vmovdqu64   [TARGET - 64], zmm6                 ; v7
-    vpxorq      zmm6, KEY_0, [SOURCE + 448]         ; v7
-    vaesenc     zmm6, zmm6, KEY_1                   ; v7 round 1
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm7, zmm7, KEY_9                   ; v0 round 9
-    vaesenc     zmm5, zmm5, KEY_2                   ; v6 round 2
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm6, zmm6, KEY_2                   ; v7 round 2
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenclast zmm7, zmm7, KEY_10                  ; v0 round 10
-    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vmovdqu64   [TARGET], zmm7                      ; v0
+    prefetcht0  [SOURCE + 2048]
+    vpxorq      zmm10, KEY_0, [SOURCE]              ; v0
+    vaesenc     zmm8, zmm8, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenc     zmm10, zmm10, KEY_1                 ; v0 round 1
+    vaesenclast zmm4, zmm4, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 640], zmm4                ; v6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vpxorq      zmm11, KEY_0, [SOURCE + 64]         ; v1
+    vaesenc     zmm9, zmm9, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    prefetcht0  [SOURCE + 2112]
+    vaesenc     zmm11, zmm11, KEY_1                 ; v1 round 1
+    vaesenclast zmm5, zmm5, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 576], zmm5                ; v7
+    vaesenc     zmm4, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenc     zmm10, zmm10, KEY_2                 ; v0 round 2
+    vaesenc     zmm5, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v1 round 9
+    prefetcht0  [SOURCE + 2176]
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm11, KEY_2                 ; v1 round 2
+    vpxorq      zmm0, KEY_0, [SOURCE + 128]         ; v2
+    vaesenc     zmm4, zmm4, KEY_8                   ; v2 round 8
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenc     zmm0, zmm0, KEY_1                   ; v2 round 1
+    vaesenclast zmm8, zmm8, KEY_10                  ; v0 round 10
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm10, zmm10, KEY_3                 ; v0 round 3
+    vpxorq      zmm1, KEY_0, [SOURCE + 192]         ; v3
+    vaesenc     zmm5, zmm5, KEY_8                   ; v3 round 8
+    prefetcht0  [SOURCE + 2240]
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v3 round 1
+    vaesenclast zmm9, zmm9, KEY_10                  ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vaesenc     zmm8, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm11, zmm11, KEY_3                 ; v1 round 3
+    vaesenc     zmm4, zmm4, KEY_9                   ; v2 round 9
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm0, zmm0, KEY_2                   ; v2 round 2
+    vaesenc     zmm9, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm10, zmm10, KEY_4                 ; v0 round 4
+    vaesenc     zmm5, zmm5, KEY_9                   ; v3 round 9
+    prefetcht0  [SOURCE + 2304]
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm1, zmm1, KEY_2                   ; v3 round 2
+    vpxorq      zmm2, KEY_0, [SOURCE + 256]         ; v4
+    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vaesenc     zmm11, zmm11, KEY_4                 ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v4 round 1
+    vaesenclast zmm4, zmm4, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm4                ; v2
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm0, zmm0, KEY_3                   ; v2 round 3
+    vpxorq      zmm3, KEY_0, [SOURCE + 320]         ; v5
+    vaesenc     zmm9, zmm9, KEY_8                   ; v5 round 8
+    prefetcht0  [SOURCE + 2368]
+    vaesenc     zmm10, zmm10, KEY_5                 ; v0 round 5
+    vaesenc     zmm3, zmm3, KEY_1                   ; v5 round 1
+    vaesenclast zmm5, zmm5, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm5                ; v3
+    vaesenc     zmm4, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm1, zmm1, KEY_3                   ; v3 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vaesenc     zmm11, zmm11, KEY_5                 ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_2                   ; v4 round 2
+    vaesenc     zmm5, zmm7, KEY_7                   ; v7 round 7
+    vaesenc     zmm0, zmm0, KEY_4                   ; v2 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v5 round 9
+    prefetcht0  [SOURCE + 2432]
+    vaesenc     zmm10, zmm10, KEY_6                 ; v0 round 6
+    vaesenc     zmm3, zmm3, KEY_2                   ; v5 round 2
+    vpxorq      zmm6, KEY_0, [SOURCE + 384]         ; v6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenc     zmm1, zmm1, KEY_4                   ; v3 round 4
+    vaesenc     zmm6, zmm6, KEY_1                   ; v6 round 1
+    vaesenclast zmm8, zmm8, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vaesenc     zmm11, zmm11, KEY_6                 ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v4 round 3
+    vpxorq      zmm7, KEY_0, [SOURCE + 448]         ; v7
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenc     zmm0, zmm0, KEY_5                   ; v2 round 5
+    prefetcht0  [SOURCE + 2496]
+    vaesenc     zmm7, zmm7, KEY_1                   ; v7 round 1
+    vaesenclast zmm9, zmm9, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesenc     zmm8, zmm10, KEY_7                  ; v0 round 7
+    vaesenc     zmm3, zmm3, KEY_3                   ; v5 round 3
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenc     zmm1, zmm1, KEY_5                   ; v3 round 5
+    vaesenc     zmm6, zmm6, KEY_2                   ; v6 round 2
+    vaesenc     zmm9, zmm11, KEY_7                  ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_4                   ; v4 round 4
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesenc     zmm0, zmm0, KEY_6                   ; v2 round 6
+    vaesenc     zmm7, zmm7, KEY_2                   ; v7 round 2
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vaesenclast zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm6, zmm6, KEY_3                   ; v7 round 3
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vmovdqu64   [TARGET - 448], zmm0                ; v1
-    vaesenc     zmm5, zmm5, KEY_4                   ; v6 round 4
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm6, zmm6, KEY_4                   ; v7 round 4
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenclast zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm6, zmm6, KEY_5                   ; v7 round 5
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vmovdqu64   [TARGET - 384], zmm1                ; v2
-    vaesenclast zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm5, zmm5, KEY_6                   ; v6 round 6
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vmovdqu64   [TARGET - 320], zmm2                ; v3
-    vaesenc     zmm6, zmm6, KEY_6                   ; v7 round 6
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm6, zmm6, KEY_7                   ; v7 round 7
-    vaesenclast zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm5, zmm5, KEY_8                   ; v6 round 8
-    vmovdqu64   [TARGET - 256], zmm3                ; v4
-    vaesenclast zmm4, zmm4, KEY_10                  ; v5 round 10
-    vaesenc     zmm6, zmm6, KEY_8                   ; v7 round 8
-    vmovdqu64   [TARGET - 192], zmm4                ; v5
-    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v7 round 9
-    vaesenclast zmm5, zmm5, KEY_10                  ; v6 round 10
-    vmovdqu64   [TARGET - 128], zmm5                ; v6
-    vaesenclast zmm6, zmm6, KEY_10                  ; v7 round 10
-    vmovdqu64   [TARGET - 64], zmm6                 ; v7
+    vaesenc     zmm8, zmm8, KEY_8                   ; v0 round 8
+    vaesenc     zmm3, zmm3, KEY_4                   ; v5 round 4
+    vaesenclast zmm4, zmm4, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 640], zmm4                ; v6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v3 round 6
+    vaesenc     zmm6, zmm6, KEY_3                   ; v6 round 3
+    vaesenc     zmm9, zmm9, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v4 round 5
+    vaesenclast zmm5, zmm5, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 576], zmm5                ; v7
+    vaesenc     zmm4, zmm0, KEY_7                   ; v2 round 7
+    vaesenc     zmm7, zmm7, KEY_3                   ; v7 round 3
+    vaesenc     zmm8, zmm8, KEY_9                   ; v0 round 9
+    vaesenc     zmm3, zmm3, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm1, KEY_7                   ; v3 round 7
+    vaesenc     zmm6, zmm6, KEY_4                   ; v6 round 4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_6                   ; v4 round 6
+    vaesenc     zmm4, zmm4, KEY_8                   ; v2 round 8
+    vaesenc     zmm7, zmm7, KEY_4                   ; v7 round 4
+    vaesenclast zmm8, zmm8, KEY_10                  ; v0 round 10
+    vmovdqu64   [TARGET - 512], zmm8                ; v0
+    vaesenc     zmm3, zmm3, KEY_6                   ; v5 round 6
+    vaesenc     zmm5, zmm5, KEY_8                   ; v3 round 8
+    vaesenc     zmm6, zmm6, KEY_5                   ; v6 round 5
+    vaesenclast zmm9, zmm9, KEY_10                  ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm9                ; v1
+    vaesenc     zmm8, zmm2, KEY_7                   ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_9                   ; v2 round 9
+    vaesenc     zmm7, zmm7, KEY_5                   ; v7 round 5
+    vaesenc     zmm9, zmm3, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_9                   ; v3 round 9
+    vaesenc     zmm6, zmm6, KEY_6                   ; v6 round 6
+    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vaesenclast zmm4, zmm4, KEY_10                  ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm4                ; v2
+    vaesenc     zmm7, zmm7, KEY_6                   ; v7 round 6
+    vaesenc     zmm9, zmm9, KEY_8                   ; v5 round 8
+    vaesenclast zmm5, zmm5, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm5                ; v3
+    vaesenc     zmm4, zmm6, KEY_7                   ; v6 round 7
+    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vaesenc     zmm5, zmm7, KEY_7                   ; v7 round 7
+    vaesenc     zmm9, zmm9, KEY_9                   ; v5 round 9
+    vaesenc     zmm4, zmm4, KEY_8                   ; v6 round 8
+    vaesenclast zmm8, zmm8, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm8                ; v4
+    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
+    vaesenclast zmm9, zmm9, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm9                ; v5
+    vaesenc     zmm4, zmm4, KEY_9                   ; v6 round 9
+    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
+    vaesenclast zmm4, zmm4, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm4                ; v6
+    vaesenclast zmm5, zmm5, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm5                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -246,41 +354,41 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
     vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
     vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
     vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
     vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
     vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
     vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
     vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
     vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
     vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
     vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
     vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
     vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
     vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
     vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
     vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenclast zmm0, zmm0, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
     vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vaesenclast zmm0, zmm0, KEY_10                  ; v0 round 10
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vaesenclast zmm1, zmm1, KEY_10                  ; v1 round 10
     vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesenclast zmm1, zmm1, KEY_10                  ; v1 round 10
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
     vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
     vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
@@ -291,6 +399,7 @@ KERNEL_BEGIN aesni_ecb_encrypt_128_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8
@@ -1156,110 +1265,153 @@ KERNEL_BEGIN aesni_ecb_encrypt_256_vaes512, evex
 KERNEL_END evex
 
 ; ECB: out[i] = D(in[i]).
-; 8 vector(s) a turn, 2 stage(s), 11 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 11 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_ecb_decrypt_128_vaes512, evex
     cmp         COUNT, 1
     jb          .blocks
 %define KEY_0 zmm31
-%define KEY_6 zmm30
-%define KEY_1 zmm29
-%define KEY_7 zmm28
-%define KEY_2 zmm27
-%define KEY_8 zmm26
-%define KEY_3 zmm25
-%define KEY_9 zmm24
-%define KEY_4 zmm23
-%define KEY_10 zmm22
-%define KEY_5 zmm21
+%define KEY_3 zmm30
+%define KEY_7 zmm29
+%define KEY_1 zmm28
+%define KEY_5 zmm27
+%define KEY_9 zmm26
+%define KEY_2 zmm25
+%define KEY_6 zmm24
+%define KEY_10 zmm23
+%define KEY_4 zmm22
+%define KEY_8 zmm21
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_5, [KEYS + 80]
-    cmp         COUNT, 32
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_2, [KEYS + 32]
+    vbroadcasti32x4 KEY_6, [KEYS + 96]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
+    vbroadcasti32x4 KEY_4, [KEYS + 64]
+    vbroadcasti32x4 KEY_8, [KEYS + 128]
+    cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vpxorq      zmm4, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm4, zmm4, KEY_1                   ; v0 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm5, zmm5, KEY_1                   ; v1 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm6, zmm6, KEY_1                   ; v2 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm7, zmm7, KEY_1                   ; v3 round 1
-    vaesdec     zmm4, zmm4, KEY_2                   ; v0 round 2
-    vaesdec     zmm5, zmm5, KEY_2                   ; v1 round 2
-    vaesdec     zmm6, zmm6, KEY_2                   ; v2 round 2
-    vaesdec     zmm7, zmm7, KEY_2                   ; v3 round 2
-    vaesdec     zmm4, zmm4, KEY_3                   ; v0 round 3
-    vaesdec     zmm5, zmm5, KEY_3                   ; v1 round 3
-    vaesdec     zmm6, zmm6, KEY_3                   ; v2 round 3
-    vaesdec     zmm7, zmm7, KEY_3                   ; v3 round 3
-    vaesdec     zmm4, zmm4, KEY_4                   ; v0 round 4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v1 round 4
-    vaesdec     zmm6, zmm6, KEY_4                   ; v2 round 4
-    vaesdec     zmm7, zmm7, KEY_4                   ; v3 round 4
-    vaesdec     zmm4, zmm4, KEY_5                   ; v0 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v1 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v2 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_6                   ; v0 round 6
-    vaesdec     zmm5, zmm5, KEY_6                   ; v1 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v2 round 6
-    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm7, zmm7, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm4, zmm4, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm5, zmm5, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
-    vaesdec     zmm6, zmm6, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm7, zmm7, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm4, zmm4, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm5, zmm5, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm7, zmm7, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
-    vaesdec     zmm4, zmm4, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm5, zmm5, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm7, zmm7, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdeclast zmm4, zmm4, KEY_10                  ; v0 round 10
-    vmovdqu64   [TARGET], zmm4                      ; v0
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdeclast zmm5, zmm5, KEY_10                  ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm5                 ; v1
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdeclast zmm6, zmm6, KEY_10                  ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm6                ; v2
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdeclast zmm7, zmm7, KEY_10                  ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm7                ; v3
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vpxorq      zmm13, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vpxorq      zmm7, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm13, zmm13, KEY_4                 ; v0 round 4
+    vaesdec     zmm7, zmm7, KEY_1                   ; v5 round 1
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vaesdec     zmm13, zmm13, KEY_5                 ; v0 round 5
+    vaesdec     zmm7, zmm7, KEY_2                   ; v5 round 2
+    vpxorq      zmm11, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm11, zmm11, KEY_1                 ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm12, zmm13, KEY_6                 ; v0 round 6
+    add         SOURCE, 512
+    add         TARGET, 512
+    sub         COUNT, 32
+    ; Fill the pipeline.
+    vpxorq      zmm13, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm7, zmm7, KEY_3                   ; v5 round 3
+    vaesdec     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm11, zmm11, KEY_2                 ; v7 round 2
+    vaesdec     zmm14, zmm0, KEY_6                  ; v1 round 6
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
+    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vaesdec     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesdec     zmm7, zmm7, KEY_4                   ; v5 round 4
+    vaesdec     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vaesdec     zmm15, zmm1, KEY_6                  ; v2 round 6
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm11, zmm11, KEY_3                 ; v7 round 3
+    vaesdec     zmm14, zmm14, KEY_7                 ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm3, KEY_6                   ; v3 round 6
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm7, zmm7, KEY_5                   ; v5 round 5
+    vaesdec     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vaesdec     zmm15, zmm15, KEY_7                 ; v2 round 7
+    vaesdec     zmm11, zmm11, KEY_4                 ; v7 round 4
+    vaesdec     zmm14, zmm14, KEY_8                 ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm4, zmm5, KEY_6                   ; v4 round 6
+    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm6, zmm7, KEY_6                   ; v5 round 6
+    vpxorq      zmm7, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm13, zmm13, KEY_4                 ; v0 round 4
+    vaesdec     zmm15, zmm15, KEY_8                 ; v2 round 8
+    vaesdec     zmm7, zmm7, KEY_1                   ; v5 round 1
+    vaesdec     zmm11, zmm11, KEY_5                 ; v7 round 5
+    vaesdec     zmm14, zmm14, KEY_9                 ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
+    vaesdec     zmm8, zmm9, KEY_6                   ; v6 round 6
+    vaesdeclast zmm12, zmm12, KEY_10                ; v0 round 10
+    vmovdqu64   [TARGET - 512], zmm12               ; v0
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vaesdec     zmm13, zmm13, KEY_5                 ; v0 round 5
+    vaesdec     zmm15, zmm15, KEY_9                 ; v2 round 9
+    vaesdec     zmm7, zmm7, KEY_2                   ; v5 round 2
+    vaesdec     zmm10, zmm11, KEY_6                 ; v7 round 6
+    vaesdeclast zmm14, zmm14, KEY_10                ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vpxorq      zmm11, KEY_0, [SOURCE + 448]        ; v7
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesdec     zmm11, zmm11, KEY_1                 ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
+    vaesdec     zmm8, zmm8, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm12, zmm13, KEY_6                 ; v0 round 6
+    vaesdeclast zmm15, zmm15, KEY_10                ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm15               ; v2
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -1268,136 +1420,193 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_vaes512, evex
     align       64
 .loop:
     prefetcht0  [SOURCE + 2048]
-    vpxorq      zmm4, KEY_0, [SOURCE]               ; v0
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm4, zmm4, KEY_1                   ; v0 round 1
-    vpxorq      zmm5, KEY_0, [SOURCE + 64]          ; v1
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm5, zmm5, KEY_1                   ; v1 round 1
-    vpxorq      zmm6, KEY_0, [SOURCE + 128]         ; v2
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm6, zmm6, KEY_1                   ; v2 round 1
-    vpxorq      zmm7, KEY_0, [SOURCE + 192]         ; v3
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
+    vpxorq      zmm13, KEY_0, [SOURCE]              ; v0
+    vaesdec     zmm7, zmm7, KEY_3                   ; v5 round 3
+    vaesdec     zmm10, zmm10, KEY_7                 ; v7 round 7
+    vaesdec     zmm13, zmm13, KEY_1                 ; v0 round 1
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm11, zmm11, KEY_2                 ; v7 round 2
+    vaesdec     zmm14, zmm0, KEY_6                  ; v1 round 6
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET - 832], zmm2                ; v3
+    vpxorq      zmm0, KEY_0, [SOURCE + 64]          ; v1
     prefetcht0  [SOURCE + 2112]
-    vaesdec     zmm7, zmm7, KEY_1                   ; v3 round 1
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm4, zmm4, KEY_2                   ; v0 round 2
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm5, zmm5, KEY_2                   ; v1 round 2
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm6, zmm6, KEY_2                   ; v2 round 2
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm7, zmm7, KEY_2                   ; v3 round 2
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm4, zmm4, KEY_3                   ; v0 round 3
+    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
+    vaesdec     zmm8, zmm8, KEY_8                   ; v6 round 8
+    vaesdec     zmm0, zmm0, KEY_1                   ; v1 round 1
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vaesdec     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesdec     zmm7, zmm7, KEY_4                   ; v5 round 4
+    vaesdec     zmm10, zmm10, KEY_8                 ; v7 round 8
+    vaesdec     zmm13, zmm13, KEY_2                 ; v0 round 2
+    vaesdec     zmm15, zmm1, KEY_6                  ; v2 round 6
     prefetcht0  [SOURCE + 2176]
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm5, zmm5, KEY_3                   ; v1 round 3
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm6, zmm6, KEY_3                   ; v2 round 3
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm7, zmm7, KEY_3                   ; v3 round 3
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdec     zmm4, zmm4, KEY_4                   ; v0 round 4
-    vaesdeclast zmm0, zmm0, KEY_10                  ; v4 round 10
-    vmovdqu64   [TARGET - 256], zmm0                ; v4
-    vaesdec     zmm5, zmm5, KEY_4                   ; v1 round 4
-    vaesdeclast zmm1, zmm1, KEY_10                  ; v5 round 10
+    vaesdeclast zmm4, zmm4, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 768], zmm4                ; v4
+    vpxorq      zmm1, KEY_0, [SOURCE + 128]         ; v2
+    vaesdec     zmm11, zmm11, KEY_3                 ; v7 round 3
+    vaesdec     zmm14, zmm14, KEY_7                 ; v1 round 7
+    vaesdec     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
+    vaesdec     zmm8, zmm8, KEY_9                   ; v6 round 9
+    vaesdec     zmm0, zmm0, KEY_2                   ; v1 round 2
+    vaesdec     zmm2, zmm3, KEY_6                   ; v3 round 6
+    vaesdeclast zmm6, zmm6, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 704], zmm6                ; v5
     prefetcht0  [SOURCE + 2240]
-    vmovdqu64   [TARGET - 192], zmm1                ; v5
-    vaesdec     zmm6, zmm6, KEY_4                   ; v2 round 4
-    vaesdeclast zmm2, zmm2, KEY_10                  ; v6 round 10
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vaesdec     zmm7, zmm7, KEY_4                   ; v3 round 4
-    vaesdeclast zmm3, zmm3, KEY_10                  ; v7 round 10
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
-    vaesdec     zmm4, zmm4, KEY_5                   ; v0 round 5
-    vaesdec     zmm5, zmm5, KEY_5                   ; v1 round 5
-    vaesdec     zmm6, zmm6, KEY_5                   ; v2 round 5
-    vaesdec     zmm7, zmm7, KEY_5                   ; v3 round 5
-    vaesdec     zmm4, zmm4, KEY_6                   ; v0 round 6
+    vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vaesdec     zmm7, zmm7, KEY_5                   ; v5 round 5
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdec     zmm13, zmm13, KEY_3                 ; v0 round 3
+    vaesdec     zmm15, zmm15, KEY_7                 ; v2 round 7
+    vaesdec     zmm11, zmm11, KEY_4                 ; v7 round 4
+    vaesdec     zmm14, zmm14, KEY_8                 ; v1 round 8
+    vaesdec     zmm1, zmm1, KEY_2                   ; v2 round 2
+    vaesdec     zmm4, zmm5, KEY_6                   ; v4 round 6
     prefetcht0  [SOURCE + 2304]
-    vaesdec     zmm5, zmm5, KEY_6                   ; v1 round 6
-    vaesdec     zmm6, zmm6, KEY_6                   ; v2 round 6
-    vpxorq      zmm0, KEY_0, [SOURCE + 256]         ; v4
-    vaesdec     zmm7, zmm7, KEY_6                   ; v3 round 6
-    vaesdec     zmm0, zmm0, KEY_1                   ; v4 round 1
-    vpxorq      zmm1, KEY_0, [SOURCE + 320]         ; v5
-    vaesdec     zmm4, zmm4, KEY_7                   ; v0 round 7
-    vaesdec     zmm1, zmm1, KEY_1                   ; v5 round 1
-    vpxorq      zmm2, KEY_0, [SOURCE + 384]         ; v6
-    vaesdec     zmm5, zmm5, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vpxorq      zmm3, KEY_0, [SOURCE + 448]         ; v7
+    vaesdeclast zmm8, zmm8, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 640], zmm8                ; v6
+    vpxorq      zmm5, KEY_0, [SOURCE + 256]         ; v4
+    vaesdec     zmm0, zmm0, KEY_3                   ; v1 round 3
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm5, zmm5, KEY_1                   ; v4 round 1
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
+    vaesdec     zmm6, zmm7, KEY_6                   ; v5 round 6
+    vaesdeclast zmm10, zmm10, KEY_10                ; v7 round 10
+    vmovdqu64   [TARGET - 576], zmm10               ; v7
     prefetcht0  [SOURCE + 2368]
-    vaesdec     zmm6, zmm6, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesdec     zmm7, zmm7, KEY_7                   ; v3 round 7
-    vaesdec     zmm0, zmm0, KEY_2                   ; v4 round 2
-    vaesdec     zmm4, zmm4, KEY_8                   ; v0 round 8
-    vaesdec     zmm1, zmm1, KEY_2                   ; v5 round 2
-    vaesdec     zmm5, zmm5, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesdec     zmm6, zmm6, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesdec     zmm7, zmm7, KEY_8                   ; v3 round 8
-    vaesdec     zmm0, zmm0, KEY_3                   ; v4 round 3
+    vpxorq      zmm7, KEY_0, [SOURCE + 320]         ; v5
+    vaesdec     zmm13, zmm13, KEY_4                 ; v0 round 4
+    vaesdec     zmm15, zmm15, KEY_8                 ; v2 round 8
+    vaesdec     zmm7, zmm7, KEY_1                   ; v5 round 1
+    vaesdec     zmm11, zmm11, KEY_5                 ; v7 round 5
+    vaesdec     zmm14, zmm14, KEY_9                 ; v1 round 9
+    vaesdec     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm0, zmm0, KEY_4                   ; v1 round 4
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm5, zmm5, KEY_2                   ; v4 round 2
+    vaesdec     zmm8, zmm9, KEY_6                   ; v6 round 6
     prefetcht0  [SOURCE + 2432]
-    vaesdec     zmm4, zmm4, KEY_9                   ; v0 round 9
-    vaesdec     zmm1, zmm1, KEY_3                   ; v5 round 3
-    vaesdec     zmm5, zmm5, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesdec     zmm6, zmm6, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesdec     zmm7, zmm7, KEY_9                   ; v3 round 9
-    vaesdec     zmm0, zmm0, KEY_4                   ; v4 round 4
-    vaesdeclast zmm4, zmm4, KEY_10                  ; v0 round 10
-    vmovdqu64   [TARGET], zmm4                      ; v0
-    vaesdec     zmm1, zmm1, KEY_4                   ; v5 round 4
-    vaesdeclast zmm5, zmm5, KEY_10                  ; v1 round 10
-    vmovdqu64   [TARGET + 64], zmm5                 ; v1
+    vaesdeclast zmm12, zmm12, KEY_10                ; v0 round 10
+    vmovdqu64   [TARGET - 512], zmm12               ; v0
+    vpxorq      zmm9, KEY_0, [SOURCE + 384]         ; v6
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
+    vaesdec     zmm9, zmm9, KEY_1                   ; v6 round 1
+    vaesdec     zmm13, zmm13, KEY_5                 ; v0 round 5
+    vaesdec     zmm15, zmm15, KEY_9                 ; v2 round 9
+    vaesdec     zmm7, zmm7, KEY_2                   ; v5 round 2
+    vaesdec     zmm10, zmm11, KEY_6                 ; v7 round 6
+    vaesdeclast zmm14, zmm14, KEY_10                ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vpxorq      zmm11, KEY_0, [SOURCE + 448]        ; v7
     prefetcht0  [SOURCE + 2496]
-    vaesdec     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesdeclast zmm6, zmm6, KEY_10                  ; v2 round 10
-    vmovdqu64   [TARGET + 128], zmm6                ; v2
-    vaesdec     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesdeclast zmm7, zmm7, KEY_10                  ; v3 round 10
-    vmovdqu64   [TARGET + 192], zmm7                ; v3
-    vaesdec     zmm0, zmm0, KEY_5                   ; v4 round 5
-    vaesdec     zmm1, zmm1, KEY_5                   ; v5 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesdec     zmm0, zmm0, KEY_6                   ; v4 round 6
-    vaesdec     zmm1, zmm1, KEY_6                   ; v5 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v6 round 6
+    vaesdec     zmm1, zmm1, KEY_4                   ; v2 round 4
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesdec     zmm11, zmm11, KEY_1                 ; v7 round 1
+    vaesdec     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm5, zmm5, KEY_3                   ; v4 round 3
+    vaesdec     zmm8, zmm8, KEY_7                   ; v6 round 7
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
+    vaesdec     zmm9, zmm9, KEY_2                   ; v6 round 2
+    vaesdec     zmm12, zmm13, KEY_6                 ; v0 round 6
+    vaesdeclast zmm15, zmm15, KEY_10                ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm15               ; v2
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vaesdec     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesdec     zmm0, zmm0, KEY_7                   ; v4 round 7
-    vaesdec     zmm1, zmm1, KEY_7                   ; v5 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesdec     zmm0, zmm0, KEY_8                   ; v4 round 8
-    vaesdec     zmm1, zmm1, KEY_8                   ; v5 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesdec     zmm0, zmm0, KEY_9                   ; v4 round 9
-    vaesdec     zmm1, zmm1, KEY_9                   ; v5 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesdeclast zmm0, zmm0, KEY_10                  ; v4 round 10
-    vmovdqu64   [TARGET - 256], zmm0                ; v4
-    vaesdeclast zmm1, zmm1, KEY_10                  ; v5 round 10
-    vmovdqu64   [TARGET - 192], zmm1                ; v5
-    vaesdeclast zmm2, zmm2, KEY_10                  ; v6 round 10
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vaesdeclast zmm3, zmm3, KEY_10                  ; v7 round 10
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vaesdec     zmm7, zmm7, KEY_3                   ; v5 round 3
+    vaesdec     zmm10, zmm10, KEY_7                 ; v7 round 7
+    vaesdec     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdec     zmm11, zmm11, KEY_2                 ; v7 round 2
+    vaesdec     zmm14, zmm0, KEY_6                  ; v1 round 6
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET - 832], zmm2                ; v3
+    vaesdec     zmm5, zmm5, KEY_4                   ; v4 round 4
+    vaesdec     zmm8, zmm8, KEY_8                   ; v6 round 8
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesdec     zmm9, zmm9, KEY_3                   ; v6 round 3
+    vaesdec     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesdec     zmm7, zmm7, KEY_4                   ; v5 round 4
+    vaesdec     zmm10, zmm10, KEY_8                 ; v7 round 8
+    vaesdec     zmm15, zmm1, KEY_6                  ; v2 round 6
+    vaesdeclast zmm4, zmm4, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 768], zmm4                ; v4
+    vaesdec     zmm11, zmm11, KEY_3                 ; v7 round 3
+    vaesdec     zmm14, zmm14, KEY_7                 ; v1 round 7
+    vaesdec     zmm5, zmm5, KEY_5                   ; v4 round 5
+    vaesdec     zmm8, zmm8, KEY_9                   ; v6 round 9
+    vaesdec     zmm2, zmm3, KEY_6                   ; v3 round 6
+    vaesdeclast zmm6, zmm6, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 704], zmm6                ; v5
+    vaesdec     zmm9, zmm9, KEY_4                   ; v6 round 4
+    vaesdec     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesdec     zmm7, zmm7, KEY_5                   ; v5 round 5
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdec     zmm15, zmm15, KEY_7                 ; v2 round 7
+    vaesdec     zmm11, zmm11, KEY_4                 ; v7 round 4
+    vaesdec     zmm14, zmm14, KEY_8                 ; v1 round 8
+    vaesdec     zmm4, zmm5, KEY_6                   ; v4 round 6
+    vaesdeclast zmm8, zmm8, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 640], zmm8                ; v6
+    vaesdec     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesdec     zmm9, zmm9, KEY_5                   ; v6 round 5
+    vaesdec     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesdec     zmm6, zmm7, KEY_6                   ; v5 round 6
+    vaesdeclast zmm10, zmm10, KEY_10                ; v7 round 10
+    vmovdqu64   [TARGET - 576], zmm10               ; v7
+    vaesdec     zmm15, zmm15, KEY_8                 ; v2 round 8
+    vaesdec     zmm11, zmm11, KEY_5                 ; v7 round 5
+    vaesdec     zmm14, zmm14, KEY_9                 ; v1 round 9
+    vaesdec     zmm4, zmm4, KEY_7                   ; v4 round 7
+    vaesdec     zmm2, zmm2, KEY_8                   ; v3 round 8
+    vaesdec     zmm8, zmm9, KEY_6                   ; v6 round 6
+    vaesdeclast zmm12, zmm12, KEY_10                ; v0 round 10
+    vmovdqu64   [TARGET - 512], zmm12               ; v0
+    vaesdec     zmm6, zmm6, KEY_7                   ; v5 round 7
+    vaesdec     zmm15, zmm15, KEY_9                 ; v2 round 9
+    vaesdec     zmm10, zmm11, KEY_6                 ; v7 round 6
+    vaesdeclast zmm14, zmm14, KEY_10                ; v1 round 10
+    vmovdqu64   [TARGET - 448], zmm14               ; v1
+    vaesdec     zmm4, zmm4, KEY_8                   ; v4 round 8
+    vaesdec     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesdec     zmm8, zmm8, KEY_7                   ; v6 round 7
+    vaesdec     zmm6, zmm6, KEY_8                   ; v5 round 8
+    vaesdeclast zmm15, zmm15, KEY_10                ; v2 round 10
+    vmovdqu64   [TARGET - 384], zmm15               ; v2
+    vaesdec     zmm10, zmm10, KEY_7                 ; v7 round 7
+    vaesdec     zmm4, zmm4, KEY_9                   ; v4 round 9
+    vaesdeclast zmm2, zmm2, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vaesdec     zmm8, zmm8, KEY_8                   ; v6 round 8
+    vaesdec     zmm6, zmm6, KEY_9                   ; v5 round 9
+    vaesdec     zmm10, zmm10, KEY_8                 ; v7 round 8
+    vaesdeclast zmm4, zmm4, KEY_10                  ; v4 round 10
+    vmovdqu64   [TARGET - 256], zmm4                ; v4
+    vaesdec     zmm8, zmm8, KEY_9                   ; v6 round 9
+    vaesdeclast zmm6, zmm6, KEY_10                  ; v5 round 10
+    vmovdqu64   [TARGET - 192], zmm6                ; v5
+    vaesdec     zmm10, zmm10, KEY_9                 ; v7 round 9
+    vaesdeclast zmm8, zmm8, KEY_10                  ; v6 round 10
+    vmovdqu64   [TARGET - 128], zmm8                ; v6
+    vaesdeclast zmm10, zmm10, KEY_10                ; v7 round 10
+    vmovdqu64   [TARGET - 64], zmm10                ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
@@ -1406,46 +1615,46 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_vaes512, evex
     vaesdec     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpxorq      zmm1, KEY_0, [SOURCE + 64]          ; v1
     vaesdec     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
     vpxorq      zmm2, KEY_0, [SOURCE + 128]         ; v2
     vaesdec     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
     vpxorq      zmm3, KEY_0, [SOURCE + 192]         ; v3
     vaesdec     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesdec     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesdec     zmm1, zmm1, KEY_2                   ; v1 round 2
-    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
-    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesdec     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesdec     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
-    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesdec     zmm3, zmm3, KEY_2                   ; v3 round 2
     vaesdec     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesdec     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesdec     zmm1, zmm1, KEY_4                   ; v1 round 4
-    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
+    vaesdec     zmm3, zmm3, KEY_3                   ; v3 round 3
     vaesdec     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesdec     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesdec     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesdec     zmm3, zmm3, KEY_4                   ; v3 round 4
     vaesdec     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesdec     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesdec     zmm1, zmm1, KEY_6                   ; v1 round 6
-    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
+    vaesdec     zmm3, zmm3, KEY_5                   ; v3 round 5
     vaesdec     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesdec     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesdec     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vaesdec     zmm3, zmm3, KEY_6                   ; v3 round 6
     vaesdec     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesdec     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesdec     zmm1, zmm1, KEY_8                   ; v1 round 8
-    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
+    vaesdec     zmm3, zmm3, KEY_7                   ; v3 round 7
     vaesdec     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesdec     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesdec     zmm1, zmm1, KEY_9                   ; v1 round 9
-    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
+    vaesdec     zmm3, zmm3, KEY_8                   ; v3 round 8
     vaesdeclast zmm0, zmm0, KEY_10                  ; v0 round 10
     vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesdec     zmm2, zmm2, KEY_9                   ; v2 round 9
     vaesdeclast zmm1, zmm1, KEY_10                  ; v1 round 10
     vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesdec     zmm3, zmm3, KEY_9                   ; v3 round 9
     vaesdeclast zmm2, zmm2, KEY_10                  ; v2 round 10
     vmovdqu64   [TARGET + 128], zmm2                ; v2
     vaesdeclast zmm3, zmm3, KEY_10                  ; v3 round 10
@@ -1453,6 +1662,7 @@ KERNEL_BEGIN aesni_ecb_decrypt_128_vaes512, evex
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
+    jmp         .tail_4
 .tail_4_end:
 .tail_2:
     cmp         COUNT, 8

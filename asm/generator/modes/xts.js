@@ -1,9 +1,9 @@
 'use strict';
-// XTS reads its tweaks from a ring, and replaces each with the one that is a ring's length further
-// on.
-const { BLOCK, LONG_TWEAK_BLOCKS, TWEAK_BLOCKS } = require('../layout.js');
+// XTS computes its tweaks in registers. For a long data unit it reads them from a ring, and
+// replaces each with the one that is a ring's length further on.
+const { BLOCK, LONG_TWEAK_BLOCKS } = require('../layout.js');
 
-/** @import { Description } from '../types.js' */
+/** @import { Builder, Description, Operand } from '../types.js' */
 
 const COMMON = /** @type {const} */ ({
   shape: 'parallel',
@@ -12,33 +12,122 @@ const COMMON = /** @type {const} */ ({
 });
 
 /**
- * A ring that is quick to fill, for short data units.
+ * Multiplies each lane by x^power, for a power below 64.
+ * @param {Builder} b
+ * @param {Operand} tweak
+ * @param {number} power
+ */
+function advance(b, tweak, power) {
+  if (power === 0) return tweak;
+  const polynomial = b.constant('xts_polynomial');
+  if (power % 8 === 0) {
+    const top = b.op('psrldq', [tweak], { immediate: BLOCK - power / 8 });
+    return b.xor(
+      b.op('pclmulqdq', [top, polynomial], { immediate: 0x00 }),
+      b.op('pslldq', [tweak], { immediate: power / 8 }),
+    );
+  }
+  const tops = b.op('psrlq', [tweak], { immediate: 64 - power });
+  return b.xor(
+    b.op('pclmulqdq', [tops, polynomial], { immediate: 0x01 }),
+    b.op('pslldq', [tops], { immediate: 8 }),
+    b.op('psllq', [tweak], { immediate: power }),
+  );
+}
+
+/**
+ * The tweaks of the first vector.
+ * @param {Builder} b
+ */
+function firstTweaks(b) {
+  if (b.lanes === 1) return b.state('chain');
+  const tweak = b.op('load', [b.state('chain')]);
+  const [low, high] = [0x00, 0x01].map((immediate) =>
+    b.op('pclmulqdq', [tweak, b.constant('lane_powers')], { immediate }),
+  );
+  return b.xor(
+    b.op('pclmulqdq', [high, b.constant('xts_polynomial')], { immediate: 0x01 }),
+    b.op('pslldq', [high], { immediate: 8 }),
+    low,
+  );
+}
+
+/**
+ * In the first lane, the tweak after the last one that a masked tail uses: the differences between
+ * neighbours add up to it.
+ * @param {Builder} b
+ * @param {Operand} tweaks
+ */
+const afterLiveLanes = (b, tweaks) =>
+  b.xor(b.sumLanes(b.live(b.xor(advance(b, tweaks, 1), tweaks))), tweaks);
+
+/**
+ * A kernel that starts from the tweak in chain, and leaves the next one there.
  * @param {string} name
- * @param {'enc' | 'dec'} direction
+ * @param {string} summary
+ * @param {(b: Builder, tweak: Operand) => Operand} output
  * @returns {Description}
  */
-const short = (name, direction) => ({
+const withTweaks = (name, summary, output) => ({
   ...COMMON,
   name,
-  summary:
-    'XTS with the tweaks in table, a ring of 64. Each is multiplied by x^64 once it is used.',
-  period: TWEAK_BLOCKS,
-  results: [],
-  step(b) {
-    b.store(b.aes(direction, [b.input(), b.table()], [b.table()]));
-    b.note = 'next tweak';
-    const tweak = b.op('load', [b.table()]);
-    const overflow = b.op('pclmulqdq', [tweak, b.constant('xts_polynomial')], {
-      immediate: 0x01,
-      round: b.rounds,
-    });
-    b.store(b.xor(overflow, b.op('pslldq', [tweak], { immediate: 8 })), b.table());
+  summary,
+  results: ['chain'],
+  enter: (b) => ({ tweaks: firstTweaks(b) }),
+  step(b, carried) {
+    // All of a turn's tweaks come from its first, so that none waits for its neighbour. The copy
+    // frees the carried register for the next turn.
+    b.note = 'tweak';
+    const first = carried.tweaks;
+    const tweak = b.index === 0 ? b.op('move', [first]) : advance(b, first, b.index * b.lanes);
+    b.note = '';
+    b.store(output(b, tweak));
+    if (!b.isLast) return;
+    b.note = 'next turn';
+    carried.tweaks = b.masked ? afterLiveLanes(b, first) : advance(b, first, b.vectors * b.lanes);
   },
+  leave: (b, carried) => b.setState('chain', carried.tweaks),
 });
 
 /**
- * A multiplication takes the AES unit's ports for as long as four rounds. But x^128 = x^7 + x^2 + x
- * + 1, so tweak i + 128 is the XOR of tweaks i + 7, i + 2, i + 1 and i.
+ * Needs no table, so it starts at once and leaves nothing on the stack.
+ * @param {string} name
+ * @param {'enc' | 'dec'} direction
+ */
+const short = (name, direction) =>
+  withTweaks(
+    name,
+    'XTS with the tweak in chain, which is multiplied by x after each block.',
+    (b, tweak) => b.aes(direction, [b.input(), tweak], [tweak]),
+  );
+
+/** @type {Description} */
+const fill = {
+  ...withTweaks(
+    'xts_tweaks',
+    'Fills a ring: out[i] = chain * x^i. Reads no input.',
+    (_, tweak) => tweak,
+  ),
+  anyKeySize: true,
+};
+
+/**
+ * The tweaks 1, 2 and 7 places after each of this vector's.
+ * @param {Builder} b
+ * @param {Operand} tweak
+ */
+function followingTweaks(b, tweak) {
+  /** @param {number} blocks */
+  const ahead = (blocks) => ({ ...b.table(), offset: b.table().offset + BLOCK * blocks });
+  if (b.lanes < 4 || b.masked) return [1, 2, 7].map(ahead);
+  // Loaded from there, each would straddle two cache lines, and wait for two stores to reach them.
+  const [next, third] = [4, 8].map((blocks) => b.op('load', [ahead(blocks)]));
+  return [b.shiftLanes(tweak, next, 3), b.shiftLanes(tweak, next, 2), b.shiftLanes(next, third, 1)];
+}
+
+/**
+ * On some processors a multiplication takes the AES unit's ports for as long as four rounds. But
+ * x^128 = x^7 + x^2 + x + 1, so tweak i + 128 is the XOR of tweaks i + 7, i + 2, i + 1 and i.
  * @param {string} name
  * @param {'enc' | 'dec'} direction
  * @returns {Description}
@@ -62,10 +151,7 @@ const long = (name, direction) => ({
     const tweak = b.op('load', [b.table()]);
     b.store(b.lastRound(direction, b.middleRounds(direction, whitened), [tweak]));
     b.note = 'next tweak';
-    const following = [1, 2, 7].map((ahead) => ({
-      ...b.table(),
-      offset: b.table().offset + BLOCK * ahead,
-    }));
+    const following = followingTweaks(b, tweak);
     b.store(b.op('pxor', [...following, tweak], { round: b.rounds }), b.table());
   },
 });
@@ -73,6 +159,7 @@ const long = (name, direction) => ({
 module.exports = [
   short('xts_encrypt', 'enc'),
   short('xts_decrypt', 'dec'),
+  fill,
   long('xts_long_encrypt', 'enc'),
   long('xts_long_decrypt', 'dec'),
 ];

@@ -71,8 +71,24 @@ describe('a random schedule is refused or gives a faithful kernel', () => {
 });
 
 describe('a kernel that rewrites its table', () => {
+  const shortRing = {
+    name: 'short_ring',
+    summary: 'XTS with a ring of 64 tweaks.',
+    shape: 'parallel',
+    period: 64,
+    results: [],
+    step(b) {
+      b.store(b.aes('enc', [b.input(), b.table()], [b.table()]));
+      const tweak = b.op('load', [b.table()]);
+      const overflow = b.op('pclmulqdq', [tweak, b.constant('xts_polynomial')], {
+        immediate: 0x01,
+        round: b.rounds,
+      });
+      b.store(b.xor(overflow, b.op('pslldq', [tweak], { immediate: 8 })), b.table());
+    },
+  };
   const xts = variantFor(
-    DESCRIPTIONS.find(({ name }) => name === 'xts_encrypt'),
+    shortRing,
     TIERS.find(({ name }) => name === 'vaes512'),
     192,
   );

@@ -93,6 +93,17 @@ function counterRows(key, iv) {
   );
 }
 
+/** Every tweak of a short data unit, and two of each ring's worth in a long one. */
+function tweaks(key, iv) {
+  const blocks = [];
+  let tweak = toInteger(reversed(blockFunction(key)(iv)));
+  for (let index = 0; index < 40_000; index++) {
+    if (index < 256 || index % 64 === 0) blocks.push(reversed(toBlock(tweak)));
+    tweak = double(tweak, (1n << 128n) | 0x87n);
+  }
+  return blocks;
+}
+
 function gcmSivKeys(key, iv) {
   const derived = Buffer.concat(
     count(2 + key.length / 8).map((index) =>
@@ -125,6 +136,7 @@ function needlesFor({ mode, keysPerSecret }, secret, iv) {
     ...(mode === 'gcm' && {
       'hash key': [zero, reversed(zero), ...hashPowers(double(toInteger(zero), POLYVAL))],
     }),
+    ...(mode === 'xts' && { tweak: tweaks(keys[1], iv) }),
     ...(mode === 'gcm-siv' && gcmSivKeys(key, iv)),
   };
 }

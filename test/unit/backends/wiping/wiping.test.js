@@ -188,6 +188,7 @@ async function assertWiped(scenario, prepared, length) {
     [cipherOf('ctr'), ['counter row']],
     [cipherOf('gcm'), ['counter row']],
     [cipherOf('gcm-siv'), ['derived key', 'hash key']],
+    [cipherOf('xts'), ['tweak']],
     [CMAC, ['subkey']],
   ]) {
     it(`is searched with needles that match a ${kinds.join(' and a ')} in the middle of ${cipher.mode}`, async () => {
