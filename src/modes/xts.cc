@@ -5,9 +5,6 @@ namespace aesni {
 namespace {
 
 constexpr size_t kMaxUnitBytes = size_t{1} << 24;
-// From here on the ring's cheaper steps repay filling and wiping it. It is a table on the stack, so
-// it may not start before the deep scrub does: see StackUse.
-constexpr size_t kMinLongBlocks = kMinCachedBlocks;
 constexpr size_t kOverhangBlocks = 8;
 
 Result PrepareXts(Key& key, Bytes secret, Use use) {
@@ -58,7 +55,9 @@ class Xts final : public Cipher {
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
-    if (blocks >= kMinLongBlocks) return CryptWithRing(in, out, blocks);
+    // The ring repays filling it from about where the counter cache does. It is a table on the
+    // stack, so it may not start before the deep scrub does: see StackUse.
+    if (blocks >= MinCachedBlocks(key_)) return CryptWithRing(in, out, blocks);
     KernelState state;
     state.chain = tweak_;
     const Kernel& kernel = decrypting() ? kernels().xts_decrypt : kernels().xts_encrypt;
