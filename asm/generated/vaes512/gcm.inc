@@ -2001,7 +2001,7 @@ KERNEL_BEGIN aesni_gcm_encrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the output.
-; 8 vector(s) a turn, 3 stage(s), 16 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 3 stage(s), 13 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
@@ -2020,9 +2020,6 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
 %define KEY_9 zmm19
 %define KEY_10 zmm18
 %define KEY_11 zmm17
-%define KEY_12 zmm16
-%define KEY_13 zmm15
-%define KEY_14 zmm14
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
@@ -2036,392 +2033,399 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     vbroadcasti32x4 KEY_9, [KEYS + 144]
     vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
-    vbroadcasti32x4 KEY_13, [KEYS + 208]
-    vbroadcasti32x4 KEY_14, [KEYS + 224]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu64   xmm30, [STATE + 32]
     cmp         COUNT, 64
     jb          .rest
     ; Fill the pipeline.
-    vpshufb     zmm9, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm9, zmm9, KEY_0                   ; v0
-    vmovdqu64   zmm2, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm2              ; v0
-    vpshufb     zmm10, COUNTER, BYTE_SWAP           ; v1
-    vpxorq      zmm10, zmm10, KEY_0                 ; v1
-    vpaddd      COUNTER, COUNTER, zmm2              ; v1
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v2
-    vpxorq      zmm3, zmm3, KEY_0                   ; v2
-    vpaddd      COUNTER, COUNTER, zmm2              ; v2
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
-    vaesenc     zmm10, zmm10, KEY_1                 ; v1 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
-    vaesenc     zmm10, zmm10, KEY_2                 ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
-    vaesenc     zmm10, zmm10, KEY_3                 ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
-    vaesenc     zmm10, zmm10, KEY_4                 ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
-    vaesenc     zmm10, zmm10, KEY_5                 ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
-    vaesenc     zmm10, zmm10, KEY_6                 ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
-    vaesenc     zmm10, zmm10, KEY_7                 ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
-    vaesenc     zmm10, zmm10, KEY_8                 ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
-    vaesenc     zmm10, zmm10, KEY_9                 ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
-    vaesenc     zmm10, zmm10, KEY_10                ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
-    vaesenc     zmm10, zmm10, KEY_11                ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
-    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
-    vaesenc     zmm10, zmm10, KEY_13                ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
-    vaesenclast zmm9, zmm9, KEY_14                  ; v0 round 14
-    vaesenclast zmm10, zmm10, KEY_14                ; v1 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v2 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v3 round 14
-    vpxorq      zmm9, zmm9, [SOURCE]                ; v0
-    vmovdqu64   [TARGET], zmm9                      ; v0
-    vpxorq      zmm10, zmm10, [SOURCE + 64]         ; v1
-    vmovdqu64   [TARGET + 64], zmm10                ; v1
-    vmovdqu64   zmm4, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm4              ; v3
-    vpshufb     zmm8, COUNTER, BYTE_SWAP            ; v4
-    vpxorq      zmm8, zmm8, KEY_0                   ; v4
-    vpxorq      zmm3, zmm3, [SOURCE + 128]          ; v2
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpaddd      COUNTER, COUNTER, zmm4              ; v4
-    vpshufb     zmm10, COUNTER, BYTE_SWAP           ; v5
+    vmovdqu64   zmm5, [count_4]                     ; count 4
+    vpaddd      zmm6, COUNTER, zmm5                 ; v0
+    vpaddd      zmm7, zmm6, zmm5                    ; v1
+    vpaddd      zmm8, zmm7, zmm5                    ; v2
+    vpaddd      zmm9, zmm8, zmm5                    ; v3
+    vpaddd      zmm10, zmm9, zmm5                   ; v4
+    vpaddd      zmm11, zmm10, zmm5                  ; v5
+    vpshufb     zmm12, COUNTER, BYTE_SWAP           ; v0
+    vpaddd      zmm13, zmm11, zmm5                  ; v6
+    vpaddd      COUNTER, zmm13, zmm5                ; v7
+    vpxorq      zmm12, zmm12, KEY_0                 ; v0
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vpshufb     zmm6, zmm6, BYTE_SWAP               ; v1
+    vpxorq      zmm6, zmm6, KEY_0                   ; v1
+    vaesenc     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v2
+    vpxorq      zmm7, zmm7, KEY_0                   ; v2
+    vaesenc     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vpshufb     zmm8, zmm8, BYTE_SWAP               ; v3
+    vpxorq      zmm8, zmm8, KEY_0                   ; v3
+    vaesenc     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v4
+    vpxorq      zmm9, zmm9, KEY_0                   ; v4
+    vaesenc     zmm9, zmm9, KEY_1                   ; v4 round 1
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v5
     vpxorq      zmm10, zmm10, KEY_0                 ; v5
-    vpxorq      zmm2, zmm2, [SOURCE + 192]          ; v3
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpaddd      COUNTER, COUNTER, zmm4              ; v5
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v6
-    vpxorq      zmm2, zmm2, KEY_0                   ; v6
-    vpaddd      COUNTER, COUNTER, zmm4              ; v6
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v7
-    vpxorq      zmm3, zmm3, KEY_0                   ; v7
-    vpaddd      COUNTER, COUNTER, zmm4              ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v4 round 1
     vaesenc     zmm10, zmm10, KEY_1                 ; v5 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vaesenc     zmm8, zmm8, KEY_2                   ; v4 round 2
+    vpshufb     zmm11, zmm11, BYTE_SWAP             ; v6
+    vpxorq      zmm11, zmm11, KEY_0                 ; v6
+    vaesenc     zmm11, zmm11, KEY_1                 ; v6 round 1
+    vpshufb     zmm13, zmm13, BYTE_SWAP             ; v7
+    vpxorq      zmm13, zmm13, KEY_0                 ; v7
+    vaesenc     zmm13, zmm13, KEY_1                 ; v7 round 1
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_2                   ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesenc     zmm9, zmm9, KEY_2                   ; v4 round 2
     vaesenc     zmm10, zmm10, KEY_2                 ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm8, zmm8, KEY_3                   ; v4 round 3
+    vaesenc     zmm11, zmm11, KEY_2                 ; v6 round 2
+    vaesenc     zmm13, zmm13, KEY_2                 ; v7 round 2
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesenc     zmm9, zmm9, KEY_3                   ; v4 round 3
     vaesenc     zmm10, zmm10, KEY_3                 ; v5 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm8, zmm8, KEY_4                   ; v4 round 4
+    vaesenc     zmm11, zmm11, KEY_3                 ; v6 round 3
+    vaesenc     zmm13, zmm13, KEY_3                 ; v7 round 3
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vaesenc     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesenc     zmm9, zmm9, KEY_4                   ; v4 round 4
     vaesenc     zmm10, zmm10, KEY_4                 ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vaesenc     zmm8, zmm8, KEY_5                   ; v4 round 5
+    vaesenc     zmm11, zmm11, KEY_4                 ; v6 round 4
+    vaesenc     zmm13, zmm13, KEY_4                 ; v7 round 4
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenc     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesenc     zmm9, zmm9, KEY_5                   ; v4 round 5
     vaesenc     zmm10, zmm10, KEY_5                 ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vaesenc     zmm8, zmm8, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm11, KEY_5                 ; v6 round 5
+    vaesenc     zmm13, zmm13, KEY_5                 ; v7 round 5
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesenc     zmm9, zmm9, KEY_6                   ; v4 round 6
     vaesenc     zmm10, zmm10, KEY_6                 ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm8, zmm8, KEY_7                   ; v4 round 7
+    vaesenc     zmm11, zmm11, KEY_6                 ; v6 round 6
+    vaesenc     zmm13, zmm13, KEY_6                 ; v7 round 6
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm9, zmm9, KEY_7                   ; v4 round 7
     vaesenc     zmm10, zmm10, KEY_7                 ; v5 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vaesenc     zmm11, zmm11, KEY_7                 ; v6 round 7
+    vaesenc     zmm13, zmm13, KEY_7                 ; v7 round 7
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vaesenc     zmm9, zmm9, KEY_8                   ; v4 round 8
     vaesenc     zmm10, zmm10, KEY_8                 ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vaesenc     zmm11, zmm11, KEY_8                 ; v6 round 8
+    vaesenc     zmm13, zmm13, KEY_8                 ; v7 round 8
+    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesenc     zmm9, zmm9, KEY_9                   ; v4 round 9
     vaesenc     zmm10, zmm10, KEY_9                 ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vaesenc     zmm8, zmm8, KEY_10                  ; v4 round 10
+    vaesenc     zmm11, zmm11, KEY_9                 ; v6 round 9
+    vaesenc     zmm13, zmm13, KEY_9                 ; v7 round 9
+    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vaesenc     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesenc     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesenc     zmm9, zmm9, KEY_10                  ; v4 round 10
     vaesenc     zmm10, zmm10, KEY_10                ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesenc     zmm11, zmm11, KEY_10                ; v6 round 10
+    vaesenc     zmm13, zmm13, KEY_10                ; v7 round 10
+    vaesenc     zmm12, zmm12, KEY_11                ; v0 round 11
+    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
+    vaesenc     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vaesenc     zmm9, zmm9, KEY_11                  ; v4 round 11
     vaesenc     zmm10, zmm10, KEY_11                ; v5 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesenc     zmm8, zmm8, KEY_12                  ; v4 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v5 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vaesenc     zmm8, zmm8, KEY_13                  ; v4 round 13
-    vaesenc     zmm10, zmm10, KEY_13                ; v5 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vaesenclast zmm8, zmm8, KEY_14                  ; v4 round 14
-    vaesenclast zmm10, zmm10, KEY_14                ; v5 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
-    vpxorq      zmm8, zmm8, [SOURCE + 256]          ; v4
-    vmovdqu64   [TARGET + 256], zmm8                ; v4
-    vpxorq      zmm10, zmm10, [SOURCE + 320]        ; v5
+    vaesenc     zmm11, zmm11, KEY_11                ; v6 round 11
+    vaesenc     zmm13, zmm13, KEY_11                ; v7 round 11
+    vbroadcasti32x4 zmm15, [KEYS + 192]             ; key 12
+    vaesenc     zmm12, zmm12, zmm15                 ; v0 round 12
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm6, zmm6, zmm1                    ; v1 round 12
+    vaesenc     zmm7, zmm7, zmm1                    ; v2 round 12
+    vaesenc     zmm8, zmm8, zmm1                    ; v3 round 12
+    vaesenc     zmm9, zmm9, zmm1                    ; v4 round 12
+    vaesenc     zmm10, zmm10, zmm1                  ; v5 round 12
+    vaesenc     zmm11, zmm11, zmm1                  ; v6 round 12
+    vaesenc     zmm13, zmm13, zmm1                  ; v7 round 12
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm12, zmm12, zmm1                  ; v0 round 13
+    vaesenc     zmm6, zmm6, zmm1                    ; v1 round 13
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm7, zmm7, zmm1                    ; v2 round 13
+    vaesenc     zmm8, zmm8, zmm1                    ; v3 round 13
+    vaesenc     zmm9, zmm9, zmm1                    ; v4 round 13
+    vaesenc     zmm10, zmm10, zmm1                  ; v5 round 13
+    vaesenc     zmm11, zmm11, zmm1                  ; v6 round 13
+    vaesenc     zmm13, zmm13, zmm1                  ; v7 round 13
+    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
+    vpxorq      zmm3, zmm1, [SOURCE]                ; v0
+    vaesenclast zmm12, zmm12, zmm3                  ; v0 round 14
+    vmovdqu64   [TARGET], zmm12                     ; v0
+    vpxorq      zmm3, zmm1, [SOURCE + 64]           ; v1
+    vaesenclast zmm6, zmm6, zmm3                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vpxorq      zmm3, zmm1, [SOURCE + 128]          ; v2
+    vaesenclast zmm7, zmm7, zmm3                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpxorq      zmm1, zmm1, [SOURCE + 192]          ; v3
+    vaesenclast zmm8, zmm8, zmm1                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vbroadcasti32x4 zmm3, [KEYS + 224]              ; key 14
+    vpxorq      zmm6, zmm3, [SOURCE + 256]          ; v4
+    vaesenclast zmm9, zmm9, zmm6                    ; v4 round 14
+    vmovdqu64   [TARGET + 256], zmm9                ; v4
+    vpxorq      zmm6, zmm3, [SOURCE + 320]          ; v5
+    vaesenclast zmm10, zmm10, zmm6                  ; v5 round 14
     vmovdqu64   [TARGET + 320], zmm10               ; v5
+    vpxorq      zmm6, zmm3, [SOURCE + 384]          ; v6
+    vaesenclast zmm11, zmm11, zmm6                  ; v6 round 14
+    vmovdqu64   [TARGET + 384], zmm11               ; v6
+    vpxorq      zmm3, zmm3, [SOURCE + 448]          ; v7
+    vaesenclast zmm13, zmm13, zmm3                  ; v7 round 14
+    vmovdqu64   [TARGET + 448], zmm13               ; v7
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     ; Fill the pipeline.
-    vpshufb     zmm9, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm9, zmm9, KEY_0                   ; v0
-    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vmovdqu64   zmm2, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm2              ; v0
-    vpshufb     zmm10, COUNTER, BYTE_SWAP           ; v1
-    vpxorq      zmm10, zmm10, KEY_0                 ; v1
-    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
-    vpaddd      COUNTER, COUNTER, zmm2              ; v1
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v2
-    vpxorq      zmm3, zmm3, KEY_0                   ; v2
-    vpaddd      COUNTER, COUNTER, zmm2              ; v2
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
-    vaesenc     zmm10, zmm10, KEY_1                 ; v1 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
-    vmovdqu64   zmm11, [TARGET - 448]               ; hash with H^28
-    vpshufb     zmm11, zmm11, BYTE_SWAP             ; hash with H^28
-    vaesenc     zmm10, zmm10, KEY_2                 ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
-    vmovdqu64   zmm0, [KEYS + 320]                  ; powers 28
-    vpclmulqdq  zmm12, zmm11, zmm0, 0               ; hash with H^28
-    vaesenc     zmm10, zmm10, KEY_3                 ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
-    vaesenc     zmm10, zmm10, KEY_4                 ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vpclmulqdq  zmm0, zmm11, zmm0, 0x11             ; hash with H^28
-    vmovdqu64   zmm4, [TARGET - 384]                ; hash with H^24
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^24
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
-    vaesenc     zmm10, zmm10, KEY_5                 ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vmovdqu64   zmm1, [KEYS + 384]                  ; powers 24
-    vpclmulqdq  zmm8, zmm4, zmm1, 0                 ; hash with H^24
-    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
-    vaesenc     zmm10, zmm10, KEY_6                 ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
-    vpclmulqdq  zmm5, zmm4, zmm1, 0x11              ; hash with H^24
-    vaesenc     zmm10, zmm10, KEY_7                 ; v1 round 7
-    vpunpcklqdq zmm6, zmm11, zmm4                   ; hash with H^24
-    vpunpckhqdq zmm11, zmm11, zmm4                  ; hash with H^24
-    vpxorq      zmm6, zmm6, zmm11                   ; hash with H^24
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
-    vaesenc     zmm10, zmm10, KEY_8                 ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vpclmulqdq  zmm1, zmm6, [KEYS + 832], 0         ; hash with H^24
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
-    vaesenc     zmm10, zmm10, KEY_9                 ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vpclmulqdq  zmm6, zmm6, [KEYS + 896], 1         ; hash with H^24
-    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
-    vmovdqu64   zmm4, [TARGET - 320]                ; hash with H^20
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^20
-    vaesenc     zmm10, zmm10, KEY_10                ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
-    vaesenc     zmm10, zmm10, KEY_11                ; v1 round 11
-    vmovdqu64   zmm7, [KEYS + 448]                  ; powers 20
-    vpclmulqdq  zmm11, zmm4, zmm7, 0                ; hash with H^20
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vpternlogq  zmm12, zmm8, zmm11, 0x96            ; hash with H^20
-    vpclmulqdq  zmm7, zmm4, zmm7, 0x11              ; hash with H^20
-    vmovdqu64   zmm8, [TARGET - 512]                ; hash with H^32
-    vpshufb     zmm8, zmm8, BYTE_SWAP               ; hash with H^32
-    vpxorq      zmm8, HASH, zmm8                    ; hash with H^32
-    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
-    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
-    vaesenc     zmm10, zmm10, KEY_13                ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
-    vpternlogq  zmm0, zmm5, zmm7, 0x96              ; hash with H^20
-    vmovdqu64   zmm5, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm7, zmm8, zmm5, 0                 ; hash with H^32
-    vaesenclast zmm9, zmm9, KEY_14                  ; v0 round 14
-    vaesenclast zmm10, zmm10, KEY_14                ; v1 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v2 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v3 round 14
-    vpclmulqdq  zmm5, zmm8, zmm5, 0x11              ; hash with H^32
-    vpxorq      zmm9, zmm9, [SOURCE]                ; v0
-    vmovdqu64   [TARGET], zmm9                      ; v0
-    vpunpcklqdq zmm9, zmm4, zmm8                    ; hash with H^32
-    vpunpckhqdq zmm4, zmm4, zmm8                    ; hash with H^32
-    vpxorq      zmm9, zmm9, zmm4                    ; hash with H^32
-    vpxorq      zmm10, zmm10, [SOURCE + 64]         ; v1
-    vmovdqu64   [TARGET + 64], zmm10                ; v1
-    vmovdqu64   zmm4, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm4              ; v3
-    vpshufb     zmm8, COUNTER, BYTE_SWAP            ; v4
-    vpxorq      zmm8, zmm8, KEY_0                   ; v4
-    vpxorq      zmm3, zmm3, [SOURCE + 128]          ; v2
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpaddd      COUNTER, COUNTER, zmm4              ; v4
-    vpshufb     zmm10, COUNTER, BYTE_SWAP           ; v5
+    vmovdqu64   zmm5, [count_4]                     ; count 4
+    vpaddd      zmm6, COUNTER, zmm5                 ; v0
+    vpaddd      zmm7, zmm6, zmm5                    ; v1
+    vpaddd      zmm8, zmm7, zmm5                    ; v2
+    vpaddd      zmm9, zmm8, zmm5                    ; v3
+    vpaddd      zmm10, zmm9, zmm5                   ; v4
+    vpaddd      zmm11, zmm10, zmm5                  ; v5
+    vpshufb     zmm12, COUNTER, BYTE_SWAP           ; v0
+    vpaddd      zmm13, zmm11, zmm5                  ; v6
+    vpaddd      COUNTER, zmm13, zmm5                ; v7
+    vpxorq      zmm12, zmm12, KEY_0                 ; v0
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vpshufb     zmm6, zmm6, BYTE_SWAP               ; v1
+    vpxorq      zmm6, zmm6, KEY_0                   ; v1
+    vaesenc     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v2
+    vpxorq      zmm7, zmm7, KEY_0                   ; v2
+    vaesenc     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vpshufb     zmm8, zmm8, BYTE_SWAP               ; v3
+    vpxorq      zmm8, zmm8, KEY_0                   ; v3
+    vaesenc     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v4
+    vpxorq      zmm9, zmm9, KEY_0                   ; v4
+    vaesenc     zmm9, zmm9, KEY_1                   ; v4 round 1
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v5
     vpxorq      zmm10, zmm10, KEY_0                 ; v5
-    vpxorq      zmm2, zmm2, [SOURCE + 192]          ; v3
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpaddd      COUNTER, COUNTER, zmm4              ; v5
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v6
-    vpxorq      zmm2, zmm2, KEY_0                   ; v6
-    vpaddd      COUNTER, COUNTER, zmm4              ; v6
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v7
-    vpxorq      zmm3, zmm3, KEY_0                   ; v7
-    vpclmulqdq  zmm11, zmm9, [KEYS + 960], 0        ; hash with H^32
-    vpaddd      COUNTER, COUNTER, zmm4              ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v4 round 1
     vaesenc     zmm10, zmm10, KEY_1                 ; v5 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vpternlogq  zmm1, zmm6, zmm11, 0x96             ; hash with H^32
-    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
-    vaesenc     zmm8, zmm8, KEY_2                   ; v4 round 2
-    vmovdqu64   zmm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     zmm6, zmm6, BYTE_SWAP               ; hash with H^16
+    vpshufb     zmm11, zmm11, BYTE_SWAP             ; v6
+    vpxorq      zmm11, zmm11, KEY_0                 ; v6
+    vaesenc     zmm11, zmm11, KEY_1                 ; v6 round 1
+    vpshufb     zmm13, zmm13, BYTE_SWAP             ; v7
+    vpxorq      zmm13, zmm13, KEY_0                 ; v7
+    vaesenc     zmm13, zmm13, KEY_1                 ; v7 round 1
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_2                   ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vaesenc     zmm9, zmm9, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm0, [TARGET - 448]                ; hash with H^28
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^28
+    vpclmulqdq  zmm2, zmm0, [KEYS + 320], 0         ; hash with H^28
     vaesenc     zmm10, zmm10, KEY_2                 ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm8, zmm8, KEY_3                   ; v4 round 3
+    vaesenc     zmm11, zmm11, KEY_2                 ; v6 round 2
+    vaesenc     zmm13, zmm13, KEY_2                 ; v7 round 2
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vpclmulqdq  zmm4, zmm0, [KEYS + 320], 0x11      ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesenc     zmm9, zmm9, KEY_3                   ; v4 round 3
     vaesenc     zmm10, zmm10, KEY_3                 ; v5 round 3
-    vmovdqu64   zmm4, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm11, zmm6, zmm4, 0                ; hash with H^16
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm8, zmm8, KEY_4                   ; v4 round 4
+    vmovdqu64   zmm1, [TARGET - 384]                ; hash with H^24
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^24
+    vpclmulqdq  zmm3, zmm1, [KEYS + 384], 0         ; hash with H^24
+    vaesenc     zmm11, zmm11, KEY_3                 ; v6 round 3
+    vaesenc     zmm13, zmm13, KEY_3                 ; v7 round 3
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vpclmulqdq  zmm5, zmm1, [KEYS + 384], 0x11      ; hash with H^24
+    vaesenc     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesenc     zmm9, zmm9, KEY_4                   ; v4 round 4
     vaesenc     zmm10, zmm10, KEY_4                 ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vpternlogq  zmm12, zmm7, zmm11, 0x96            ; hash with H^16
-    vpclmulqdq  zmm4, zmm6, zmm4, 0x11              ; hash with H^16
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vmovdqu64   zmm7, [TARGET - 192]                ; hash with H^12
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^12
-    vaesenc     zmm8, zmm8, KEY_5                   ; v4 round 5
+    vaesenc     zmm11, zmm11, KEY_4                 ; v6 round 4
+    vaesenc     zmm13, zmm13, KEY_4                 ; v7 round 4
+    vpunpcklqdq zmm14, zmm0, zmm1                   ; hash with H^24
+    vpunpckhqdq zmm0, zmm0, zmm1                    ; hash with H^24
+    vpxorq      zmm14, zmm14, zmm0                  ; hash with H^24
+    vpclmulqdq  zmm0, zmm14, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenc     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesenc     zmm9, zmm9, KEY_5                   ; v4 round 5
+    vpclmulqdq  zmm14, zmm14, [KEYS + 896], 1       ; hash with H^24
     vaesenc     zmm10, zmm10, KEY_5                 ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vpternlogq  zmm0, zmm5, zmm4, 0x96              ; hash with H^16
-    vmovdqu64   zmm4, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm5, zmm7, zmm4, 0                 ; hash with H^12
-    vaesenc     zmm8, zmm8, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm11, KEY_5                 ; v6 round 5
+    vaesenc     zmm13, zmm13, KEY_5                 ; v7 round 5
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vmovdqu64   zmm1, [TARGET - 320]                ; hash with H^20
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^20
+    vpclmulqdq  zmm15, zmm1, [KEYS + 448], 0        ; hash with H^20
+    vpternlogq  zmm2, zmm3, zmm15, 0x96             ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesenc     zmm9, zmm9, KEY_6                   ; v4 round 6
     vaesenc     zmm10, zmm10, KEY_6                 ; v5 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm8, zmm8, KEY_7                   ; v4 round 7
+    vpclmulqdq  zmm3, zmm1, [KEYS + 448], 0x11      ; hash with H^20
+    vpternlogq  zmm4, zmm5, zmm3, 0x96              ; hash with H^20
+    vaesenc     zmm11, zmm11, KEY_6                 ; v6 round 6
+    vaesenc     zmm13, zmm13, KEY_6                 ; v7 round 6
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vmovdqu64   zmm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^16
+    vpclmulqdq  zmm5, zmm3, [KEYS + 512], 0         ; hash with H^16
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm9, zmm9, KEY_7                   ; v4 round 7
     vaesenc     zmm10, zmm10, KEY_7                 ; v5 round 7
-    vpclmulqdq  zmm11, zmm7, zmm4, 0x11             ; hash with H^12
-    vpunpcklqdq zmm4, zmm6, zmm7                    ; hash with H^12
-    vpunpckhqdq zmm6, zmm6, zmm7                    ; hash with H^12
-    vpxorq      zmm4, zmm4, zmm6                    ; hash with H^12
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vaesenc     zmm11, zmm11, KEY_7                 ; v6 round 7
+    vpclmulqdq  zmm15, zmm3, [KEYS + 512], 0x11     ; hash with H^16
+    vaesenc     zmm13, zmm13, KEY_7                 ; v7 round 7
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vpunpcklqdq zmm16, zmm1, zmm3                   ; hash with H^16
+    vpunpckhqdq zmm1, zmm1, zmm3                    ; hash with H^16
+    vpxorq      zmm16, zmm16, zmm1                  ; hash with H^16
+    vpclmulqdq  zmm1, zmm16, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm0, zmm14, zmm1, 0x96             ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_8                   ; v4 round 8
     vaesenc     zmm10, zmm10, KEY_8                 ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vpclmulqdq  zmm6, zmm4, [KEYS + 1024], 0        ; hash with H^12
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vaesenc     zmm11, zmm11, KEY_8                 ; v6 round 8
+    vaesenc     zmm13, zmm13, KEY_8                 ; v7 round 8
+    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vpclmulqdq  zmm16, zmm16, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesenc     zmm9, zmm9, KEY_9                   ; v4 round 9
     vaesenc     zmm10, zmm10, KEY_9                 ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vpternlogq  zmm1, zmm9, zmm6, 0x96              ; hash with H^12
-    vaesenc     zmm8, zmm8, KEY_10                  ; v4 round 10
-    vpclmulqdq  zmm4, zmm4, [KEYS + 1088], 1        ; hash with H^12
-    vmovdqu64   zmm9, [TARGET - 128]                ; hash with H^8
-    vpshufb     zmm9, zmm9, BYTE_SWAP               ; hash with H^8
+    vmovdqu64   zmm1, [TARGET - 192]                ; hash with H^12
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  zmm3, zmm1, [KEYS + 576], 0         ; hash with H^12
+    vpternlogq  zmm2, zmm5, zmm3, 0x96              ; hash with H^12
+    vaesenc     zmm11, zmm11, KEY_9                 ; v6 round 9
+    vaesenc     zmm13, zmm13, KEY_9                 ; v7 round 9
+    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vpclmulqdq  zmm3, zmm1, [KEYS + 576], 0x11      ; hash with H^12
+    vpternlogq  zmm4, zmm15, zmm3, 0x96             ; hash with H^12
+    vaesenc     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesenc     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesenc     zmm9, zmm9, KEY_10                  ; v4 round 10
     vaesenc     zmm10, zmm10, KEY_10                ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesenc     zmm11, zmm11, KEY_10                ; v6 round 10
+    vmovdqu64   zmm3, [TARGET - 512]                ; hash with H^32
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vpclmulqdq  zmm5, zmm3, [KEYS + 256], 0         ; hash with H^32
+    vaesenc     zmm13, zmm13, KEY_10                ; v7 round 10
+    vaesenc     zmm12, zmm12, KEY_11                ; v0 round 11
+    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
+    vaesenc     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vpclmulqdq  zmm14, zmm3, [KEYS + 256], 0x11     ; hash with H^32
+    vaesenc     zmm9, zmm9, KEY_11                  ; v4 round 11
     vaesenc     zmm10, zmm10, KEY_11                ; v5 round 11
-    vmovdqu64   zmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm7, zmm9, zmm6, 0                 ; hash with H^8
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesenc     zmm8, zmm8, KEY_12                  ; v4 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v5 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vpternlogq  zmm12, zmm5, zmm7, 0x96             ; hash with H^8
-    vpclmulqdq  zmm5, zmm9, zmm6, 0x11              ; hash with H^8
-    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vmovdqu64   zmm13, [TARGET - 64]                ; hash with H^4
-    vpshufb     zmm13, zmm13, BYTE_SWAP             ; hash with H^4
-    vaesenc     zmm8, zmm8, KEY_13                  ; v4 round 13
-    vaesenc     zmm10, zmm10, KEY_13                ; v5 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vaesenclast zmm8, zmm8, KEY_14                  ; v4 round 14
-    vpternlogq  zmm0, zmm11, zmm5, 0x96             ; hash with H^8
-    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm5, zmm13, zmm7, 0                ; hash with H^4
-    vaesenclast zmm10, zmm10, KEY_14                ; v5 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
-    vpxorq      zmm8, zmm8, [SOURCE + 256]          ; v4
-    vmovdqu64   [TARGET + 256], zmm8                ; v4
-    vpxorq      zmm5, zmm5, zmm12                   ; reduce
-    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm13, zmm7, 0x11             ; hash with H^4
-    vpunpcklqdq zmm8, zmm9, zmm13                   ; hash with H^4
-    vpunpckhqdq zmm9, zmm9, zmm13                   ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm9                    ; hash with H^4
-    vpxorq      zmm10, zmm10, [SOURCE + 320]        ; v5
+    vaesenc     zmm11, zmm11, KEY_11                ; v6 round 11
+    vaesenc     zmm13, zmm13, KEY_11                ; v7 round 11
+    vbroadcasti32x4 zmm15, [KEYS + 192]             ; key 12
+    vaesenc     zmm12, zmm12, zmm15                 ; v0 round 12
+    vpunpcklqdq zmm15, zmm1, zmm3                   ; hash with H^32
+    vpunpckhqdq zmm1, zmm1, zmm3                    ; hash with H^32
+    vpxorq      zmm15, zmm15, zmm1                  ; hash with H^32
+    vpclmulqdq  zmm1, zmm15, [KEYS + 1088], 0       ; hash with H^32
+    vpternlogq  zmm0, zmm16, zmm1, 0x96             ; hash with H^32
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm6, zmm6, zmm1                    ; v1 round 12
+    vaesenc     zmm7, zmm7, zmm1                    ; v2 round 12
+    vaesenc     zmm8, zmm8, zmm1                    ; v3 round 12
+    vaesenc     zmm9, zmm9, zmm1                    ; v4 round 12
+    vpclmulqdq  zmm15, zmm15, [KEYS + 768], 1       ; hash with H^32
+    vaesenc     zmm10, zmm10, zmm1                  ; v5 round 12
+    vaesenc     zmm11, zmm11, zmm1                  ; v6 round 12
+    vaesenc     zmm13, zmm13, zmm1                  ; v7 round 12
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm12, zmm12, zmm1                  ; v0 round 13
+    vaesenc     zmm6, zmm6, zmm1                    ; v1 round 13
+    vmovdqu64   zmm16, [TARGET - 128]               ; hash with H^8
+    vpshufb     zmm16, zmm16, BYTE_SWAP             ; hash with H^8
+    vpclmulqdq  zmm1, zmm16, [KEYS + 640], 0        ; hash with H^8
+    vpternlogq  zmm2, zmm5, zmm1, 0x96              ; hash with H^8
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm7, zmm7, zmm1                    ; v2 round 13
+    vaesenc     zmm8, zmm8, zmm1                    ; v3 round 13
+    vaesenc     zmm9, zmm9, zmm1                    ; v4 round 13
+    vaesenc     zmm10, zmm10, zmm1                  ; v5 round 13
+    vaesenc     zmm11, zmm11, zmm1                  ; v6 round 13
+    vpclmulqdq  zmm3, zmm16, [KEYS + 640], 0x11     ; hash with H^8
+    vpternlogq  zmm4, zmm14, zmm3, 0x96             ; hash with H^8
+    vaesenc     zmm13, zmm13, zmm1                  ; v7 round 13
+    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
+    vpxorq      zmm3, zmm1, [SOURCE]                ; v0
+    vaesenclast zmm12, zmm12, zmm3                  ; v0 round 14
+    vmovdqu64   [TARGET], zmm12                     ; v0
+    vpxorq      zmm3, zmm1, [SOURCE + 64]           ; v1
+    vaesenclast zmm6, zmm6, zmm3                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vpxorq      zmm3, zmm1, [SOURCE + 128]          ; v2
+    vaesenclast zmm7, zmm7, zmm3                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpxorq      zmm1, zmm1, [SOURCE + 192]          ; v3
+    vaesenclast zmm8, zmm8, zmm1                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vmovdqu64   zmm5, [TARGET - 64]                 ; hash with H^4
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  zmm1, zmm5, [KEYS + 704], 0         ; hash with H^4
+    vpxorq      zmm1, zmm1, zmm2                    ; reduce
+    vpshufd     zmm2, zmm1, 0x4e                    ; reduce
+    vbroadcasti32x4 zmm3, [KEYS + 224]              ; key 14
+    vpxorq      zmm6, zmm3, [SOURCE + 256]          ; v4
+    vaesenclast zmm9, zmm9, zmm6                    ; v4 round 14
+    vmovdqu64   [TARGET + 256], zmm9                ; v4
+    vpxorq      zmm6, zmm3, [SOURCE + 320]          ; v5
+    vaesenclast zmm10, zmm10, zmm6                  ; v5 round 14
     vmovdqu64   [TARGET + 320], zmm10               ; v5
+    vpxorq      zmm6, zmm3, [SOURCE + 384]          ; v6
+    vaesenclast zmm11, zmm11, zmm6                  ; v6 round 14
+    vmovdqu64   [TARGET + 384], zmm11               ; v6
+    vpxorq      zmm3, zmm3, [SOURCE + 448]          ; v7
+    vaesenclast zmm13, zmm13, zmm3                  ; v7 round 14
+    vmovdqu64   [TARGET + 448], zmm13               ; v7
+    vpclmulqdq  zmm3, zmm5, [KEYS + 704], 0x11      ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; reduce
+    vpunpcklqdq zmm4, zmm16, zmm5                   ; hash with H^4
+    vpunpckhqdq zmm16, zmm16, zmm5                  ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm16                   ; hash with H^4
+    vpclmulqdq  zmm5, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm15, zmm5, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm1, zmm3, 0x96              ; reduce
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -2429,494 +2433,467 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    prefetcht0  [SOURCE + 512]
-    vpshufb     zmm9, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm9, zmm9, KEY_0                   ; v0
-    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vmovdqu64   zmm2, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm2              ; v0
-    vpshufb     zmm10, COUNTER, BYTE_SWAP           ; v1
-    vpxorq      zmm10, zmm10, KEY_0                 ; v1
-    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
-    vpaddd      COUNTER, COUNTER, zmm2              ; v1
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v2
-    vpxorq      zmm3, zmm3, KEY_0                   ; v2
-    vpaddd      COUNTER, COUNTER, zmm2              ; v2
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v3
-    vpxorq      zmm7, zmm7, zmm0                    ; reduce
-    vpclmulqdq  zmm0, zmm8, [KEYS + 1152], 0        ; hash with H^4
-    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
-    vaesenc     zmm10, zmm10, KEY_1                 ; v1 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
-    vaesenc     zmm9, zmm9, KEY_2                   ; v0 round 2
-    vmovdqu64   zmm11, [TARGET - 448]               ; hash with H^28
-    vpshufb     zmm11, zmm11, BYTE_SWAP             ; hash with H^28
-    vpternlogq  zmm1, zmm4, zmm0, 0x96              ; hash with H^4
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; reduce
-    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
-    vaesenc     zmm10, zmm10, KEY_2                 ; v1 round 2
-    prefetcht0  [SOURCE + 576]
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v3 round 2
-    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
-    vmovdqu64   zmm0, [KEYS + 320]                  ; powers 28
-    vpclmulqdq  zmm12, zmm11, zmm0, 0               ; hash with H^28
-    vaesenc     zmm10, zmm10, KEY_3                 ; v1 round 3
-    vpxorq      zmm8, zmm8, zmm1                    ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm5, zmm5, zmm1, 0                 ; reduce
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
-    vaesenc     zmm9, zmm9, KEY_4                   ; v0 round 4
-    vaesenc     zmm10, zmm10, KEY_4                 ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
-    vpclmulqdq  zmm0, zmm11, zmm0, 0x11             ; hash with H^28
-    vmovdqu64   zmm4, [TARGET - 384]                ; hash with H^24
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^24
-    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; reduce
-    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm5, zmm5, zmm1, 0                 ; reduce
-    vaesenc     zmm2, zmm2, KEY_4                   ; v3 round 4
-    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
-    vaesenc     zmm10, zmm10, KEY_5                 ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
-    vmovdqu64   zmm1, [KEYS + 384]                  ; powers 24
-    vpclmulqdq  zmm8, zmm4, zmm1, 0                 ; hash with H^24
-    vaesenc     zmm9, zmm9, KEY_6                   ; v0 round 6
-    vpternlogq  zmm5, zmm6, zmm7, 0x96              ; reduce
-    prefetcht0  [SOURCE + 640]
-    vextracti64x4 ymm6, zmm5, 1                     ; reduce
-    vpxorq      ymm6, ymm6, ymm5                    ; reduce
-    vextracti32x4 xmm30, ymm6, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm6                  ; reduce
-    vaesenc     zmm10, zmm10, KEY_6                 ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v3 round 6
-    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
-    vpclmulqdq  zmm5, zmm4, zmm1, 0x11              ; hash with H^24
-    vaesenc     zmm10, zmm10, KEY_7                 ; v1 round 7
-    vpunpcklqdq zmm6, zmm11, zmm4                   ; hash with H^24
-    vpunpckhqdq zmm11, zmm11, zmm4                  ; hash with H^24
-    vpxorq      zmm6, zmm6, zmm11                   ; hash with H^24
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
-    vaesenc     zmm9, zmm9, KEY_8                   ; v0 round 8
-    vaesenc     zmm10, zmm10, KEY_8                 ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
-    vpclmulqdq  zmm1, zmm6, [KEYS + 832], 0         ; hash with H^24
-    vaesenc     zmm2, zmm2, KEY_8                   ; v3 round 8
-    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
-    vaesenc     zmm10, zmm10, KEY_9                 ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
-    vpclmulqdq  zmm6, zmm6, [KEYS + 896], 1         ; hash with H^24
-    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
-    vmovdqu64   zmm4, [TARGET - 320]                ; hash with H^20
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^20
-    vaesenc     zmm10, zmm10, KEY_10                ; v1 round 10
-    prefetcht0  [SOURCE + 704]
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
-    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
-    vaesenc     zmm10, zmm10, KEY_11                ; v1 round 11
-    vmovdqu64   zmm7, [KEYS + 448]                  ; powers 20
-    vpclmulqdq  zmm11, zmm4, zmm7, 0                ; hash with H^20
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
-    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vpternlogq  zmm12, zmm8, zmm11, 0x96            ; hash with H^20
-    vpclmulqdq  zmm7, zmm4, zmm7, 0x11              ; hash with H^20
-    vmovdqu64   zmm8, [TARGET - 512]                ; hash with H^32
-    vpshufb     zmm8, zmm8, BYTE_SWAP               ; hash with H^32
-    vpxorq      zmm8, HASH, zmm8                    ; hash with H^32
-    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
-    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
-    vaesenc     zmm10, zmm10, KEY_13                ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
-    vpternlogq  zmm0, zmm5, zmm7, 0x96              ; hash with H^20
-    vmovdqu64   zmm5, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm7, zmm8, zmm5, 0                 ; hash with H^32
-    vaesenclast zmm9, zmm9, KEY_14                  ; v0 round 14
-    vaesenclast zmm10, zmm10, KEY_14                ; v1 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v2 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v3 round 14
-    vpclmulqdq  zmm5, zmm8, zmm5, 0x11              ; hash with H^32
-    vpxorq      zmm9, zmm9, [SOURCE]                ; v0
-    prefetcht0  [SOURCE + 768]
-    vmovdqu64   [TARGET], zmm9                      ; v0
-    vpunpcklqdq zmm9, zmm4, zmm8                    ; hash with H^32
-    vpunpckhqdq zmm4, zmm4, zmm8                    ; hash with H^32
-    vpxorq      zmm9, zmm9, zmm4                    ; hash with H^32
-    vpxorq      zmm10, zmm10, [SOURCE + 64]         ; v1
-    vmovdqu64   [TARGET + 64], zmm10                ; v1
-    vmovdqu64   zmm4, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm4              ; v3
-    vpshufb     zmm8, COUNTER, BYTE_SWAP            ; v4
-    vpxorq      zmm8, zmm8, KEY_0                   ; v4
-    vpxorq      zmm3, zmm3, [SOURCE + 128]          ; v2
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpaddd      COUNTER, COUNTER, zmm4              ; v4
-    vpshufb     zmm10, COUNTER, BYTE_SWAP           ; v5
+    vmovdqu64   zmm5, [count_4]                     ; count 4
+    vpaddd      zmm6, COUNTER, zmm5                 ; v0
+    vpaddd      zmm7, zmm6, zmm5                    ; v1
+    vpaddd      zmm8, zmm7, zmm5                    ; v2
+    vpaddd      zmm9, zmm8, zmm5                    ; v3
+    vpaddd      zmm10, zmm9, zmm5                   ; v4
+    vpaddd      zmm11, zmm10, zmm5                  ; v5
+    vpshufb     zmm12, COUNTER, BYTE_SWAP           ; v0
+    vpaddd      zmm13, zmm11, zmm5                  ; v6
+    vpaddd      COUNTER, zmm13, zmm5                ; v7
+    vpxorq      zmm12, zmm12, KEY_0                 ; v0
+    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
+    vpshufb     zmm6, zmm6, BYTE_SWAP               ; v1
+    vpxorq      zmm6, zmm6, KEY_0                   ; v1
+    vaesenc     zmm6, zmm6, KEY_1                   ; v1 round 1
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm0                    ; reduce
+    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v2
+    vpxorq      zmm7, zmm7, KEY_0                   ; v2
+    vaesenc     zmm7, zmm7, KEY_1                   ; v2 round 1
+    vpshufb     zmm8, zmm8, BYTE_SWAP               ; v3
+    vpxorq      zmm8, zmm8, KEY_0                   ; v3
+    vaesenc     zmm8, zmm8, KEY_1                   ; v3 round 1
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v4
+    vpxorq      zmm9, zmm9, KEY_0                   ; v4
+    vaesenc     zmm9, zmm9, KEY_1                   ; v4 round 1
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v5
     vpxorq      zmm10, zmm10, KEY_0                 ; v5
-    vpxorq      zmm2, zmm2, [SOURCE + 192]          ; v3
-    vmovdqu64   [TARGET + 192], zmm2                ; v3
-    vpaddd      COUNTER, COUNTER, zmm4              ; v5
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v6
-    vpxorq      zmm2, zmm2, KEY_0                   ; v6
-    vpaddd      COUNTER, COUNTER, zmm4              ; v6
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v7
-    vpxorq      zmm3, zmm3, KEY_0                   ; v7
-    vpclmulqdq  zmm11, zmm9, [KEYS + 960], 0        ; hash with H^32
-    vpaddd      COUNTER, COUNTER, zmm4              ; v7
-    vaesenc     zmm8, zmm8, KEY_1                   ; v4 round 1
     vaesenc     zmm10, zmm10, KEY_1                 ; v5 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v6 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v7 round 1
-    vpternlogq  zmm1, zmm6, zmm11, 0x96             ; hash with H^32
-    prefetcht0  [SOURCE + 832]
-    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
-    vaesenc     zmm8, zmm8, KEY_2                   ; v4 round 2
-    vmovdqu64   zmm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     zmm6, zmm6, BYTE_SWAP               ; hash with H^16
+    vpshufb     zmm11, zmm11, BYTE_SWAP             ; v6
+    vpxorq      zmm11, zmm11, KEY_0                 ; v6
+    vaesenc     zmm11, zmm11, KEY_1                 ; v6 round 1
+    vpclmulqdq  zmm1, zmm1, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm1, zmm2, zmm4, 0x96              ; reduce
+    vpshufd     zmm0, zmm1, 0x4e                    ; reduce
+    vpshufb     zmm13, zmm13, BYTE_SWAP             ; v7
+    vpxorq      zmm13, zmm13, KEY_0                 ; v7
+    vaesenc     zmm13, zmm13, KEY_1                 ; v7 round 1
+    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
+    vaesenc     zmm6, zmm6, KEY_2                   ; v1 round 2
+    vaesenc     zmm7, zmm7, KEY_2                   ; v2 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v3 round 2
+    vpclmulqdq  zmm1, zmm1, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm1, zmm0, zmm3, 0x96              ; reduce
+    vextracti64x4 ymm0, zmm1, 1                     ; reduce
+    vpxorq      ymm0, ymm0, ymm1                    ; reduce
+    vextracti32x4 xmm30, ymm0, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vaesenc     zmm9, zmm9, KEY_2                   ; v4 round 2
+    vmovdqu64   zmm0, [TARGET - 448]                ; hash with H^28
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^28
+    vpclmulqdq  zmm2, zmm0, [KEYS + 320], 0         ; hash with H^28
     vaesenc     zmm10, zmm10, KEY_2                 ; v5 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v6 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v7 round 2
-    vaesenc     zmm8, zmm8, KEY_3                   ; v4 round 3
+    vaesenc     zmm11, zmm11, KEY_2                 ; v6 round 2
+    vaesenc     zmm13, zmm13, KEY_2                 ; v7 round 2
+    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
+    vpclmulqdq  zmm4, zmm0, [KEYS + 320], 0x11      ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_3                   ; v2 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v3 round 3
+    vaesenc     zmm9, zmm9, KEY_3                   ; v4 round 3
     vaesenc     zmm10, zmm10, KEY_3                 ; v5 round 3
-    vmovdqu64   zmm4, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm11, zmm6, zmm4, 0                ; hash with H^16
-    vaesenc     zmm2, zmm2, KEY_3                   ; v6 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v7 round 3
-    vaesenc     zmm8, zmm8, KEY_4                   ; v4 round 4
+    vmovdqu64   zmm1, [TARGET - 384]                ; hash with H^24
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^24
+    vpclmulqdq  zmm3, zmm1, [KEYS + 384], 0         ; hash with H^24
+    vaesenc     zmm11, zmm11, KEY_3                 ; v6 round 3
+    vaesenc     zmm13, zmm13, KEY_3                 ; v7 round 3
+    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
+    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v2 round 4
+    vpclmulqdq  zmm5, zmm1, [KEYS + 384], 0x11      ; hash with H^24
+    vaesenc     zmm8, zmm8, KEY_4                   ; v3 round 4
+    vaesenc     zmm9, zmm9, KEY_4                   ; v4 round 4
     vaesenc     zmm10, zmm10, KEY_4                 ; v5 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v6 round 4
-    vpternlogq  zmm12, zmm7, zmm11, 0x96            ; hash with H^16
-    vpclmulqdq  zmm4, zmm6, zmm4, 0x11              ; hash with H^16
-    vaesenc     zmm3, zmm3, KEY_4                   ; v7 round 4
-    vmovdqu64   zmm7, [TARGET - 192]                ; hash with H^12
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^12
-    vaesenc     zmm8, zmm8, KEY_5                   ; v4 round 5
+    vaesenc     zmm11, zmm11, KEY_4                 ; v6 round 4
+    vaesenc     zmm13, zmm13, KEY_4                 ; v7 round 4
+    vpunpcklqdq zmm14, zmm0, zmm1                   ; hash with H^24
+    vpunpckhqdq zmm0, zmm0, zmm1                    ; hash with H^24
+    vpxorq      zmm14, zmm14, zmm0                  ; hash with H^24
+    vpclmulqdq  zmm0, zmm14, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
+    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v2 round 5
+    vaesenc     zmm8, zmm8, KEY_5                   ; v3 round 5
+    vaesenc     zmm9, zmm9, KEY_5                   ; v4 round 5
+    vpclmulqdq  zmm14, zmm14, [KEYS + 896], 1       ; hash with H^24
     vaesenc     zmm10, zmm10, KEY_5                 ; v5 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v6 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v7 round 5
-    vpternlogq  zmm0, zmm5, zmm4, 0x96              ; hash with H^16
-    vmovdqu64   zmm4, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm5, zmm7, zmm4, 0                 ; hash with H^12
-    vaesenc     zmm8, zmm8, KEY_6                   ; v4 round 6
+    vaesenc     zmm11, zmm11, KEY_5                 ; v6 round 5
+    vaesenc     zmm13, zmm13, KEY_5                 ; v7 round 5
+    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
+    vmovdqu64   zmm1, [TARGET - 320]                ; hash with H^20
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^20
+    vpclmulqdq  zmm15, zmm1, [KEYS + 448], 0        ; hash with H^20
+    vpternlogq  zmm2, zmm3, zmm15, 0x96             ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v2 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v3 round 6
+    vaesenc     zmm9, zmm9, KEY_6                   ; v4 round 6
     vaesenc     zmm10, zmm10, KEY_6                 ; v5 round 6
-    prefetcht0  [SOURCE + 896]
-    vaesenc     zmm2, zmm2, KEY_6                   ; v6 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v7 round 6
-    vaesenc     zmm8, zmm8, KEY_7                   ; v4 round 7
+    vpclmulqdq  zmm3, zmm1, [KEYS + 448], 0x11      ; hash with H^20
+    vpternlogq  zmm4, zmm5, zmm3, 0x96              ; hash with H^20
+    vaesenc     zmm11, zmm11, KEY_6                 ; v6 round 6
+    vaesenc     zmm13, zmm13, KEY_6                 ; v7 round 6
+    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v2 round 7
+    vmovdqu64   zmm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^16
+    vpclmulqdq  zmm5, zmm3, [KEYS + 512], 0         ; hash with H^16
+    vaesenc     zmm8, zmm8, KEY_7                   ; v3 round 7
+    vaesenc     zmm9, zmm9, KEY_7                   ; v4 round 7
     vaesenc     zmm10, zmm10, KEY_7                 ; v5 round 7
-    vpclmulqdq  zmm11, zmm7, zmm4, 0x11             ; hash with H^12
-    vpunpcklqdq zmm4, zmm6, zmm7                    ; hash with H^12
-    vpunpckhqdq zmm6, zmm6, zmm7                    ; hash with H^12
-    vpxorq      zmm4, zmm4, zmm6                    ; hash with H^12
-    vaesenc     zmm2, zmm2, KEY_7                   ; v6 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v7 round 7
-    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vaesenc     zmm11, zmm11, KEY_7                 ; v6 round 7
+    vpclmulqdq  zmm15, zmm3, [KEYS + 512], 0x11     ; hash with H^16
+    vaesenc     zmm13, zmm13, KEY_7                 ; v7 round 7
+    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v2 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v3 round 8
+    vpunpcklqdq zmm16, zmm1, zmm3                   ; hash with H^16
+    vpunpckhqdq zmm1, zmm1, zmm3                    ; hash with H^16
+    vpxorq      zmm16, zmm16, zmm1                  ; hash with H^16
+    vpclmulqdq  zmm1, zmm16, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm0, zmm14, zmm1, 0x96             ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_8                   ; v4 round 8
     vaesenc     zmm10, zmm10, KEY_8                 ; v5 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v6 round 8
-    vpclmulqdq  zmm6, zmm4, [KEYS + 1024], 0        ; hash with H^12
-    vaesenc     zmm3, zmm3, KEY_8                   ; v7 round 8
-    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vaesenc     zmm11, zmm11, KEY_8                 ; v6 round 8
+    vaesenc     zmm13, zmm13, KEY_8                 ; v7 round 8
+    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
+    vpclmulqdq  zmm16, zmm16, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v2 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v3 round 9
+    vaesenc     zmm9, zmm9, KEY_9                   ; v4 round 9
     vaesenc     zmm10, zmm10, KEY_9                 ; v5 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v6 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v7 round 9
-    vpternlogq  zmm1, zmm9, zmm6, 0x96              ; hash with H^12
-    vaesenc     zmm8, zmm8, KEY_10                  ; v4 round 10
-    vpclmulqdq  zmm4, zmm4, [KEYS + 1088], 1        ; hash with H^12
-    vmovdqu64   zmm9, [TARGET - 128]                ; hash with H^8
-    vpshufb     zmm9, zmm9, BYTE_SWAP               ; hash with H^8
+    vmovdqu64   zmm1, [TARGET - 192]                ; hash with H^12
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  zmm3, zmm1, [KEYS + 576], 0         ; hash with H^12
+    vpternlogq  zmm2, zmm5, zmm3, 0x96              ; hash with H^12
+    vaesenc     zmm11, zmm11, KEY_9                 ; v6 round 9
+    vaesenc     zmm13, zmm13, KEY_9                 ; v7 round 9
+    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
+    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
+    vpclmulqdq  zmm3, zmm1, [KEYS + 576], 0x11      ; hash with H^12
+    vpternlogq  zmm4, zmm15, zmm3, 0x96             ; hash with H^12
+    vaesenc     zmm7, zmm7, KEY_10                  ; v2 round 10
+    vaesenc     zmm8, zmm8, KEY_10                  ; v3 round 10
+    vaesenc     zmm9, zmm9, KEY_10                  ; v4 round 10
     vaesenc     zmm10, zmm10, KEY_10                ; v5 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v6 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v7 round 10
-    vaesenc     zmm8, zmm8, KEY_11                  ; v4 round 11
+    vaesenc     zmm11, zmm11, KEY_10                ; v6 round 10
+    vmovdqu64   zmm3, [TARGET - 512]                ; hash with H^32
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vpclmulqdq  zmm5, zmm3, [KEYS + 256], 0         ; hash with H^32
+    vaesenc     zmm13, zmm13, KEY_10                ; v7 round 10
+    vaesenc     zmm12, zmm12, KEY_11                ; v0 round 11
+    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
+    vaesenc     zmm7, zmm7, KEY_11                  ; v2 round 11
+    vaesenc     zmm8, zmm8, KEY_11                  ; v3 round 11
+    vpclmulqdq  zmm14, zmm3, [KEYS + 256], 0x11     ; hash with H^32
+    vaesenc     zmm9, zmm9, KEY_11                  ; v4 round 11
     vaesenc     zmm10, zmm10, KEY_11                ; v5 round 11
-    vmovdqu64   zmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm7, zmm9, zmm6, 0                 ; hash with H^8
-    prefetcht0  [SOURCE + 960]
-    vaesenc     zmm2, zmm2, KEY_11                  ; v6 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v7 round 11
-    vaesenc     zmm8, zmm8, KEY_12                  ; v4 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v5 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v6 round 12
-    vpternlogq  zmm12, zmm5, zmm7, 0x96             ; hash with H^8
-    vpclmulqdq  zmm5, zmm9, zmm6, 0x11              ; hash with H^8
-    vaesenc     zmm3, zmm3, KEY_12                  ; v7 round 12
-    vmovdqu64   zmm13, [TARGET - 64]                ; hash with H^4
-    vpshufb     zmm13, zmm13, BYTE_SWAP             ; hash with H^4
-    vaesenc     zmm8, zmm8, KEY_13                  ; v4 round 13
-    vaesenc     zmm10, zmm10, KEY_13                ; v5 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v6 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v7 round 13
-    vaesenclast zmm8, zmm8, KEY_14                  ; v4 round 14
-    vpternlogq  zmm0, zmm11, zmm5, 0x96             ; hash with H^8
-    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm5, zmm13, zmm7, 0                ; hash with H^4
-    vaesenclast zmm10, zmm10, KEY_14                ; v5 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
-    vpxorq      zmm8, zmm8, [SOURCE + 256]          ; v4
-    vmovdqu64   [TARGET + 256], zmm8                ; v4
-    vpxorq      zmm5, zmm5, zmm12                   ; reduce
-    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm13, zmm7, 0x11             ; hash with H^4
-    vpunpcklqdq zmm8, zmm9, zmm13                   ; hash with H^4
-    vpunpckhqdq zmm9, zmm9, zmm13                   ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm9                    ; hash with H^4
-    vpxorq      zmm10, zmm10, [SOURCE + 320]        ; v5
+    vaesenc     zmm11, zmm11, KEY_11                ; v6 round 11
+    vaesenc     zmm13, zmm13, KEY_11                ; v7 round 11
+    vbroadcasti32x4 zmm15, [KEYS + 192]             ; key 12
+    vaesenc     zmm12, zmm12, zmm15                 ; v0 round 12
+    vpunpcklqdq zmm15, zmm1, zmm3                   ; hash with H^32
+    vpunpckhqdq zmm1, zmm1, zmm3                    ; hash with H^32
+    vpxorq      zmm15, zmm15, zmm1                  ; hash with H^32
+    vpclmulqdq  zmm1, zmm15, [KEYS + 1088], 0       ; hash with H^32
+    vpternlogq  zmm0, zmm16, zmm1, 0x96             ; hash with H^32
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm6, zmm6, zmm1                    ; v1 round 12
+    vaesenc     zmm7, zmm7, zmm1                    ; v2 round 12
+    vaesenc     zmm8, zmm8, zmm1                    ; v3 round 12
+    vaesenc     zmm9, zmm9, zmm1                    ; v4 round 12
+    vpclmulqdq  zmm15, zmm15, [KEYS + 768], 1       ; hash with H^32
+    vaesenc     zmm10, zmm10, zmm1                  ; v5 round 12
+    vaesenc     zmm11, zmm11, zmm1                  ; v6 round 12
+    vaesenc     zmm13, zmm13, zmm1                  ; v7 round 12
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm12, zmm12, zmm1                  ; v0 round 13
+    vaesenc     zmm6, zmm6, zmm1                    ; v1 round 13
+    vmovdqu64   zmm16, [TARGET - 128]               ; hash with H^8
+    vpshufb     zmm16, zmm16, BYTE_SWAP             ; hash with H^8
+    vpclmulqdq  zmm1, zmm16, [KEYS + 640], 0        ; hash with H^8
+    vpternlogq  zmm2, zmm5, zmm1, 0x96              ; hash with H^8
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm7, zmm7, zmm1                    ; v2 round 13
+    vaesenc     zmm8, zmm8, zmm1                    ; v3 round 13
+    vaesenc     zmm9, zmm9, zmm1                    ; v4 round 13
+    vaesenc     zmm10, zmm10, zmm1                  ; v5 round 13
+    vaesenc     zmm11, zmm11, zmm1                  ; v6 round 13
+    vpclmulqdq  zmm3, zmm16, [KEYS + 640], 0x11     ; hash with H^8
+    vpternlogq  zmm4, zmm14, zmm3, 0x96             ; hash with H^8
+    vaesenc     zmm13, zmm13, zmm1                  ; v7 round 13
+    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
+    vpxorq      zmm3, zmm1, [SOURCE]                ; v0
+    vaesenclast zmm12, zmm12, zmm3                  ; v0 round 14
+    vmovdqu64   [TARGET], zmm12                     ; v0
+    vpxorq      zmm3, zmm1, [SOURCE + 64]           ; v1
+    vaesenclast zmm6, zmm6, zmm3                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm6                 ; v1
+    vpxorq      zmm3, zmm1, [SOURCE + 128]          ; v2
+    vaesenclast zmm7, zmm7, zmm3                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm7                ; v2
+    vpxorq      zmm1, zmm1, [SOURCE + 192]          ; v3
+    vaesenclast zmm8, zmm8, zmm1                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], zmm8                ; v3
+    vmovdqu64   zmm5, [TARGET - 64]                 ; hash with H^4
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  zmm1, zmm5, [KEYS + 704], 0         ; hash with H^4
+    vpxorq      zmm1, zmm1, zmm2                    ; reduce
+    vpshufd     zmm2, zmm1, 0x4e                    ; reduce
+    vbroadcasti32x4 zmm3, [KEYS + 224]              ; key 14
+    vpxorq      zmm6, zmm3, [SOURCE + 256]          ; v4
+    vaesenclast zmm9, zmm9, zmm6                    ; v4 round 14
+    vmovdqu64   [TARGET + 256], zmm9                ; v4
+    vpxorq      zmm6, zmm3, [SOURCE + 320]          ; v5
+    vaesenclast zmm10, zmm10, zmm6                  ; v5 round 14
     vmovdqu64   [TARGET + 320], zmm10               ; v5
+    vpxorq      zmm6, zmm3, [SOURCE + 384]          ; v6
+    vaesenclast zmm11, zmm11, zmm6                  ; v6 round 14
+    vmovdqu64   [TARGET + 384], zmm11               ; v6
+    vpxorq      zmm3, zmm3, [SOURCE + 448]          ; v7
+    vaesenclast zmm13, zmm13, zmm3                  ; v7 round 14
+    vmovdqu64   [TARGET + 448], zmm13               ; v7
+    vpclmulqdq  zmm3, zmm5, [KEYS + 704], 0x11      ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; reduce
+    vpunpcklqdq zmm4, zmm16, zmm5                   ; hash with H^4
+    vpunpckhqdq zmm16, zmm16, zmm5                  ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm16                   ; hash with H^4
+    vpclmulqdq  zmm5, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm15, zmm5, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm1, zmm3, 0x96              ; reduce
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
-    vmovdqu64   [TARGET - 128], zmm2                ; v6
-    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
-    vmovdqu64   [TARGET - 64], zmm3                 ; v7
-    vpxorq      zmm7, zmm7, zmm0                    ; reduce
-    vpclmulqdq  zmm0, zmm8, [KEYS + 1152], 0        ; hash with H^4
-    vmovdqu64   zmm11, [TARGET - 448]               ; hash with H^28
-    vpshufb     zmm11, zmm11, BYTE_SWAP             ; hash with H^28
-    vpternlogq  zmm1, zmm4, zmm0, 0x96              ; hash with H^4
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; reduce
-    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
-    vmovdqu64   zmm0, [KEYS + 320]                  ; powers 28
-    vpclmulqdq  zmm12, zmm11, zmm0, 0               ; hash with H^28
-    vpxorq      zmm8, zmm8, zmm1                    ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm5, zmm5, zmm1, 0                 ; reduce
-    vpclmulqdq  zmm0, zmm11, zmm0, 0x11             ; hash with H^28
-    vmovdqu64   zmm4, [TARGET - 384]                ; hash with H^24
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^24
-    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; reduce
-    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm5, zmm5, zmm1, 0                 ; reduce
-    vmovdqu64   zmm1, [KEYS + 384]                  ; powers 24
-    vpclmulqdq  zmm8, zmm4, zmm1, 0                 ; hash with H^24
-    vpternlogq  zmm5, zmm6, zmm7, 0x96              ; reduce
-    vextracti64x4 ymm6, zmm5, 1                     ; reduce
-    vpxorq      ymm6, ymm6, ymm5                    ; reduce
-    vextracti32x4 xmm30, ymm6, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm6                  ; reduce
-    vpclmulqdq  zmm5, zmm4, zmm1, 0x11              ; hash with H^24
-    vpunpcklqdq zmm6, zmm11, zmm4                   ; hash with H^24
-    vpunpckhqdq zmm11, zmm11, zmm4                  ; hash with H^24
-    vpxorq      zmm6, zmm6, zmm11                   ; hash with H^24
-    vpclmulqdq  zmm1, zmm6, [KEYS + 832], 0         ; hash with H^24
-    vpclmulqdq  zmm6, zmm6, [KEYS + 896], 1         ; hash with H^24
-    vmovdqu64   zmm4, [TARGET - 320]                ; hash with H^20
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^20
-    vmovdqu64   zmm7, [KEYS + 448]                  ; powers 20
-    vpclmulqdq  zmm11, zmm4, zmm7, 0                ; hash with H^20
-    vpternlogq  zmm12, zmm8, zmm11, 0x96            ; hash with H^20
-    vpclmulqdq  zmm7, zmm4, zmm7, 0x11              ; hash with H^20
-    vmovdqu64   zmm8, [TARGET - 512]                ; hash with H^32
-    vpshufb     zmm8, zmm8, BYTE_SWAP               ; hash with H^32
-    vpxorq      zmm8, HASH, zmm8                    ; hash with H^32
-    vpternlogq  zmm0, zmm5, zmm7, 0x96              ; hash with H^20
-    vmovdqu64   zmm5, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm7, zmm8, zmm5, 0                 ; hash with H^32
-    vpclmulqdq  zmm5, zmm8, zmm5, 0x11              ; hash with H^32
-    vpunpcklqdq zmm9, zmm4, zmm8                    ; hash with H^32
-    vpunpckhqdq zmm4, zmm4, zmm8                    ; hash with H^32
-    vpxorq      zmm9, zmm9, zmm4                    ; hash with H^32
-    vpclmulqdq  zmm11, zmm9, [KEYS + 960], 0        ; hash with H^32
-    vpternlogq  zmm1, zmm6, zmm11, 0x96             ; hash with H^32
-    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
-    vmovdqu64   zmm6, [TARGET - 256]                ; hash with H^16
-    vpshufb     zmm6, zmm6, BYTE_SWAP               ; hash with H^16
-    vmovdqu64   zmm4, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm11, zmm6, zmm4, 0                ; hash with H^16
-    vpternlogq  zmm12, zmm7, zmm11, 0x96            ; hash with H^16
-    vpclmulqdq  zmm4, zmm6, zmm4, 0x11              ; hash with H^16
-    vmovdqu64   zmm7, [TARGET - 192]                ; hash with H^12
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^12
-    vpternlogq  zmm0, zmm5, zmm4, 0x96              ; hash with H^16
-    vmovdqu64   zmm4, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm5, zmm7, zmm4, 0                 ; hash with H^12
-    vpclmulqdq  zmm11, zmm7, zmm4, 0x11             ; hash with H^12
-    vpunpcklqdq zmm4, zmm6, zmm7                    ; hash with H^12
-    vpunpckhqdq zmm6, zmm6, zmm7                    ; hash with H^12
-    vpxorq      zmm4, zmm4, zmm6                    ; hash with H^12
-    vpclmulqdq  zmm6, zmm4, [KEYS + 1024], 0        ; hash with H^12
-    vpternlogq  zmm1, zmm9, zmm6, 0x96              ; hash with H^12
-    vpclmulqdq  zmm4, zmm4, [KEYS + 1088], 1        ; hash with H^12
-    vmovdqu64   zmm9, [TARGET - 128]                ; hash with H^8
-    vpshufb     zmm9, zmm9, BYTE_SWAP               ; hash with H^8
-    vmovdqu64   zmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm7, zmm9, zmm6, 0                 ; hash with H^8
-    vpternlogq  zmm12, zmm5, zmm7, 0x96             ; hash with H^8
-    vpclmulqdq  zmm5, zmm9, zmm6, 0x11              ; hash with H^8
-    vmovdqu64   zmm13, [TARGET - 64]                ; hash with H^4
-    vpshufb     zmm13, zmm13, BYTE_SWAP             ; hash with H^4
-    vpternlogq  zmm0, zmm11, zmm5, 0x96             ; hash with H^8
-    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm5, zmm13, zmm7, 0                ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm12                   ; reduce
-    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm13, zmm7, 0x11             ; hash with H^4
-    vpunpcklqdq zmm8, zmm9, zmm13                   ; hash with H^4
-    vpunpckhqdq zmm9, zmm9, zmm13                   ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm9                    ; hash with H^4
-    vpxorq      zmm7, zmm7, zmm0                    ; reduce
-    vpclmulqdq  zmm0, zmm8, [KEYS + 1152], 0        ; hash with H^4
-    vpternlogq  zmm1, zmm4, zmm0, 0x96              ; hash with H^4
-    vpternlogq  zmm1, zmm5, zmm7, 0x96              ; reduce
-    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm1                    ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm5, zmm5, zmm1, 0                 ; reduce
-    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; reduce
-    vpshufd     zmm6, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm5, zmm5, zmm1, 0                 ; reduce
-    vpternlogq  zmm5, zmm6, zmm7, 0x96              ; reduce
-    vextracti64x4 ymm6, zmm5, 1                     ; reduce
-    vpxorq      ymm6, ymm6, ymm5                    ; reduce
-    vextracti32x4 xmm30, ymm6, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm6                  ; reduce
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm0                    ; reduce
+    vpclmulqdq  zmm1, zmm1, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm1, zmm2, zmm4, 0x96              ; reduce
+    vpshufd     zmm0, zmm1, 0x4e                    ; reduce
+    vpclmulqdq  zmm1, zmm1, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm1, zmm0, zmm3, 0x96              ; reduce
+    vextracti64x4 ymm0, zmm1, 1                     ; reduce
+    vpxorq      ymm0, ymm0, ymm1                    ; reduce
+    vextracti32x4 xmm30, ymm0, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vmovdqu64   zmm0, [TARGET - 448]                ; hash with H^28
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^28
+    vpclmulqdq  zmm2, zmm0, [KEYS + 320], 0         ; hash with H^28
+    vpclmulqdq  zmm4, zmm0, [KEYS + 320], 0x11      ; hash with H^28
+    vmovdqu64   zmm1, [TARGET - 384]                ; hash with H^24
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^24
+    vpclmulqdq  zmm3, zmm1, [KEYS + 384], 0         ; hash with H^24
+    vpclmulqdq  zmm5, zmm1, [KEYS + 384], 0x11      ; hash with H^24
+    vpunpcklqdq zmm14, zmm0, zmm1                   ; hash with H^24
+    vpunpckhqdq zmm0, zmm0, zmm1                    ; hash with H^24
+    vpxorq      zmm14, zmm14, zmm0                  ; hash with H^24
+    vpclmulqdq  zmm0, zmm14, [KEYS + 832], 0        ; hash with H^24
+    vpclmulqdq  zmm14, zmm14, [KEYS + 896], 1       ; hash with H^24
+    vmovdqu64   zmm1, [TARGET - 320]                ; hash with H^20
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^20
+    vpclmulqdq  zmm15, zmm1, [KEYS + 448], 0        ; hash with H^20
+    vpternlogq  zmm2, zmm3, zmm15, 0x96             ; hash with H^20
+    vpclmulqdq  zmm3, zmm1, [KEYS + 448], 0x11      ; hash with H^20
+    vpternlogq  zmm4, zmm5, zmm3, 0x96              ; hash with H^20
+    vmovdqu64   zmm3, [TARGET - 256]                ; hash with H^16
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^16
+    vpclmulqdq  zmm5, zmm3, [KEYS + 512], 0         ; hash with H^16
+    vpclmulqdq  zmm15, zmm3, [KEYS + 512], 0x11     ; hash with H^16
+    vpunpcklqdq zmm16, zmm1, zmm3                   ; hash with H^16
+    vpunpckhqdq zmm1, zmm1, zmm3                    ; hash with H^16
+    vpxorq      zmm16, zmm16, zmm1                  ; hash with H^16
+    vpclmulqdq  zmm1, zmm16, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm0, zmm14, zmm1, 0x96             ; hash with H^16
+    vpclmulqdq  zmm16, zmm16, [KEYS + 1024], 1      ; hash with H^16
+    vmovdqu64   zmm1, [TARGET - 192]                ; hash with H^12
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  zmm3, zmm1, [KEYS + 576], 0         ; hash with H^12
+    vpternlogq  zmm2, zmm5, zmm3, 0x96              ; hash with H^12
+    vpclmulqdq  zmm3, zmm1, [KEYS + 576], 0x11      ; hash with H^12
+    vpternlogq  zmm4, zmm15, zmm3, 0x96             ; hash with H^12
+    vmovdqu64   zmm3, [TARGET - 512]                ; hash with H^32
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^32
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^32
+    vpclmulqdq  zmm5, zmm3, [KEYS + 256], 0         ; hash with H^32
+    vpclmulqdq  zmm14, zmm3, [KEYS + 256], 0x11     ; hash with H^32
+    vpunpcklqdq zmm15, zmm1, zmm3                   ; hash with H^32
+    vpunpckhqdq zmm1, zmm1, zmm3                    ; hash with H^32
+    vpxorq      zmm15, zmm15, zmm1                  ; hash with H^32
+    vpclmulqdq  zmm1, zmm15, [KEYS + 1088], 0       ; hash with H^32
+    vpternlogq  zmm0, zmm16, zmm1, 0x96             ; hash with H^32
+    vpclmulqdq  zmm15, zmm15, [KEYS + 768], 1       ; hash with H^32
+    vmovdqu64   zmm16, [TARGET - 128]               ; hash with H^8
+    vpshufb     zmm16, zmm16, BYTE_SWAP             ; hash with H^8
+    vpclmulqdq  zmm1, zmm16, [KEYS + 640], 0        ; hash with H^8
+    vpternlogq  zmm2, zmm5, zmm1, 0x96              ; hash with H^8
+    vpclmulqdq  zmm3, zmm16, [KEYS + 640], 0x11     ; hash with H^8
+    vpternlogq  zmm4, zmm14, zmm3, 0x96             ; hash with H^8
+    vmovdqu64   zmm5, [TARGET - 64]                 ; hash with H^4
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  zmm1, zmm5, [KEYS + 704], 0         ; hash with H^4
+    vpxorq      zmm1, zmm1, zmm2                    ; reduce
+    vpshufd     zmm2, zmm1, 0x4e                    ; reduce
+    vpclmulqdq  zmm3, zmm5, [KEYS + 704], 0x11      ; hash with H^4
+    vpxorq      zmm3, zmm3, zmm4                    ; reduce
+    vpunpcklqdq zmm4, zmm16, zmm5                   ; hash with H^4
+    vpunpckhqdq zmm16, zmm16, zmm5                  ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm16                   ; hash with H^4
+    vpclmulqdq  zmm5, zmm4, [KEYS + 1152], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm15, zmm5, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm1, zmm3, 0x96              ; reduce
+    vpclmulqdq  zmm4, zmm4, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm4, zmm4, zmm0                    ; reduce
+    vpclmulqdq  zmm1, zmm1, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm1, zmm2, zmm4, 0x96              ; reduce
+    vpshufd     zmm0, zmm1, 0x4e                    ; reduce
+    vpclmulqdq  zmm1, zmm1, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm1, zmm0, zmm3, 0x96              ; reduce
+    vextracti64x4 ymm0, zmm1, 1                     ; reduce
+    vpxorq      ymm0, ymm0, ymm1                    ; reduce
+    vextracti32x4 xmm30, ymm0, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm0                  ; reduce
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm1              ; v0
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v1
-    vpaddd      COUNTER, COUNTER, zmm1              ; v1
-    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v2
-    vpxorq      zmm3, zmm3, KEY_0                   ; v2
-    vpaddd      COUNTER, COUNTER, zmm1              ; v2
-    vpshufb     zmm4, COUNTER, BYTE_SWAP            ; v3
+    vmovdqu64   zmm0, [count_4]                     ; count 4
+    vpaddd      zmm1, COUNTER, zmm0                 ; v0
+    vpaddd      zmm2, zmm1, zmm0                    ; v1
+    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm4, zmm2, zmm0                    ; v2
+    vpaddd      COUNTER, zmm4, zmm0                 ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v0
+    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v2
+    vpxorq      zmm2, zmm2, KEY_0                   ; v2
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v3
     vpxorq      zmm4, zmm4, KEY_0                   ; v3
-    vpaddd      COUNTER, COUNTER, zmm1              ; v3
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
-    vaesenc     zmm3, zmm3, KEY_1                   ; v2 round 1
     vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v2 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
+    vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v2 round 4
+    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
     vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
     vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v2 round 6
+    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
     vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v2 round 8
+    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
     vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
     vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v2 round 10
+    vaesenc     zmm3, zmm3, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
     vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_11                  ; v0 round 11
+    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
     vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v2 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v2 round 13
-    vaesenc     zmm4, zmm4, KEY_13                  ; v3 round 13
-    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v1 round 14
-    vaesenclast zmm3, zmm3, KEY_14                  ; v2 round 14
-    vaesenclast zmm4, zmm4, KEY_14                  ; v3 round 14
-    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm2, zmm2, [SOURCE + 64]           ; v1
-    vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm3, zmm3, [SOURCE + 128]          ; v2
-    vmovdqu64   [TARGET + 128], zmm3                ; v2
-    vpxorq      zmm4, zmm4, [SOURCE + 192]          ; v3
+    vbroadcasti32x4 zmm0, [KEYS + 192]              ; key 12
+    vaesenc     zmm3, zmm3, zmm0                    ; v0 round 12
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 12
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 12
+    vaesenc     zmm4, zmm4, zmm0                    ; v3 round 12
+    vbroadcasti32x4 zmm0, [KEYS + 208]              ; key 13
+    vaesenc     zmm3, zmm3, zmm0                    ; v0 round 13
+    vaesenc     zmm1, zmm1, zmm0                    ; v1 round 13
+    vaesenc     zmm2, zmm2, zmm0                    ; v2 round 13
+    vaesenc     zmm4, zmm4, zmm0                    ; v3 round 13
+    vbroadcasti32x4 zmm0, [KEYS + 224]              ; key 14
+    vpxorq      zmm5, zmm0, [SOURCE]                ; v0
+    vaesenclast zmm3, zmm3, zmm5                    ; v0 round 14
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vpxorq      zmm3, zmm0, [SOURCE + 64]           ; v1
+    vaesenclast zmm1, zmm1, zmm3                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vpxorq      zmm1, zmm0, [SOURCE + 128]          ; v2
+    vaesenclast zmm2, zmm2, zmm1                    ; v2 round 14
+    vmovdqu64   [TARGET + 128], zmm2                ; v2
+    vpxorq      zmm0, zmm0, [SOURCE + 192]          ; v3
+    vaesenclast zmm4, zmm4, zmm0                    ; v3 round 14
     vmovdqu64   [TARGET + 192], zmm4                ; v3
     vmovdqu64   zmm0, [TARGET + 64]                 ; hash with H^12
     vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^12
     vmovdqu64   zmm1, [KEYS + 576]                  ; powers 12
     vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^12
     vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^12
+    vmovdqu64   zmm3, [TARGET + 128]                ; hash with H^8
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^8
+    vmovdqu64   zmm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm5, zmm3, zmm4, 0                 ; hash with H^8
+    vpclmulqdq  zmm4, zmm3, zmm4, 0x11              ; hash with H^8
+    vpunpcklqdq zmm6, zmm0, zmm3                    ; hash with H^8
+    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^8
+    vpxorq      zmm6, zmm6, zmm0                    ; hash with H^8
+    vpclmulqdq  zmm0, zmm6, [KEYS + 1088], 0        ; hash with H^8
+    vpclmulqdq  zmm6, zmm6, [KEYS + 1152], 1        ; hash with H^8
     vmovdqu64   zmm3, [TARGET]                      ; hash with H^16
     vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^16
     vpxorq      zmm3, HASH, zmm3                    ; hash with H^16
-    vmovdqu64   zmm4, [KEYS + 512]                  ; powers 16
-    vpclmulqdq  zmm5, zmm3, zmm4, 0                 ; hash with H^16
-    vpclmulqdq  zmm4, zmm3, zmm4, 0x11              ; hash with H^16
-    vpunpcklqdq zmm6, zmm0, zmm3                    ; hash with H^16
-    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^16
-    vpxorq      zmm6, zmm6, zmm0                    ; hash with H^16
-    vpclmulqdq  zmm0, zmm6, [KEYS + 1088], 0        ; hash with H^16
-    vpclmulqdq  zmm6, zmm6, [KEYS + 1024], 1        ; hash with H^16
-    vmovdqu64   zmm3, [TARGET + 128]                ; hash with H^8
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^8
-    vmovdqu64   zmm7, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm8, zmm3, zmm7, 0                 ; hash with H^8
-    vpclmulqdq  zmm7, zmm3, zmm7, 0x11              ; hash with H^8
-    vmovdqu64   zmm9, [TARGET + 192]                ; hash with H^4
-    vpshufb     zmm9, zmm9, BYTE_SWAP               ; hash with H^4
-    vpternlogq  zmm2, zmm5, zmm8, 0x96              ; hash with H^8
+    vmovdqu64   zmm7, [KEYS + 512]                  ; powers 16
+    vpclmulqdq  zmm8, zmm3, zmm7, 0                 ; hash with H^16
+    vpternlogq  zmm2, zmm5, zmm8, 0x96              ; hash with H^16
+    vpclmulqdq  zmm5, zmm3, zmm7, 0x11              ; hash with H^16
+    vpternlogq  zmm1, zmm4, zmm5, 0x96              ; hash with H^16
+    vmovdqu64   zmm4, [TARGET + 192]                ; hash with H^4
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^4
     vmovdqu64   zmm5, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm8, zmm9, zmm5, 0                 ; hash with H^4
-    vpternlogq  zmm1, zmm4, zmm7, 0x96              ; hash with H^8
-    vpclmulqdq  zmm4, zmm9, zmm5, 0x11              ; hash with H^4
-    vpunpcklqdq zmm5, zmm3, zmm9                    ; hash with H^4
-    vpunpckhqdq zmm3, zmm3, zmm9                    ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm3                    ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm2                    ; reduce
-    vpshufd     zmm2, zmm8, 0x4e                    ; reduce
-    vpclmulqdq  zmm3, zmm5, [KEYS + 1152], 0        ; hash with H^4
-    vpxorq      zmm4, zmm4, zmm1                    ; reduce
-    vpclmulqdq  zmm5, zmm5, [KEYS + 1216], 1        ; hash with H^4
+    vpclmulqdq  zmm7, zmm4, zmm5, 0                 ; hash with H^4
+    vpxorq      zmm7, zmm7, zmm2                    ; reduce
+    vpshufd     zmm2, zmm7, 0x4e                    ; reduce
+    vpclmulqdq  zmm5, zmm4, zmm5, 0x11              ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm1                    ; reduce
+    vpunpcklqdq zmm1, zmm3, zmm4                    ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^4
+    vpxorq      zmm1, zmm1, zmm3                    ; hash with H^4
+    vpclmulqdq  zmm3, zmm1, [KEYS + 1024], 0        ; hash with H^4
     vpternlogq  zmm0, zmm6, zmm3, 0x96              ; hash with H^4
-    vpternlogq  zmm0, zmm8, zmm4, 0x96              ; reduce
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm8, zmm8, zmm1, 0                 ; reduce
-    vpxorq      zmm5, zmm5, zmm0                    ; reduce
-    vpternlogq  zmm8, zmm2, zmm5, 0x96              ; reduce
-    vpclmulqdq  zmm0, zmm8, zmm1, 0                 ; reduce
-    vpshufd     zmm8, zmm8, 0x4e                    ; reduce
-    vpternlogq  zmm0, zmm8, zmm4, 0x96              ; reduce
-    vextracti64x4 ymm1, zmm0, 1                     ; reduce
-    vpxorq      ymm1, ymm1, ymm0                    ; reduce
-    vextracti32x4 xmm30, ymm1, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm1                  ; reduce
+    vpternlogq  zmm0, zmm7, zmm5, 0x96              ; reduce
+    vpclmulqdq  zmm1, zmm1, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm1, zmm1, zmm0                    ; reduce
+    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
+    vpclmulqdq  zmm7, zmm7, zmm0, 0                 ; reduce
+    vpternlogq  zmm7, zmm2, zmm1, 0x96              ; reduce
+    vpshufd     zmm1, zmm7, 0x4e                    ; reduce
+    vpclmulqdq  zmm7, zmm7, zmm0, 0                 ; reduce
+    vpternlogq  zmm7, zmm1, zmm5, 0x96              ; reduce
+    vextracti64x4 ymm0, zmm7, 1                     ; reduce
+    vpxorq      ymm0, ymm0, ymm7                    ; reduce
+    vextracti32x4 xmm30, ymm0, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm0                  ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -2926,13 +2903,13 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     cmp         COUNT, 8
     jb          .tail_2_end
     vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [count_4]                     ; count 4
-    vpaddd      COUNTER, COUNTER, zmm1              ; v0
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v1
-    vpxorq      zmm2, zmm2, KEY_0                   ; v1
-    vpaddd      COUNTER, COUNTER, zmm1              ; v1
+    vpaddd      zmm2, COUNTER, zmm1                 ; v0
+    vpaddd      COUNTER, zmm2, zmm1                 ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v1
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
     vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
     vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
@@ -2954,40 +2931,43 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
     vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
-    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
-    vaesenclast zmm2, zmm2, KEY_14                  ; v1 round 14
-    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 12
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 12
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 13
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 13
+    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
+    vpxorq      zmm3, zmm1, [SOURCE]                ; v0
+    vaesenclast zmm0, zmm0, zmm3                    ; v0 round 14
     vmovdqu64   [TARGET], zmm0                      ; v0
-    vpxorq      zmm2, zmm2, [SOURCE + 64]           ; v1
+    vpxorq      zmm0, zmm1, [SOURCE + 64]           ; v1
+    vaesenclast zmm2, zmm2, zmm0                    ; v1 round 14
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vmovdqu64   zmm0, [TARGET]                      ; hash with H^8
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^8
-    vpxorq      zmm0, HASH, zmm0                    ; hash with H^8
-    vmovdqu64   zmm1, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^8
-    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^8
-    vmovdqu64   zmm3, [TARGET + 64]                 ; hash with H^4
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^4
-    vmovdqu64   zmm4, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm5, zmm3, zmm4, 0                 ; hash with H^4
+    vmovdqu64   zmm0, [TARGET + 64]                 ; hash with H^4
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^4
+    vmovdqu64   zmm1, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm2, zmm0, zmm1, 0                 ; hash with H^4
+    vpclmulqdq  zmm1, zmm0, zmm1, 0x11              ; hash with H^4
+    vmovdqu64   zmm3, [TARGET]                      ; hash with H^8
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^8
+    vpxorq      zmm3, HASH, zmm3                    ; hash with H^8
+    vmovdqu64   zmm4, [KEYS + 640]                  ; powers 8
+    vpclmulqdq  zmm5, zmm3, zmm4, 0                 ; hash with H^8
     vpxorq      zmm5, zmm5, zmm2                    ; reduce
     vpshufd     zmm2, zmm5, 0x4e                    ; reduce
-    vpclmulqdq  zmm4, zmm3, zmm4, 0x11              ; hash with H^4
-    vpunpcklqdq zmm6, zmm0, zmm3                    ; hash with H^4
-    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm0                    ; hash with H^4
+    vpclmulqdq  zmm4, zmm3, zmm4, 0x11              ; hash with H^8
     vpxorq      zmm4, zmm4, zmm1                    ; reduce
-    vpclmulqdq  zmm0, zmm6, [KEYS + 1152], 0        ; hash with H^4
+    vpunpcklqdq zmm1, zmm0, zmm3                    ; hash with H^8
+    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^8
+    vpxorq      zmm1, zmm1, zmm0                    ; hash with H^8
+    vpclmulqdq  zmm0, zmm1, [KEYS + 1216], 0        ; hash with H^8
     vpternlogq  zmm0, zmm5, zmm4, 0x96              ; reduce
-    vpclmulqdq  zmm6, zmm6, [KEYS + 1216], 1        ; hash with H^4
-    vpxorq      zmm6, zmm6, zmm0                    ; reduce
+    vpclmulqdq  zmm1, zmm1, [KEYS + 1152], 1        ; hash with H^8
+    vpxorq      zmm1, zmm1, zmm0                    ; reduce
     vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
     vpclmulqdq  zmm5, zmm5, zmm0, 0                 ; reduce
-    vpternlogq  zmm5, zmm2, zmm6, 0x96              ; reduce
+    vpternlogq  zmm5, zmm2, zmm1, 0x96              ; reduce
     vpshufd     zmm1, zmm5, 0x4e                    ; reduce
     vpclmulqdq  zmm5, zmm5, zmm0, 0                 ; reduce
     vpternlogq  zmm5, zmm1, zmm4, 0x96              ; reduce
@@ -3003,8 +2983,8 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     cmp         COUNT, 4
     jb          .tail_1_end
     vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpxorq      zmm0, zmm0, KEY_0
     vpaddd      COUNTER, COUNTER, [count_4]
+    vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
@@ -3016,10 +2996,13 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
-    vaesenc     zmm0, zmm0, KEY_13                  ; round 13
-    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
-    vpxorq      zmm0, zmm0, [SOURCE]
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm0, zmm0, zmm1                    ; round 12
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm1                    ; round 13
+    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
+    vpxorq      zmm1, zmm1, [SOURCE]
+    vaesenclast zmm0, zmm0, zmm1                    ; round 14
     vmovdqu64   [TARGET], zmm0
     vmovdqu64   zmm0, [TARGET]                      ; hash with H^4
     vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^4
@@ -3059,8 +3042,8 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     cmp         COUNT, 1
     jb          .block_end
     vpshufb     xmm0, COUNTER, [byte_swap]
-    vpxorq      xmm0, xmm0, [KEYS]
     vpaddd      COUNTER, COUNTER, [count_1]
+    vpxorq      xmm0, xmm0, [KEYS]
     vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
     vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
     vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
@@ -3074,8 +3057,9 @@ KERNEL_BEGIN aesni_gcm_encrypt_256_vaes512, evex
     vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
     vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
     vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
-    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
-    vpxorq      xmm0, xmm0, [SOURCE]
+    vmovdqu64   xmm1, [KEYS + 224]                  ; key 14
+    vpxorq      xmm1, xmm1, [SOURCE]
+    vaesenclast xmm0, xmm0, xmm1                    ; round 14
     vmovdqu64   [TARGET], xmm0
     vmovdqu64   xmm0, [TARGET]                      ; hash with H^1
     vpshufb     xmm0, xmm0, [byte_swap]             ; hash with H^1
@@ -4646,27 +4630,26 @@ KERNEL_BEGIN aesni_gcm_decrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; GCM: CTR wrapping in 32 bits, and GHASH of the input.
-; 8 vector(s) a turn, 2 stage(s), 14 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_decrypt_256_vaes512, evex
     cmp         COUNT, 4
     jb          .blocks
 %define COUNTER zmm31
 %define HASH zmm30
 %define BYTE_SWAP zmm29
-%define KEY_0 zmm28
-%define KEY_1 zmm27
-%define KEY_2 zmm26
-%define KEY_3 zmm25
-%define KEY_4 zmm24
-%define KEY_5 zmm23
-%define KEY_6 zmm22
-%define KEY_7 zmm21
-%define KEY_8 zmm20
-%define KEY_9 zmm19
-%define KEY_10 zmm18
-%define KEY_11 zmm17
-%define KEY_12 zmm16
+%define KEY_14 zmm28
+%define KEY_0 zmm27
+%define KEY_1 zmm26
+%define KEY_2 zmm25
+%define KEY_3 zmm24
+%define KEY_4 zmm23
+%define KEY_5 zmm22
+%define KEY_6 zmm21
+%define KEY_7 zmm20
+%define KEY_8 zmm19
+%define KEY_9 zmm18
     vmovdqu64   BYTE_SWAP, [byte_swap]
+    vbroadcasti32x4 KEY_14, [KEYS + 224]
     vbroadcasti32x4 KEY_0, [KEYS]
     vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_2, [KEYS + 32]
@@ -4677,215 +4660,236 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes512, evex
     vbroadcasti32x4 KEY_7, [KEYS + 112]
     vbroadcasti32x4 KEY_8, [KEYS + 128]
     vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu64   xmm30, [STATE + 32]
     cmp         COUNT, 32
     jb          .rest
     ; Fill the pipeline.
-    vpshufb     zmm12, COUNTER, BYTE_SWAP           ; v0
-    vpxorq      zmm12, zmm12, KEY_0                 ; v0
-    vmovdqu64   zmm3, [count_4]                     ; count 4
-    vpaddd      zmm13, COUNTER, zmm3                ; v0
-    vpshufb     zmm6, zmm13, BYTE_SWAP              ; v1
-    vpxorq      zmm6, zmm6, KEY_0                   ; v1
-    vpaddd      zmm13, zmm13, zmm3                  ; v1
-    vpshufb     zmm10, zmm13, BYTE_SWAP             ; v2
-    vpxorq      zmm10, zmm10, KEY_0                 ; v2
-    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
-    vpaddd      zmm13, zmm13, zmm3                  ; v2
-    vpshufb     zmm11, zmm13, BYTE_SWAP             ; v3
-    vpxorq      zmm11, zmm11, KEY_0                 ; v3
-    vaesenc     zmm6, zmm6, KEY_1                   ; v1 round 1
-    vaesenc     zmm10, zmm10, KEY_1                 ; v2 round 1
-    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
-    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v1 round 2
-    vaesenc     zmm10, zmm10, KEY_2                 ; v2 round 2
-    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
-    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
-    vaesenc     zmm10, zmm10, KEY_3                 ; v2 round 3
-    vaesenc     zmm11, zmm11, KEY_3                 ; v3 round 3
-    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
-    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
-    vaesenc     zmm10, zmm10, KEY_4                 ; v2 round 4
-    vaesenc     zmm11, zmm11, KEY_4                 ; v3 round 4
-    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
-    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
-    vaesenc     zmm10, zmm10, KEY_5                 ; v2 round 5
-    vaesenc     zmm11, zmm11, KEY_5                 ; v3 round 5
-    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
-    vaesenc     zmm10, zmm10, KEY_6                 ; v2 round 6
-    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
-    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
-    vaesenc     zmm10, zmm10, KEY_7                 ; v2 round 7
-    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
-    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
-    vaesenc     zmm10, zmm10, KEY_8                 ; v2 round 8
-    vaesenc     zmm11, zmm11, KEY_8                 ; v3 round 8
-    vmovdqu64   zmm3, [SOURCE + 64]                 ; hash with H^28
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^28
-    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
-    vpclmulqdq  zmm0, zmm3, [KEYS + 320], 0         ; hash with H^28
-    vaesenc     zmm10, zmm10, KEY_9                 ; v2 round 9
-    vaesenc     zmm11, zmm11, KEY_9                 ; v3 round 9
-    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
-    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
-    vaesenc     zmm10, zmm10, KEY_10                ; v2 round 10
-    vpclmulqdq  zmm1, zmm3, [KEYS + 320], 0x11      ; hash with H^28
-    vaesenc     zmm11, zmm11, KEY_10                ; v3 round 10
-    vaesenc     zmm12, zmm12, KEY_11                ; v0 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
-    vmovdqu64   zmm4, [SOURCE + 128]                ; hash with H^24
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^24
-    vaesenc     zmm10, zmm10, KEY_11                ; v2 round 11
-    vaesenc     zmm11, zmm11, KEY_11                ; v3 round 11
-    vmovdqu64   zmm2, [KEYS + 384]                  ; powers 24
-    vpclmulqdq  zmm7, zmm4, zmm2, 0                 ; hash with H^24
-    vaesenc     zmm12, zmm12, KEY_12                ; v0 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v1 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v2 round 12
-    vaesenc     zmm11, zmm11, KEY_12                ; v3 round 12
-    vbroadcasti32x4 zmm5, [KEYS + 208]              ; key 13
-    vaesenc     zmm12, zmm12, zmm5                  ; v0 round 13
-    vpclmulqdq  zmm8, zmm4, zmm2, 0x11              ; hash with H^24
-    vaesenc     zmm6, zmm6, zmm5                    ; v1 round 13
-    vaesenc     zmm10, zmm10, zmm5                  ; v2 round 13
-    vpunpcklqdq zmm9, zmm3, zmm4                    ; hash with H^24
-    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^24
-    vpxorq      zmm9, zmm9, zmm3                    ; hash with H^24
-    vaesenc     zmm11, zmm11, zmm5                  ; v3 round 13
-    vbroadcasti32x4 zmm3, [KEYS + 224]              ; key 14
-    vaesenclast zmm12, zmm12, zmm3                  ; v0 round 14
-    vaesenclast zmm6, zmm6, zmm3                    ; v1 round 14
-    vpclmulqdq  zmm2, zmm9, [KEYS + 832], 0         ; hash with H^24
-    vaesenclast zmm10, zmm10, zmm3                  ; v2 round 14
-    vaesenclast zmm11, zmm11, zmm3                  ; v3 round 14
-    vmovdqu64   zmm14, [count_4]                    ; count 4
-    vpaddd      zmm13, zmm13, zmm14                 ; v3
-    vpshufb     zmm3, zmm13, BYTE_SWAP              ; v4
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vpxorq      zmm12, zmm12, [SOURCE]              ; v0
-    vmovdqu64   zmm15, [SOURCE]                     ; hash with H^32
-    vmovdqu64   [TARGET], zmm12                     ; v0
-    vpaddd      zmm13, zmm13, zmm14                 ; v4
-    vpshufb     zmm4, zmm13, BYTE_SWAP              ; v5
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vpclmulqdq  zmm9, zmm9, [KEYS + 896], 1         ; hash with H^24
-    vpaddd      zmm13, zmm13, zmm14                 ; v5
-    vpaddd      zmm5, zmm13, zmm14                  ; v6
-    vpaddd      COUNTER, zmm5, zmm14                ; v7
-    vpxorq      zmm6, zmm6, [SOURCE + 64]           ; v1
-    vmovdqu64   [TARGET + 64], zmm6                 ; v1
-    vpshufb     zmm13, zmm13, BYTE_SWAP             ; v6
-    vpxorq      zmm13, zmm13, KEY_0                 ; v6
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpxorq      zmm10, zmm10, [SOURCE + 128]        ; v2
-    vmovdqu64   [TARGET + 128], zmm10               ; v2
-    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v7
-    vpxorq      zmm5, zmm5, KEY_0                   ; v7
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    vpxorq      zmm11, zmm11, [SOURCE + 192]        ; v3
-    vmovdqu64   zmm10, [SOURCE + 192]               ; hash with H^20
-    vmovdqu64   [TARGET + 192], zmm11               ; v3
-    vpshufb     zmm10, zmm10, BYTE_SWAP             ; hash with H^20
-    vaesenc     zmm13, zmm13, KEY_1                 ; v6 round 1
-    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
-    vmovdqu64   zmm6, [KEYS + 448]                  ; powers 20
-    vpclmulqdq  zmm11, zmm10, zmm6, 0               ; hash with H^20
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm13, zmm13, KEY_2                 ; v6 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vpclmulqdq  zmm6, zmm10, zmm6, 0x11             ; hash with H^20
-    vpternlogq  zmm0, zmm7, zmm11, 0x96             ; hash with H^20
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm13, zmm13, KEY_3                 ; v6 round 3
-    vmovdqu64   zmm7, [SOURCE + 256]                ; hash with H^16
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vmovdqu64   zmm11, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm12, zmm7, zmm11, 0               ; hash with H^16
-    vpternlogq  zmm1, zmm8, zmm6, 0x96              ; hash with H^20
-    vaesenc     zmm13, zmm13, KEY_4                 ; v6 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm13, zmm13, KEY_5                 ; v6 round 5
-    vpclmulqdq  zmm8, zmm7, zmm11, 0x11             ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vpunpcklqdq zmm6, zmm10, zmm7                   ; hash with H^16
-    vpunpckhqdq zmm10, zmm10, zmm7                  ; hash with H^16
-    vpxorq      zmm6, zmm6, zmm10                   ; hash with H^16
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm13, zmm13, KEY_6                 ; v6 round 6
-    vpclmulqdq  zmm7, zmm6, [KEYS + 960], 0         ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm13, zmm13, KEY_7                 ; v6 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
-    vpclmulqdq  zmm6, zmm6, [KEYS + 1024], 1        ; hash with H^16
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vpternlogq  zmm2, zmm9, zmm7, 0x96              ; hash with H^16
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm13, zmm13, KEY_8                 ; v6 round 8
-    vmovdqu64   zmm10, [SOURCE + 320]               ; hash with H^12
-    vpshufb     zmm10, zmm10, BYTE_SWAP             ; hash with H^12
-    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vmovdqu64   zmm7, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm9, zmm10, zmm7, 0                ; hash with H^12
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm13, zmm13, KEY_9                 ; v6 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
-    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
-    vpclmulqdq  zmm11, zmm10, zmm7, 0x11            ; hash with H^12
-    vpternlogq  zmm0, zmm12, zmm9, 0x96             ; hash with H^12
-    vaesenc     zmm13, zmm13, KEY_10                ; v6 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v7 round 10
-    vpshufb     zmm15, zmm15, BYTE_SWAP             ; hash with H^32
-    vpxorq      zmm12, HASH, zmm15                  ; hash with H^32
-    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
-    vaesenc     zmm13, zmm13, KEY_11                ; v6 round 11
-    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm7, zmm12, zmm9, 0                ; hash with H^32
-    vpternlogq  zmm1, zmm8, zmm11, 0x96             ; hash with H^12
-    vaesenc     zmm5, zmm5, KEY_11                  ; v7 round 11
-    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
-    vaesenc     zmm13, zmm13, KEY_12                ; v6 round 12
-    vpclmulqdq  zmm8, zmm12, zmm9, 0x11             ; hash with H^32
-    vaesenc     zmm5, zmm5, KEY_12                  ; v7 round 12
-    vbroadcasti32x4 zmm11, [KEYS + 208]             ; key 13
-    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 13
-    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 13
-    vpunpcklqdq zmm9, zmm10, zmm12                  ; hash with H^32
-    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^32
-    vpxorq      zmm9, zmm9, zmm10                   ; hash with H^32
-    vaesenc     zmm13, zmm13, zmm11                 ; v6 round 13
-    vaesenc     zmm5, zmm5, zmm11                   ; v7 round 13
-    vpclmulqdq  zmm10, zmm9, [KEYS + 1088], 0       ; hash with H^32
-    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
-    vaesenclast zmm3, zmm3, zmm12                   ; v4 round 14
-    vaesenclast zmm4, zmm4, zmm12                   ; v5 round 14
-    vaesenclast zmm11, zmm13, zmm12                 ; v6 round 14
-    vaesenclast zmm5, zmm5, zmm12                   ; v7 round 14
-    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
+    vmovdqu64   zmm4, [count_4]                     ; count 4
+    vpaddd      zmm5, COUNTER, zmm4                 ; v0
+    vpaddd      zmm6, zmm5, zmm4                    ; v1
+    vpaddd      zmm7, zmm6, zmm4                    ; v2
+    vpaddd      zmm8, zmm7, zmm4                    ; v3
+    vpaddd      zmm9, zmm8, zmm4                    ; v4
+    vpaddd      zmm10, zmm9, zmm4                   ; v5
+    vpshufb     zmm11, COUNTER, BYTE_SWAP           ; v0
+    vpaddd      zmm12, zmm10, zmm4                  ; v6
+    vpaddd      COUNTER, zmm12, zmm4                ; v7
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v1
+    vpxorq      zmm5, zmm5, KEY_0                   ; v1
+    vaesenc     zmm5, zmm5, KEY_1                   ; v1 round 1
+    vpshufb     zmm6, zmm6, BYTE_SWAP               ; v2
+    vpxorq      zmm6, zmm6, KEY_0                   ; v2
+    vaesenc     zmm6, zmm6, KEY_1                   ; v2 round 1
+    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v3
+    vpxorq      zmm7, zmm7, KEY_0                   ; v3
+    vaesenc     zmm7, zmm7, KEY_1                   ; v3 round 1
+    vpshufb     zmm8, zmm8, BYTE_SWAP               ; v4
+    vpxorq      zmm8, zmm8, KEY_0                   ; v4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v4 round 1
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v5
+    vpxorq      zmm9, zmm9, KEY_0                   ; v5
+    vaesenc     zmm9, zmm9, KEY_1                   ; v5 round 1
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v6
+    vpxorq      zmm10, zmm10, KEY_0                 ; v6
+    vaesenc     zmm10, zmm10, KEY_1                 ; v6 round 1
+    vpshufb     zmm12, zmm12, BYTE_SWAP             ; v7
+    vpxorq      zmm12, zmm12, KEY_0                 ; v7
+    vaesenc     zmm12, zmm12, KEY_1                 ; v7 round 1
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v1 round 2
+    vaesenc     zmm6, zmm6, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; hash with H^28
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^28
+    vpclmulqdq  zmm1, zmm0, [KEYS + 320], 0         ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_2                   ; v3 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v4 round 2
+    vaesenc     zmm9, zmm9, KEY_2                   ; v5 round 2
+    vaesenc     zmm10, zmm10, KEY_2                 ; v6 round 2
+    vpclmulqdq  zmm2, zmm0, [KEYS + 320], 0x11      ; hash with H^28
+    vaesenc     zmm12, zmm12, KEY_2                 ; v7 round 2
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v1 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm3, [SOURCE + 128]                ; hash with H^24
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^24
+    vmovdqu64   zmm4, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm13, zmm3, zmm4, 0                ; hash with H^24
+    vaesenc     zmm7, zmm7, KEY_3                   ; v3 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v4 round 3
+    vaesenc     zmm9, zmm9, KEY_3                   ; v5 round 3
+    vpclmulqdq  zmm4, zmm3, zmm4, 0x11              ; hash with H^24
+    vaesenc     zmm10, zmm10, KEY_3                 ; v6 round 3
+    vaesenc     zmm12, zmm12, KEY_3                 ; v7 round 3
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm5, zmm5, KEY_4                   ; v1 round 4
+    vpunpcklqdq zmm14, zmm0, zmm3                   ; hash with H^24
+    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^24
+    vpxorq      zmm14, zmm14, zmm0                  ; hash with H^24
+    vpclmulqdq  zmm0, zmm14, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm6, zmm6, KEY_4                   ; v2 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v3 round 4
+    vaesenc     zmm8, zmm8, KEY_4                   ; v4 round 4
+    vaesenc     zmm9, zmm9, KEY_4                   ; v5 round 4
+    vpclmulqdq  zmm14, zmm14, [KEYS + 896], 1       ; hash with H^24
+    vaesenc     zmm10, zmm10, KEY_4                 ; v6 round 4
+    vaesenc     zmm12, zmm12, KEY_4                 ; v7 round 4
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenc     zmm5, zmm5, KEY_5                   ; v1 round 5
+    vmovdqu64   zmm3, [SOURCE + 192]                ; hash with H^20
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^20
+    vpclmulqdq  zmm15, zmm3, [KEYS + 448], 0        ; hash with H^20
+    vpternlogq  zmm1, zmm13, zmm15, 0x96            ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_5                   ; v2 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v3 round 5
+    vaesenc     zmm8, zmm8, KEY_5                   ; v4 round 5
+    vaesenc     zmm9, zmm9, KEY_5                   ; v5 round 5
+    vpclmulqdq  zmm13, zmm3, [KEYS + 448], 0x11     ; hash with H^20
+    vpternlogq  zmm2, zmm4, zmm13, 0x96             ; hash with H^20
+    vaesenc     zmm10, zmm10, KEY_5                 ; v6 round 5
+    vaesenc     zmm12, zmm12, KEY_5                 ; v7 round 5
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vaesenc     zmm5, zmm5, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm4, [SOURCE + 256]                ; hash with H^16
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^16
+    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  zmm15, zmm4, zmm13, 0               ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_6                   ; v2 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v3 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v4 round 6
+    vpclmulqdq  zmm13, zmm4, zmm13, 0x11            ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_6                   ; v5 round 6
+    vaesenc     zmm10, zmm10, KEY_6                 ; v6 round 6
+    vaesenc     zmm12, zmm12, KEY_6                 ; v7 round 6
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vpunpcklqdq zmm16, zmm3, zmm4                   ; hash with H^16
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^16
+    vpxorq      zmm16, zmm16, zmm3                  ; hash with H^16
+    vpclmulqdq  zmm3, zmm16, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm0, zmm14, zmm3, 0x96             ; hash with H^16
+    vaesenc     zmm5, zmm5, KEY_7                   ; v1 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v2 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v3 round 7
+    vaesenc     zmm8, zmm8, KEY_7                   ; v4 round 7
+    vpclmulqdq  zmm16, zmm16, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_7                   ; v5 round 7
+    vaesenc     zmm10, zmm10, KEY_7                 ; v6 round 7
+    vaesenc     zmm12, zmm12, KEY_7                 ; v7 round 7
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vmovdqu64   zmm3, [SOURCE + 320]                ; hash with H^12
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  zmm4, zmm3, [KEYS + 576], 0         ; hash with H^12
+    vpternlogq  zmm1, zmm15, zmm4, 0x96             ; hash with H^12
+    vaesenc     zmm5, zmm5, KEY_8                   ; v1 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v3 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vpclmulqdq  zmm4, zmm3, [KEYS + 576], 0x11      ; hash with H^12
+    vpternlogq  zmm2, zmm13, zmm4, 0x96             ; hash with H^12
+    vaesenc     zmm9, zmm9, KEY_8                   ; v5 round 8
+    vaesenc     zmm10, zmm10, KEY_8                 ; v6 round 8
+    vaesenc     zmm12, zmm12, KEY_8                 ; v7 round 8
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vmovdqu64   zmm4, [SOURCE]                      ; hash with H^32
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^32
+    vpxorq      zmm4, HASH, zmm4                    ; hash with H^32
+    vpclmulqdq  zmm13, zmm4, [KEYS + 256], 0        ; hash with H^32
+    vaesenc     zmm5, zmm5, KEY_9                   ; v1 round 9
+    vaesenc     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v3 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vpclmulqdq  zmm14, zmm4, [KEYS + 256], 0x11     ; hash with H^32
+    vaesenc     zmm9, zmm9, KEY_9                   ; v5 round 9
+    vaesenc     zmm10, zmm10, KEY_9                 ; v6 round 9
+    vaesenc     zmm12, zmm12, KEY_9                 ; v7 round 9
+    vpunpcklqdq zmm15, zmm3, zmm4                   ; hash with H^32
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^32
+    vpxorq      zmm15, zmm15, zmm3                  ; hash with H^32
+    vpclmulqdq  zmm3, zmm15, [KEYS + 1088], 0       ; hash with H^32
+    vpternlogq  zmm0, zmm16, zmm3, 0x96             ; hash with H^32
+    vbroadcasti32x4 zmm3, [KEYS + 160]              ; key 10
+    vaesenc     zmm11, zmm11, zmm3                  ; v0 round 10
+    vaesenc     zmm5, zmm5, zmm3                    ; v1 round 10
+    vaesenc     zmm6, zmm6, zmm3                    ; v2 round 10
+    vaesenc     zmm7, zmm7, zmm3                    ; v3 round 10
+    vpclmulqdq  zmm15, zmm15, [KEYS + 768], 1       ; hash with H^32
+    vaesenc     zmm8, zmm8, zmm3                    ; v4 round 10
+    vaesenc     zmm9, zmm9, zmm3                    ; v5 round 10
+    vaesenc     zmm10, zmm10, zmm3                  ; v6 round 10
+    vaesenc     zmm12, zmm12, zmm3                  ; v7 round 10
+    vmovdqu64   zmm3, [SOURCE + 384]                ; hash with H^8
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^8
+    vpclmulqdq  zmm4, zmm3, [KEYS + 640], 0         ; hash with H^8
+    vpternlogq  zmm1, zmm13, zmm4, 0x96             ; hash with H^8
+    vbroadcasti32x4 zmm4, [KEYS + 176]              ; key 11
+    vaesenc     zmm11, zmm11, zmm4                  ; v0 round 11
+    vaesenc     zmm5, zmm5, zmm4                    ; v1 round 11
+    vaesenc     zmm6, zmm6, zmm4                    ; v2 round 11
+    vaesenc     zmm7, zmm7, zmm4                    ; v3 round 11
+    vpclmulqdq  zmm13, zmm3, [KEYS + 640], 0x11     ; hash with H^8
+    vpternlogq  zmm2, zmm14, zmm13, 0x96            ; hash with H^8
+    vaesenc     zmm8, zmm8, zmm4                    ; v4 round 11
+    vaesenc     zmm9, zmm9, zmm4                    ; v5 round 11
+    vaesenc     zmm10, zmm10, zmm4                  ; v6 round 11
+    vaesenc     zmm12, zmm12, zmm4                  ; v7 round 11
+    vmovdqu64   zmm4, [SOURCE + 448]                ; hash with H^4
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  zmm13, zmm4, [KEYS + 704], 0        ; hash with H^4
+    vpxorq      zmm13, zmm13, zmm1                  ; reduce
+    vpshufd     zmm14, zmm13, 0x4e                  ; reduce
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm11, zmm11, zmm1                  ; v0 round 12
+    vaesenc     zmm5, zmm5, zmm1                    ; v1 round 12
+    vaesenc     zmm6, zmm6, zmm1                    ; v2 round 12
+    vaesenc     zmm7, zmm7, zmm1                    ; v3 round 12
+    vpclmulqdq  zmm16, zmm4, [KEYS + 704], 0x11     ; hash with H^4
+    vpxorq      zmm16, zmm16, zmm2                  ; reduce
+    vaesenc     zmm8, zmm8, zmm1                    ; v4 round 12
+    vaesenc     zmm9, zmm9, zmm1                    ; v5 round 12
+    vaesenc     zmm10, zmm10, zmm1                  ; v6 round 12
+    vpunpcklqdq zmm17, zmm3, zmm4                   ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^4
+    vpxorq      zmm17, zmm17, zmm3                  ; hash with H^4
+    vpclmulqdq  zmm1, zmm17, [KEYS + 1152], 0       ; hash with H^4
+    vpternlogq  zmm0, zmm15, zmm1, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm13, zmm16, 0x96            ; reduce
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm12, zmm12, zmm1                  ; v7 round 12
+    vbroadcasti32x4 zmm3, [KEYS + 208]              ; key 13
+    vaesenc     zmm11, zmm11, zmm3                  ; v0 round 13
+    vaesenc     zmm5, zmm5, zmm3                    ; v1 round 13
+    vaesenc     zmm6, zmm6, zmm3                    ; v2 round 13
+    vpclmulqdq  zmm17, zmm17, [KEYS + 1216], 1      ; hash with H^4
+    vpxorq      zmm17, zmm17, zmm0                  ; reduce
+    vaesenc     zmm7, zmm7, zmm3                    ; v3 round 13
+    vaesenc     zmm0, zmm8, zmm3                    ; v4 round 13
+    vaesenc     zmm1, zmm9, zmm3                    ; v5 round 13
+    vaesenc     zmm2, zmm10, zmm3                   ; v6 round 13
+    vpclmulqdq  zmm13, zmm13, [hash_polynomial], 0  ; reduce
+    vpternlogq  zmm13, zmm14, zmm17, 0x96           ; reduce
+    vpshufd     zmm4, zmm13, 0x4e                   ; reduce
+    vaesenc     zmm3, zmm12, zmm3                   ; v7 round 13
+    vaesenclast zmm11, zmm11, KEY_14                ; v0 round 14
+    vpxorq      zmm11, zmm11, [SOURCE]              ; v0
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vaesenclast zmm5, zmm5, KEY_14                  ; v1 round 14
+    vpxorq      zmm5, zmm5, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm5                 ; v1
+    vaesenclast zmm6, zmm6, KEY_14                  ; v2 round 14
+    vpxorq      zmm6, zmm6, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm6                ; v2
+    vpclmulqdq  zmm13, zmm13, [hash_polynomial], 0  ; reduce
+    vpternlogq  zmm13, zmm4, zmm16, 0x96            ; reduce
+    vextracti64x4 ymm4, zmm13, 1                    ; reduce
+    vpxorq      ymm4, ymm4, ymm13                   ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
+    vaesenclast zmm7, zmm7, KEY_14                  ; v3 round 14
+    vpxorq      zmm7, zmm7, [SOURCE + 192]          ; v3
+    vmovdqu64   [TARGET + 192], zmm7                ; v3
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
@@ -4893,434 +4897,392 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes512, evex
     jb          .loop_drain
     align       64
 .loop:
-    prefetcht0  [TARGET + 512]
-    vpshufb     zmm12, COUNTER, BYTE_SWAP           ; v0
-    vpxorq      zmm12, zmm12, KEY_0                 ; v0
-    vpternlogq  zmm2, zmm6, zmm10, 0x96             ; hash with H^32
-    vpxorq      zmm3, zmm3, [SOURCE - 256]          ; v4
-    vmovdqu64   [TARGET - 256], zmm3                ; v4
-    vmovdqu64   zmm3, [count_4]                     ; count 4
-    vpaddd      zmm13, COUNTER, zmm3                ; v0
-    vpshufb     zmm6, zmm13, BYTE_SWAP              ; v1
-    vpxorq      zmm6, zmm6, KEY_0                   ; v1
-    vpxorq      zmm4, zmm4, [SOURCE - 192]          ; v5
-    vmovdqu64   [TARGET - 192], zmm4                ; v5
-    vpaddd      zmm13, zmm13, zmm3                  ; v1
-    vpshufb     zmm10, zmm13, BYTE_SWAP             ; v2
-    vpxorq      zmm10, zmm10, KEY_0                 ; v2
-    vaesenc     zmm12, zmm12, KEY_1                 ; v0 round 1
-    vmovdqu64   zmm4, [SOURCE - 128]                ; hash with H^8
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^8
-    vpxorq      zmm11, zmm11, [SOURCE - 128]        ; v6
-    vmovdqu64   [TARGET - 128], zmm11               ; v6
-    vpaddd      zmm13, zmm13, zmm3                  ; v2
-    vpshufb     zmm11, zmm13, BYTE_SWAP             ; v3
-    vpxorq      zmm11, zmm11, KEY_0                 ; v3
-    vaesenc     zmm6, zmm6, KEY_1                   ; v1 round 1
-    vpxorq      zmm5, zmm5, [SOURCE - 64]           ; v7
-    vmovdqu64   zmm3, [SOURCE - 64]                 ; hash with H^4
-    vmovdqu64   [TARGET - 64], zmm5                 ; v7
-    vaesenc     zmm10, zmm10, KEY_1                 ; v2 round 1
-    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm14, zmm4, zmm5, 0                ; hash with H^8
-    prefetcht0  [TARGET + 576]
-    vaesenc     zmm11, zmm11, KEY_1                 ; v3 round 1
-    vaesenc     zmm12, zmm12, KEY_2                 ; v0 round 2
-    vaesenc     zmm6, zmm6, KEY_2                   ; v1 round 2
-    vaesenc     zmm10, zmm10, KEY_2                 ; v2 round 2
-    vaesenc     zmm11, zmm11, KEY_2                 ; v3 round 2
-    vpclmulqdq  zmm5, zmm4, zmm5, 0x11              ; hash with H^8
-    vpternlogq  zmm0, zmm7, zmm14, 0x96             ; hash with H^8
-    vaesenc     zmm12, zmm12, KEY_3                 ; v0 round 3
-    vaesenc     zmm6, zmm6, KEY_3                   ; v1 round 3
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^4
-    vaesenc     zmm10, zmm10, KEY_3                 ; v2 round 3
-    vaesenc     zmm11, zmm11, KEY_3                 ; v3 round 3
-    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm14, zmm3, zmm7, 0                ; hash with H^4
-    vaesenc     zmm12, zmm12, KEY_4                 ; v0 round 4
-    vpternlogq  zmm1, zmm8, zmm5, 0x96              ; hash with H^8
-    vaesenc     zmm6, zmm6, KEY_4                   ; v1 round 4
-    vaesenc     zmm10, zmm10, KEY_4                 ; v2 round 4
-    vaesenc     zmm11, zmm11, KEY_4                 ; v3 round 4
-    vaesenc     zmm12, zmm12, KEY_5                 ; v0 round 5
-    vpclmulqdq  zmm5, zmm3, zmm7, 0x11              ; hash with H^4
-    vaesenc     zmm6, zmm6, KEY_5                   ; v1 round 5
-    vpxorq      zmm14, zmm14, zmm0                  ; reduce
-    vpshufd     zmm7, zmm14, 0x4e                   ; reduce
-    vaesenc     zmm10, zmm10, KEY_5                 ; v2 round 5
-    vaesenc     zmm11, zmm11, KEY_5                 ; v3 round 5
-    vpunpcklqdq zmm8, zmm4, zmm3                    ; hash with H^4
-    vpunpckhqdq zmm4, zmm4, zmm3                    ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm4                    ; hash with H^4
-    prefetcht0  [TARGET + 640]
-    vaesenc     zmm12, zmm12, KEY_6                 ; v0 round 6
-    vaesenc     zmm6, zmm6, KEY_6                   ; v1 round 6
-    vpclmulqdq  zmm0, zmm8, [KEYS + 1152], 0        ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm1                    ; reduce
-    vaesenc     zmm10, zmm10, KEY_6                 ; v2 round 6
-    vaesenc     zmm11, zmm11, KEY_6                 ; v3 round 6
-    vaesenc     zmm12, zmm12, KEY_7                 ; v0 round 7
-    vaesenc     zmm6, zmm6, KEY_7                   ; v1 round 7
-    vaesenc     zmm10, zmm10, KEY_7                 ; v2 round 7
-    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
-    vpternlogq  zmm2, zmm9, zmm0, 0x96              ; hash with H^4
-    vpternlogq  zmm2, zmm14, zmm5, 0x96             ; reduce
-    vaesenc     zmm11, zmm11, KEY_7                 ; v3 round 7
-    vaesenc     zmm12, zmm12, KEY_8                 ; v0 round 8
-    vaesenc     zmm6, zmm6, KEY_8                   ; v1 round 8
-    vaesenc     zmm10, zmm10, KEY_8                 ; v2 round 8
-    vaesenc     zmm11, zmm11, KEY_8                 ; v3 round 8
-    vpclmulqdq  zmm14, zmm14, [hash_polynomial], 0  ; reduce
-    vmovdqu64   zmm3, [SOURCE + 64]                 ; hash with H^28
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^28
-    vpxorq      zmm8, zmm8, zmm2                    ; reduce
-    vaesenc     zmm12, zmm12, KEY_9                 ; v0 round 9
-    vaesenc     zmm6, zmm6, KEY_9                   ; v1 round 9
-    vpclmulqdq  zmm0, zmm3, [KEYS + 320], 0         ; hash with H^28
-    vaesenc     zmm10, zmm10, KEY_9                 ; v2 round 9
-    vaesenc     zmm11, zmm11, KEY_9                 ; v3 round 9
-    vaesenc     zmm12, zmm12, KEY_10                ; v0 round 10
-    vpternlogq  zmm14, zmm7, zmm8, 0x96             ; reduce
-    vpclmulqdq  zmm2, zmm14, [hash_polynomial], 0   ; reduce
-    vpshufd     zmm14, zmm14, 0x4e                  ; reduce
-    prefetcht0  [TARGET + 704]
-    vaesenc     zmm6, zmm6, KEY_10                  ; v1 round 10
-    vaesenc     zmm10, zmm10, KEY_10                ; v2 round 10
-    vpclmulqdq  zmm1, zmm3, [KEYS + 320], 0x11      ; hash with H^28
-    vaesenc     zmm11, zmm11, KEY_10                ; v3 round 10
-    vaesenc     zmm12, zmm12, KEY_11                ; v0 round 11
-    vaesenc     zmm6, zmm6, KEY_11                  ; v1 round 11
-    vmovdqu64   zmm4, [SOURCE + 128]                ; hash with H^24
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^24
-    vpternlogq  zmm2, zmm14, zmm5, 0x96             ; reduce
-    vextracti64x4 ymm5, zmm2, 1                     ; reduce
-    vpxorq      ymm5, ymm5, ymm2                    ; reduce
-    vextracti32x4 xmm30, ymm5, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm5                  ; reduce
-    vaesenc     zmm10, zmm10, KEY_11                ; v2 round 11
-    vaesenc     zmm11, zmm11, KEY_11                ; v3 round 11
-    vmovdqu64   zmm2, [KEYS + 384]                  ; powers 24
-    vpclmulqdq  zmm7, zmm4, zmm2, 0                 ; hash with H^24
-    vaesenc     zmm12, zmm12, KEY_12                ; v0 round 12
-    vaesenc     zmm6, zmm6, KEY_12                  ; v1 round 12
-    vaesenc     zmm10, zmm10, KEY_12                ; v2 round 12
-    vaesenc     zmm11, zmm11, KEY_12                ; v3 round 12
-    vbroadcasti32x4 zmm5, [KEYS + 208]              ; key 13
-    vaesenc     zmm12, zmm12, zmm5                  ; v0 round 13
-    vpclmulqdq  zmm8, zmm4, zmm2, 0x11              ; hash with H^24
-    vaesenc     zmm6, zmm6, zmm5                    ; v1 round 13
-    vaesenc     zmm10, zmm10, zmm5                  ; v2 round 13
-    vpunpcklqdq zmm9, zmm3, zmm4                    ; hash with H^24
-    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^24
-    vpxorq      zmm9, zmm9, zmm3                    ; hash with H^24
-    vaesenc     zmm11, zmm11, zmm5                  ; v3 round 13
-    prefetcht0  [TARGET + 768]
-    vbroadcasti32x4 zmm3, [KEYS + 224]              ; key 14
-    vaesenclast zmm12, zmm12, zmm3                  ; v0 round 14
-    vaesenclast zmm6, zmm6, zmm3                    ; v1 round 14
-    vpclmulqdq  zmm2, zmm9, [KEYS + 832], 0         ; hash with H^24
-    vaesenclast zmm10, zmm10, zmm3                  ; v2 round 14
-    vaesenclast zmm11, zmm11, zmm3                  ; v3 round 14
-    vmovdqu64   zmm14, [count_4]                    ; count 4
-    vpaddd      zmm13, zmm13, zmm14                 ; v3
-    vpshufb     zmm3, zmm13, BYTE_SWAP              ; v4
-    vpxorq      zmm3, zmm3, KEY_0                   ; v4
-    vpxorq      zmm12, zmm12, [SOURCE]              ; v0
-    vmovdqu64   zmm15, [SOURCE]                     ; hash with H^32
-    vmovdqu64   [TARGET], zmm12                     ; v0
-    vpaddd      zmm13, zmm13, zmm14                 ; v4
-    vpshufb     zmm4, zmm13, BYTE_SWAP              ; v5
-    vpxorq      zmm4, zmm4, KEY_0                   ; v5
-    vpclmulqdq  zmm9, zmm9, [KEYS + 896], 1         ; hash with H^24
-    vpaddd      zmm13, zmm13, zmm14                 ; v5
-    vpaddd      zmm5, zmm13, zmm14                  ; v6
-    vpaddd      COUNTER, zmm5, zmm14                ; v7
-    vpxorq      zmm6, zmm6, [SOURCE + 64]           ; v1
-    vmovdqu64   [TARGET + 64], zmm6                 ; v1
-    vpshufb     zmm13, zmm13, BYTE_SWAP             ; v6
-    vpxorq      zmm13, zmm13, KEY_0                 ; v6
-    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
-    vpxorq      zmm10, zmm10, [SOURCE + 128]        ; v2
-    vmovdqu64   [TARGET + 128], zmm10               ; v2
-    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v7
-    vpxorq      zmm5, zmm5, KEY_0                   ; v7
-    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
-    prefetcht0  [TARGET + 832]
-    vpxorq      zmm11, zmm11, [SOURCE + 192]        ; v3
-    vmovdqu64   zmm10, [SOURCE + 192]               ; hash with H^20
-    vmovdqu64   [TARGET + 192], zmm11               ; v3
-    vpshufb     zmm10, zmm10, BYTE_SWAP             ; hash with H^20
-    vaesenc     zmm13, zmm13, KEY_1                 ; v6 round 1
-    vaesenc     zmm5, zmm5, KEY_1                   ; v7 round 1
-    vmovdqu64   zmm6, [KEYS + 448]                  ; powers 20
-    vpclmulqdq  zmm11, zmm10, zmm6, 0               ; hash with H^20
-    vaesenc     zmm3, zmm3, KEY_2                   ; v4 round 2
-    vaesenc     zmm4, zmm4, KEY_2                   ; v5 round 2
-    vaesenc     zmm13, zmm13, KEY_2                 ; v6 round 2
-    vaesenc     zmm5, zmm5, KEY_2                   ; v7 round 2
-    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
-    vpclmulqdq  zmm6, zmm10, zmm6, 0x11             ; hash with H^20
-    vpternlogq  zmm0, zmm7, zmm11, 0x96             ; hash with H^20
-    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
-    vaesenc     zmm13, zmm13, KEY_3                 ; v6 round 3
-    vmovdqu64   zmm7, [SOURCE + 256]                ; hash with H^16
-    vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_3                   ; v7 round 3
-    vaesenc     zmm3, zmm3, KEY_4                   ; v4 round 4
-    vaesenc     zmm4, zmm4, KEY_4                   ; v5 round 4
-    vmovdqu64   zmm11, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm12, zmm7, zmm11, 0               ; hash with H^16
-    vpternlogq  zmm1, zmm8, zmm6, 0x96              ; hash with H^20
-    vaesenc     zmm13, zmm13, KEY_4                 ; v6 round 4
-    vaesenc     zmm5, zmm5, KEY_4                   ; v7 round 4
-    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
-    vaesenc     zmm13, zmm13, KEY_5                 ; v6 round 5
-    vpclmulqdq  zmm8, zmm7, zmm11, 0x11             ; hash with H^16
-    prefetcht0  [TARGET + 896]
-    vaesenc     zmm5, zmm5, KEY_5                   ; v7 round 5
-    vaesenc     zmm3, zmm3, KEY_6                   ; v4 round 6
-    vpunpcklqdq zmm6, zmm10, zmm7                   ; hash with H^16
-    vpunpckhqdq zmm10, zmm10, zmm7                  ; hash with H^16
-    vpxorq      zmm6, zmm6, zmm10                   ; hash with H^16
-    vaesenc     zmm4, zmm4, KEY_6                   ; v5 round 6
-    vaesenc     zmm13, zmm13, KEY_6                 ; v6 round 6
-    vpclmulqdq  zmm7, zmm6, [KEYS + 960], 0         ; hash with H^16
-    vaesenc     zmm5, zmm5, KEY_6                   ; v7 round 6
-    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
-    vaesenc     zmm13, zmm13, KEY_7                 ; v6 round 7
-    vaesenc     zmm5, zmm5, KEY_7                   ; v7 round 7
-    vpclmulqdq  zmm6, zmm6, [KEYS + 1024], 1        ; hash with H^16
-    vaesenc     zmm3, zmm3, KEY_8                   ; v4 round 8
-    vpternlogq  zmm2, zmm9, zmm7, 0x96              ; hash with H^16
-    vaesenc     zmm4, zmm4, KEY_8                   ; v5 round 8
-    vaesenc     zmm13, zmm13, KEY_8                 ; v6 round 8
-    vmovdqu64   zmm10, [SOURCE + 320]               ; hash with H^12
-    vpshufb     zmm10, zmm10, BYTE_SWAP             ; hash with H^12
-    vaesenc     zmm5, zmm5, KEY_8                   ; v7 round 8
-    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
-    vmovdqu64   zmm7, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm9, zmm10, zmm7, 0                ; hash with H^12
-    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
-    vaesenc     zmm13, zmm13, KEY_9                 ; v6 round 9
-    vaesenc     zmm5, zmm5, KEY_9                   ; v7 round 9
-    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
-    vpclmulqdq  zmm11, zmm10, zmm7, 0x11            ; hash with H^12
-    vpternlogq  zmm0, zmm12, zmm9, 0x96             ; hash with H^12
-    prefetcht0  [TARGET + 960]
-    vaesenc     zmm13, zmm13, KEY_10                ; v6 round 10
-    vaesenc     zmm5, zmm5, KEY_10                  ; v7 round 10
-    vpshufb     zmm15, zmm15, BYTE_SWAP             ; hash with H^32
-    vpxorq      zmm12, HASH, zmm15                  ; hash with H^32
-    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
-    vaesenc     zmm13, zmm13, KEY_11                ; v6 round 11
-    vmovdqu64   zmm9, [KEYS + 256]                  ; powers 32
-    vpclmulqdq  zmm7, zmm12, zmm9, 0                ; hash with H^32
-    vpternlogq  zmm1, zmm8, zmm11, 0x96             ; hash with H^12
-    vaesenc     zmm5, zmm5, KEY_11                  ; v7 round 11
-    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
-    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
-    vaesenc     zmm13, zmm13, KEY_12                ; v6 round 12
-    vpclmulqdq  zmm8, zmm12, zmm9, 0x11             ; hash with H^32
-    vaesenc     zmm5, zmm5, KEY_12                  ; v7 round 12
-    vbroadcasti32x4 zmm11, [KEYS + 208]             ; key 13
-    vaesenc     zmm3, zmm3, zmm11                   ; v4 round 13
-    vaesenc     zmm4, zmm4, zmm11                   ; v5 round 13
-    vpunpcklqdq zmm9, zmm10, zmm12                  ; hash with H^32
-    vpunpckhqdq zmm10, zmm10, zmm12                 ; hash with H^32
-    vpxorq      zmm9, zmm9, zmm10                   ; hash with H^32
-    vaesenc     zmm13, zmm13, zmm11                 ; v6 round 13
-    vaesenc     zmm5, zmm5, zmm11                   ; v7 round 13
-    vpclmulqdq  zmm10, zmm9, [KEYS + 1088], 0       ; hash with H^32
-    vbroadcasti32x4 zmm12, [KEYS + 224]             ; key 14
-    vaesenclast zmm3, zmm3, zmm12                   ; v4 round 14
-    vaesenclast zmm4, zmm4, zmm12                   ; v5 round 14
-    vaesenclast zmm11, zmm13, zmm12                 ; v6 round 14
-    vaesenclast zmm5, zmm5, zmm12                   ; v7 round 14
-    vpclmulqdq  zmm9, zmm9, [KEYS + 768], 1         ; hash with H^32
+    vmovdqu64   zmm4, [count_4]                     ; count 4
+    vpaddd      zmm5, COUNTER, zmm4                 ; v0
+    vpaddd      zmm6, zmm5, zmm4                    ; v1
+    vpaddd      zmm7, zmm6, zmm4                    ; v2
+    vpaddd      zmm8, zmm7, zmm4                    ; v3
+    vpaddd      zmm9, zmm8, zmm4                    ; v4
+    vpaddd      zmm10, zmm9, zmm4                   ; v5
+    vpshufb     zmm11, COUNTER, BYTE_SWAP           ; v0
+    vpaddd      zmm12, zmm10, zmm4                  ; v6
+    vpaddd      COUNTER, zmm12, zmm4                ; v7
+    vaesenclast zmm0, zmm0, KEY_14                  ; v4 round 14
+    vpxorq      zmm0, zmm0, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vpxorq      zmm11, zmm11, KEY_0                 ; v0
+    vaesenc     zmm11, zmm11, KEY_1                 ; v0 round 1
+    vaesenclast zmm1, zmm1, KEY_14                  ; v5 round 14
+    vpxorq      zmm1, zmm1, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v1
+    vpxorq      zmm5, zmm5, KEY_0                   ; v1
+    vaesenc     zmm5, zmm5, KEY_1                   ; v1 round 1
+    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
+    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vpshufb     zmm6, zmm6, BYTE_SWAP               ; v2
+    vpxorq      zmm6, zmm6, KEY_0                   ; v2
+    vaesenc     zmm6, zmm6, KEY_1                   ; v2 round 1
+    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
+    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
+    vpshufb     zmm7, zmm7, BYTE_SWAP               ; v3
+    vpxorq      zmm7, zmm7, KEY_0                   ; v3
+    vaesenc     zmm7, zmm7, KEY_1                   ; v3 round 1
+    vpshufb     zmm8, zmm8, BYTE_SWAP               ; v4
+    vpxorq      zmm8, zmm8, KEY_0                   ; v4
+    vaesenc     zmm8, zmm8, KEY_1                   ; v4 round 1
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v5
+    vpxorq      zmm9, zmm9, KEY_0                   ; v5
+    vaesenc     zmm9, zmm9, KEY_1                   ; v5 round 1
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v6
+    vpxorq      zmm10, zmm10, KEY_0                 ; v6
+    vaesenc     zmm10, zmm10, KEY_1                 ; v6 round 1
+    vpshufb     zmm12, zmm12, BYTE_SWAP             ; v7
+    vpxorq      zmm12, zmm12, KEY_0                 ; v7
+    vaesenc     zmm12, zmm12, KEY_1                 ; v7 round 1
+    vaesenc     zmm11, zmm11, KEY_2                 ; v0 round 2
+    vaesenc     zmm5, zmm5, KEY_2                   ; v1 round 2
+    vaesenc     zmm6, zmm6, KEY_2                   ; v2 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; hash with H^28
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^28
+    vpclmulqdq  zmm1, zmm0, [KEYS + 320], 0         ; hash with H^28
+    vaesenc     zmm7, zmm7, KEY_2                   ; v3 round 2
+    vaesenc     zmm8, zmm8, KEY_2                   ; v4 round 2
+    vaesenc     zmm9, zmm9, KEY_2                   ; v5 round 2
+    vaesenc     zmm10, zmm10, KEY_2                 ; v6 round 2
+    vpclmulqdq  zmm2, zmm0, [KEYS + 320], 0x11      ; hash with H^28
+    vaesenc     zmm12, zmm12, KEY_2                 ; v7 round 2
+    vaesenc     zmm11, zmm11, KEY_3                 ; v0 round 3
+    vaesenc     zmm5, zmm5, KEY_3                   ; v1 round 3
+    vaesenc     zmm6, zmm6, KEY_3                   ; v2 round 3
+    vmovdqu64   zmm3, [SOURCE + 128]                ; hash with H^24
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^24
+    vmovdqu64   zmm4, [KEYS + 384]                  ; powers 24
+    vpclmulqdq  zmm13, zmm3, zmm4, 0                ; hash with H^24
+    vaesenc     zmm7, zmm7, KEY_3                   ; v3 round 3
+    vaesenc     zmm8, zmm8, KEY_3                   ; v4 round 3
+    vaesenc     zmm9, zmm9, KEY_3                   ; v5 round 3
+    vpclmulqdq  zmm4, zmm3, zmm4, 0x11              ; hash with H^24
+    vaesenc     zmm10, zmm10, KEY_3                 ; v6 round 3
+    vaesenc     zmm12, zmm12, KEY_3                 ; v7 round 3
+    vaesenc     zmm11, zmm11, KEY_4                 ; v0 round 4
+    vaesenc     zmm5, zmm5, KEY_4                   ; v1 round 4
+    vpunpcklqdq zmm14, zmm0, zmm3                   ; hash with H^24
+    vpunpckhqdq zmm0, zmm0, zmm3                    ; hash with H^24
+    vpxorq      zmm14, zmm14, zmm0                  ; hash with H^24
+    vpclmulqdq  zmm0, zmm14, [KEYS + 832], 0        ; hash with H^24
+    vaesenc     zmm6, zmm6, KEY_4                   ; v2 round 4
+    vaesenc     zmm7, zmm7, KEY_4                   ; v3 round 4
+    vaesenc     zmm8, zmm8, KEY_4                   ; v4 round 4
+    vaesenc     zmm9, zmm9, KEY_4                   ; v5 round 4
+    vpclmulqdq  zmm14, zmm14, [KEYS + 896], 1       ; hash with H^24
+    vaesenc     zmm10, zmm10, KEY_4                 ; v6 round 4
+    vaesenc     zmm12, zmm12, KEY_4                 ; v7 round 4
+    vaesenc     zmm11, zmm11, KEY_5                 ; v0 round 5
+    vaesenc     zmm5, zmm5, KEY_5                   ; v1 round 5
+    vmovdqu64   zmm3, [SOURCE + 192]                ; hash with H^20
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^20
+    vpclmulqdq  zmm15, zmm3, [KEYS + 448], 0        ; hash with H^20
+    vpternlogq  zmm1, zmm13, zmm15, 0x96            ; hash with H^20
+    vaesenc     zmm6, zmm6, KEY_5                   ; v2 round 5
+    vaesenc     zmm7, zmm7, KEY_5                   ; v3 round 5
+    vaesenc     zmm8, zmm8, KEY_5                   ; v4 round 5
+    vaesenc     zmm9, zmm9, KEY_5                   ; v5 round 5
+    vpclmulqdq  zmm13, zmm3, [KEYS + 448], 0x11     ; hash with H^20
+    vpternlogq  zmm2, zmm4, zmm13, 0x96             ; hash with H^20
+    vaesenc     zmm10, zmm10, KEY_5                 ; v6 round 5
+    vaesenc     zmm12, zmm12, KEY_5                 ; v7 round 5
+    vaesenc     zmm11, zmm11, KEY_6                 ; v0 round 6
+    vaesenc     zmm5, zmm5, KEY_6                   ; v1 round 6
+    vmovdqu64   zmm4, [SOURCE + 256]                ; hash with H^16
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^16
+    vmovdqu64   zmm13, [KEYS + 512]                 ; powers 16
+    vpclmulqdq  zmm15, zmm4, zmm13, 0               ; hash with H^16
+    vaesenc     zmm6, zmm6, KEY_6                   ; v2 round 6
+    vaesenc     zmm7, zmm7, KEY_6                   ; v3 round 6
+    vaesenc     zmm8, zmm8, KEY_6                   ; v4 round 6
+    vpclmulqdq  zmm13, zmm4, zmm13, 0x11            ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_6                   ; v5 round 6
+    vaesenc     zmm10, zmm10, KEY_6                 ; v6 round 6
+    vaesenc     zmm12, zmm12, KEY_6                 ; v7 round 6
+    vaesenc     zmm11, zmm11, KEY_7                 ; v0 round 7
+    vpunpcklqdq zmm16, zmm3, zmm4                   ; hash with H^16
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^16
+    vpxorq      zmm16, zmm16, zmm3                  ; hash with H^16
+    vpclmulqdq  zmm3, zmm16, [KEYS + 960], 0        ; hash with H^16
+    vpternlogq  zmm0, zmm14, zmm3, 0x96             ; hash with H^16
+    vaesenc     zmm5, zmm5, KEY_7                   ; v1 round 7
+    vaesenc     zmm6, zmm6, KEY_7                   ; v2 round 7
+    vaesenc     zmm7, zmm7, KEY_7                   ; v3 round 7
+    vaesenc     zmm8, zmm8, KEY_7                   ; v4 round 7
+    vpclmulqdq  zmm16, zmm16, [KEYS + 1024], 1      ; hash with H^16
+    vaesenc     zmm9, zmm9, KEY_7                   ; v5 round 7
+    vaesenc     zmm10, zmm10, KEY_7                 ; v6 round 7
+    vaesenc     zmm12, zmm12, KEY_7                 ; v7 round 7
+    vaesenc     zmm11, zmm11, KEY_8                 ; v0 round 8
+    vmovdqu64   zmm3, [SOURCE + 320]                ; hash with H^12
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^12
+    vpclmulqdq  zmm4, zmm3, [KEYS + 576], 0         ; hash with H^12
+    vpternlogq  zmm1, zmm15, zmm4, 0x96             ; hash with H^12
+    vaesenc     zmm5, zmm5, KEY_8                   ; v1 round 8
+    vaesenc     zmm6, zmm6, KEY_8                   ; v2 round 8
+    vaesenc     zmm7, zmm7, KEY_8                   ; v3 round 8
+    vaesenc     zmm8, zmm8, KEY_8                   ; v4 round 8
+    vpclmulqdq  zmm4, zmm3, [KEYS + 576], 0x11      ; hash with H^12
+    vpternlogq  zmm2, zmm13, zmm4, 0x96             ; hash with H^12
+    vaesenc     zmm9, zmm9, KEY_8                   ; v5 round 8
+    vaesenc     zmm10, zmm10, KEY_8                 ; v6 round 8
+    vaesenc     zmm12, zmm12, KEY_8                 ; v7 round 8
+    vaesenc     zmm11, zmm11, KEY_9                 ; v0 round 9
+    vmovdqu64   zmm4, [SOURCE]                      ; hash with H^32
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^32
+    vpxorq      zmm4, HASH, zmm4                    ; hash with H^32
+    vpclmulqdq  zmm13, zmm4, [KEYS + 256], 0        ; hash with H^32
+    vaesenc     zmm5, zmm5, KEY_9                   ; v1 round 9
+    vaesenc     zmm6, zmm6, KEY_9                   ; v2 round 9
+    vaesenc     zmm7, zmm7, KEY_9                   ; v3 round 9
+    vaesenc     zmm8, zmm8, KEY_9                   ; v4 round 9
+    vpclmulqdq  zmm14, zmm4, [KEYS + 256], 0x11     ; hash with H^32
+    vaesenc     zmm9, zmm9, KEY_9                   ; v5 round 9
+    vaesenc     zmm10, zmm10, KEY_9                 ; v6 round 9
+    vaesenc     zmm12, zmm12, KEY_9                 ; v7 round 9
+    vpunpcklqdq zmm15, zmm3, zmm4                   ; hash with H^32
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^32
+    vpxorq      zmm15, zmm15, zmm3                  ; hash with H^32
+    vpclmulqdq  zmm3, zmm15, [KEYS + 1088], 0       ; hash with H^32
+    vpternlogq  zmm0, zmm16, zmm3, 0x96             ; hash with H^32
+    vbroadcasti32x4 zmm3, [KEYS + 160]              ; key 10
+    vaesenc     zmm11, zmm11, zmm3                  ; v0 round 10
+    vaesenc     zmm5, zmm5, zmm3                    ; v1 round 10
+    vaesenc     zmm6, zmm6, zmm3                    ; v2 round 10
+    vaesenc     zmm7, zmm7, zmm3                    ; v3 round 10
+    vpclmulqdq  zmm15, zmm15, [KEYS + 768], 1       ; hash with H^32
+    vaesenc     zmm8, zmm8, zmm3                    ; v4 round 10
+    vaesenc     zmm9, zmm9, zmm3                    ; v5 round 10
+    vaesenc     zmm10, zmm10, zmm3                  ; v6 round 10
+    vaesenc     zmm12, zmm12, zmm3                  ; v7 round 10
+    vmovdqu64   zmm3, [SOURCE + 384]                ; hash with H^8
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^8
+    vpclmulqdq  zmm4, zmm3, [KEYS + 640], 0         ; hash with H^8
+    vpternlogq  zmm1, zmm13, zmm4, 0x96             ; hash with H^8
+    vbroadcasti32x4 zmm4, [KEYS + 176]              ; key 11
+    vaesenc     zmm11, zmm11, zmm4                  ; v0 round 11
+    vaesenc     zmm5, zmm5, zmm4                    ; v1 round 11
+    vaesenc     zmm6, zmm6, zmm4                    ; v2 round 11
+    vaesenc     zmm7, zmm7, zmm4                    ; v3 round 11
+    vpclmulqdq  zmm13, zmm3, [KEYS + 640], 0x11     ; hash with H^8
+    vpternlogq  zmm2, zmm14, zmm13, 0x96            ; hash with H^8
+    vaesenc     zmm8, zmm8, zmm4                    ; v4 round 11
+    vaesenc     zmm9, zmm9, zmm4                    ; v5 round 11
+    vaesenc     zmm10, zmm10, zmm4                  ; v6 round 11
+    vaesenc     zmm12, zmm12, zmm4                  ; v7 round 11
+    vmovdqu64   zmm4, [SOURCE + 448]                ; hash with H^4
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  zmm13, zmm4, [KEYS + 704], 0        ; hash with H^4
+    vpxorq      zmm13, zmm13, zmm1                  ; reduce
+    vpshufd     zmm14, zmm13, 0x4e                  ; reduce
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm11, zmm11, zmm1                  ; v0 round 12
+    vaesenc     zmm5, zmm5, zmm1                    ; v1 round 12
+    vaesenc     zmm6, zmm6, zmm1                    ; v2 round 12
+    vaesenc     zmm7, zmm7, zmm1                    ; v3 round 12
+    vpclmulqdq  zmm16, zmm4, [KEYS + 704], 0x11     ; hash with H^4
+    vpxorq      zmm16, zmm16, zmm2                  ; reduce
+    vaesenc     zmm8, zmm8, zmm1                    ; v4 round 12
+    vaesenc     zmm9, zmm9, zmm1                    ; v5 round 12
+    vaesenc     zmm10, zmm10, zmm1                  ; v6 round 12
+    vpunpcklqdq zmm17, zmm3, zmm4                   ; hash with H^4
+    vpunpckhqdq zmm3, zmm3, zmm4                    ; hash with H^4
+    vpxorq      zmm17, zmm17, zmm3                  ; hash with H^4
+    vpclmulqdq  zmm1, zmm17, [KEYS + 1152], 0       ; hash with H^4
+    vpternlogq  zmm0, zmm15, zmm1, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm13, zmm16, 0x96            ; reduce
+    vbroadcasti32x4 zmm1, [KEYS + 192]              ; key 12
+    vaesenc     zmm12, zmm12, zmm1                  ; v7 round 12
+    vbroadcasti32x4 zmm3, [KEYS + 208]              ; key 13
+    vaesenc     zmm11, zmm11, zmm3                  ; v0 round 13
+    vaesenc     zmm5, zmm5, zmm3                    ; v1 round 13
+    vaesenc     zmm6, zmm6, zmm3                    ; v2 round 13
+    vpclmulqdq  zmm17, zmm17, [KEYS + 1216], 1      ; hash with H^4
+    vpxorq      zmm17, zmm17, zmm0                  ; reduce
+    vaesenc     zmm7, zmm7, zmm3                    ; v3 round 13
+    vaesenc     zmm0, zmm8, zmm3                    ; v4 round 13
+    vaesenc     zmm1, zmm9, zmm3                    ; v5 round 13
+    vaesenc     zmm2, zmm10, zmm3                   ; v6 round 13
+    vpclmulqdq  zmm13, zmm13, [hash_polynomial], 0  ; reduce
+    vpternlogq  zmm13, zmm14, zmm17, 0x96           ; reduce
+    vpshufd     zmm4, zmm13, 0x4e                   ; reduce
+    vaesenc     zmm3, zmm12, zmm3                   ; v7 round 13
+    vaesenclast zmm11, zmm11, KEY_14                ; v0 round 14
+    vpxorq      zmm11, zmm11, [SOURCE]              ; v0
+    vmovdqu64   [TARGET], zmm11                     ; v0
+    vaesenclast zmm5, zmm5, KEY_14                  ; v1 round 14
+    vpxorq      zmm5, zmm5, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm5                 ; v1
+    vaesenclast zmm6, zmm6, KEY_14                  ; v2 round 14
+    vpxorq      zmm6, zmm6, [SOURCE + 128]          ; v2
+    vmovdqu64   [TARGET + 128], zmm6                ; v2
+    vpclmulqdq  zmm13, zmm13, [hash_polynomial], 0  ; reduce
+    vpternlogq  zmm13, zmm4, zmm16, 0x96            ; reduce
+    vextracti64x4 ymm4, zmm13, 1                    ; reduce
+    vpxorq      ymm4, ymm4, ymm13                   ; reduce
+    vextracti32x4 xmm30, ymm4, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm4                  ; reduce
+    vaesenclast zmm7, zmm7, KEY_14                  ; v3 round 14
+    vpxorq      zmm7, zmm7, [SOURCE + 192]          ; v3
+    vmovdqu64   [TARGET + 192], zmm7                ; v3
     add         SOURCE, 512
     add         TARGET, 512
     sub         COUNT, 32
     cmp         COUNT, 32
     jae         .loop
 .loop_drain:
-    vpternlogq  zmm2, zmm6, zmm10, 0x96             ; hash with H^32
-    vpxorq      zmm3, zmm3, [SOURCE - 256]          ; v4
-    vmovdqu64   [TARGET - 256], zmm3                ; v4
-    vpxorq      zmm4, zmm4, [SOURCE - 192]          ; v5
-    vmovdqu64   [TARGET - 192], zmm4                ; v5
-    vmovdqu64   zmm4, [SOURCE - 128]                ; hash with H^8
-    vpshufb     zmm4, zmm4, BYTE_SWAP               ; hash with H^8
-    vpxorq      zmm11, zmm11, [SOURCE - 128]        ; v6
-    vmovdqu64   [TARGET - 128], zmm11               ; v6
-    vpxorq      zmm5, zmm5, [SOURCE - 64]           ; v7
-    vmovdqu64   zmm3, [SOURCE - 64]                 ; hash with H^4
-    vmovdqu64   [TARGET - 64], zmm5                 ; v7
-    vmovdqu64   zmm5, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm14, zmm4, zmm5, 0                ; hash with H^8
-    vpclmulqdq  zmm5, zmm4, zmm5, 0x11              ; hash with H^8
-    vpternlogq  zmm0, zmm7, zmm14, 0x96             ; hash with H^8
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; hash with H^4
-    vmovdqu64   zmm7, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm14, zmm3, zmm7, 0                ; hash with H^4
-    vpternlogq  zmm1, zmm8, zmm5, 0x96              ; hash with H^8
-    vpclmulqdq  zmm5, zmm3, zmm7, 0x11              ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm0                  ; reduce
-    vpshufd     zmm7, zmm14, 0x4e                   ; reduce
-    vpunpcklqdq zmm8, zmm4, zmm3                    ; hash with H^4
-    vpunpckhqdq zmm4, zmm4, zmm3                    ; hash with H^4
-    vpxorq      zmm8, zmm8, zmm4                    ; hash with H^4
-    vpclmulqdq  zmm0, zmm8, [KEYS + 1152], 0        ; hash with H^4
-    vpxorq      zmm5, zmm5, zmm1                    ; reduce
-    vpclmulqdq  zmm8, zmm8, [KEYS + 1216], 1        ; hash with H^4
-    vpternlogq  zmm2, zmm9, zmm0, 0x96              ; hash with H^4
-    vpternlogq  zmm2, zmm14, zmm5, 0x96             ; reduce
-    vpclmulqdq  zmm14, zmm14, [hash_polynomial], 0  ; reduce
-    vpxorq      zmm8, zmm8, zmm2                    ; reduce
-    vpternlogq  zmm14, zmm7, zmm8, 0x96             ; reduce
-    vpclmulqdq  zmm2, zmm14, [hash_polynomial], 0   ; reduce
-    vpshufd     zmm14, zmm14, 0x4e                  ; reduce
-    vpternlogq  zmm2, zmm14, zmm5, 0x96             ; reduce
-    vextracti64x4 ymm5, zmm2, 1                     ; reduce
-    vpxorq      ymm5, ymm5, ymm2                    ; reduce
-    vextracti32x4 xmm30, ymm5, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm5                  ; reduce
+    vaesenclast zmm0, zmm0, KEY_14                  ; v4 round 14
+    vpxorq      zmm0, zmm0, [SOURCE - 256]          ; v4
+    vmovdqu64   [TARGET - 256], zmm0                ; v4
+    vaesenclast zmm1, zmm1, KEY_14                  ; v5 round 14
+    vpxorq      zmm1, zmm1, [SOURCE - 192]          ; v5
+    vmovdqu64   [TARGET - 192], zmm1                ; v5
+    vaesenclast zmm2, zmm2, KEY_14                  ; v6 round 14
+    vpxorq      zmm2, zmm2, [SOURCE - 128]          ; v6
+    vmovdqu64   [TARGET - 128], zmm2                ; v6
+    vaesenclast zmm3, zmm3, KEY_14                  ; v7 round 14
+    vpxorq      zmm3, zmm3, [SOURCE - 64]           ; v7
+    vmovdqu64   [TARGET - 64], zmm3                 ; v7
 .rest:
 .tail_4:
     cmp         COUNT, 16
     jb          .tail_4_end
-    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
-    vmovdqu64   zmm1, [count_4]                     ; count 4
-    vpaddd      zmm2, COUNTER, zmm1                 ; v0
-    vpshufb     zmm3, zmm2, BYTE_SWAP               ; v1
-    vpxorq      zmm3, zmm3, KEY_0                   ; v1
-    vpaddd      zmm2, zmm2, zmm1                    ; v1
-    vpaddd      zmm4, zmm2, zmm1                    ; v2
-    vpaddd      COUNTER, zmm4, zmm1                 ; v3
+    vmovdqu64   zmm0, [count_4]                     ; count 4
+    vpaddd      zmm1, COUNTER, zmm0                 ; v0
+    vpaddd      zmm2, zmm1, zmm0                    ; v1
+    vpshufb     zmm3, COUNTER, BYTE_SWAP            ; v0
+    vpaddd      zmm4, zmm2, zmm0                    ; v2
+    vpaddd      COUNTER, zmm4, zmm0                 ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v0
+    vaesenc     zmm3, zmm3, KEY_1                   ; v0 round 1
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
+    vpxorq      zmm1, zmm1, KEY_0                   ; v1
+    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
     vpshufb     zmm2, zmm2, BYTE_SWAP               ; v2
     vpxorq      zmm2, zmm2, KEY_0                   ; v2
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vpshufb     zmm4, zmm4, BYTE_SWAP               ; v3
     vpxorq      zmm4, zmm4, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v1 round 1
-    vaesenc     zmm2, zmm2, KEY_1                   ; v2 round 1
     vaesenc     zmm4, zmm4, KEY_1                   ; v3 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v1 round 2
+    vaesenc     zmm3, zmm3, KEY_2                   ; v0 round 2
+    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm0, [SOURCE + 64]                 ; hash with H^12
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; hash with H^12
+    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
+    vpclmulqdq  zmm6, zmm0, zmm5, 0                 ; hash with H^12
     vaesenc     zmm2, zmm2, KEY_2                   ; v2 round 2
     vaesenc     zmm4, zmm4, KEY_2                   ; v3 round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v1 round 3
+    vaesenc     zmm3, zmm3, KEY_3                   ; v0 round 3
+    vpclmulqdq  zmm5, zmm0, zmm5, 0x11              ; hash with H^12
+    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
     vaesenc     zmm2, zmm2, KEY_3                   ; v2 round 3
     vaesenc     zmm4, zmm4, KEY_3                   ; v3 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; hash with H^12
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^12
-    vaesenc     zmm3, zmm3, KEY_4                   ; v1 round 4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
-    vmovdqu64   zmm5, [KEYS + 576]                  ; powers 12
-    vpclmulqdq  zmm6, zmm1, zmm5, 0                 ; hash with H^12
-    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v1 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
-    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
-    vpclmulqdq  zmm5, zmm1, zmm5, 0x11              ; hash with H^12
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v1 round 6
+    vaesenc     zmm3, zmm3, KEY_4                   ; v0 round 4
     vmovdqu64   zmm7, [SOURCE + 128]                ; hash with H^8
     vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^8
-    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
-    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
     vmovdqu64   zmm8, [KEYS + 640]                  ; powers 8
     vpclmulqdq  zmm9, zmm7, zmm8, 0                 ; hash with H^8
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v1 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
-    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v2 round 4
+    vaesenc     zmm4, zmm4, KEY_4                   ; v3 round 4
     vpclmulqdq  zmm8, zmm7, zmm8, 0x11              ; hash with H^8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v1 round 8
-    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
-    vpunpcklqdq zmm10, zmm1, zmm7                   ; hash with H^8
-    vpunpckhqdq zmm1, zmm1, zmm7                    ; hash with H^8
-    vpxorq      zmm10, zmm10, zmm1                  ; hash with H^8
-    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vpclmulqdq  zmm1, zmm10, [KEYS + 1088], 0       ; hash with H^8
-    vaesenc     zmm3, zmm3, KEY_9                   ; v1 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
-    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v1 round 10
+    vaesenc     zmm3, zmm3, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
+    vaesenc     zmm2, zmm2, KEY_5                   ; v2 round 5
+    vaesenc     zmm4, zmm4, KEY_5                   ; v3 round 5
+    vpunpcklqdq zmm10, zmm0, zmm7                   ; hash with H^8
+    vpunpckhqdq zmm0, zmm0, zmm7                    ; hash with H^8
+    vpxorq      zmm10, zmm10, zmm0                  ; hash with H^8
+    vpclmulqdq  zmm0, zmm10, [KEYS + 1088], 0       ; hash with H^8
+    vaesenc     zmm3, zmm3, KEY_6                   ; v0 round 6
+    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v2 round 6
+    vaesenc     zmm4, zmm4, KEY_6                   ; v3 round 6
     vpclmulqdq  zmm10, zmm10, [KEYS + 1152], 1      ; hash with H^8
-    vaesenc     zmm2, zmm2, KEY_10                  ; v2 round 10
-    vaesenc     zmm4, zmm4, KEY_10                  ; v3 round 10
+    vaesenc     zmm3, zmm3, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v2 round 7
     vmovdqu64   zmm7, [SOURCE]                      ; hash with H^16
     vpshufb     zmm7, zmm7, BYTE_SWAP               ; hash with H^16
     vpxorq      zmm7, HASH, zmm7                    ; hash with H^16
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v1 round 11
-    vmovdqu64   zmm11, [KEYS + 512]                 ; powers 16
-    vpclmulqdq  zmm12, zmm7, zmm11, 0               ; hash with H^16
-    vaesenc     zmm2, zmm2, KEY_11                  ; v2 round 11
-    vaesenc     zmm4, zmm4, KEY_11                  ; v3 round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v1 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v2 round 12
-    vpclmulqdq  zmm11, zmm7, zmm11, 0x11            ; hash with H^16
-    vpternlogq  zmm6, zmm9, zmm12, 0x96             ; hash with H^16
-    vaesenc     zmm4, zmm4, KEY_12                  ; v3 round 12
-    vbroadcasti32x4 zmm9, [KEYS + 208]              ; key 13
-    vaesenc     zmm0, zmm0, zmm9                    ; v0 round 13
-    vmovdqu64   zmm12, [SOURCE + 192]               ; hash with H^4
-    vpshufb     zmm12, zmm12, BYTE_SWAP             ; hash with H^4
-    vaesenc     zmm3, zmm3, zmm9                    ; v1 round 13
-    vaesenc     zmm2, zmm2, zmm9                    ; v2 round 13
-    vmovdqu64   zmm13, [KEYS + 704]                 ; powers 4
-    vpclmulqdq  zmm14, zmm12, zmm13, 0              ; hash with H^4
-    vaesenc     zmm4, zmm4, zmm9                    ; v3 round 13
-    vpternlogq  zmm5, zmm8, zmm11, 0x96             ; hash with H^16
-    vbroadcasti32x4 zmm8, [KEYS + 224]              ; key 14
-    vaesenclast zmm0, zmm0, zmm8                    ; v0 round 14
-    vaesenclast zmm3, zmm3, zmm8                    ; v1 round 14
-    vaesenclast zmm2, zmm2, zmm8                    ; v2 round 14
-    vaesenclast zmm4, zmm4, zmm8                    ; v3 round 14
-    vpclmulqdq  zmm8, zmm12, zmm13, 0x11            ; hash with H^4
-    vpxorq      zmm14, zmm14, zmm6                  ; reduce
-    vpshufd     zmm6, zmm14, 0x4e                   ; reduce
-    vpxorq      zmm0, zmm0, [SOURCE]                ; v0
-    vmovdqu64   [TARGET], zmm0                      ; v0
-    vpunpcklqdq zmm0, zmm7, zmm12                   ; hash with H^4
-    vpunpckhqdq zmm7, zmm7, zmm12                   ; hash with H^4
-    vpxorq      zmm0, zmm0, zmm7                    ; hash with H^4
-    vpxorq      zmm3, zmm3, [SOURCE + 64]           ; v1
-    vmovdqu64   [TARGET + 64], zmm3                 ; v1
+    vpclmulqdq  zmm11, zmm7, [KEYS + 512], 0        ; hash with H^16
+    vpternlogq  zmm6, zmm9, zmm11, 0x96             ; hash with H^16
+    vaesenc     zmm4, zmm4, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_8                   ; v0 round 8
+    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_8                   ; v2 round 8
+    vpclmulqdq  zmm9, zmm7, [KEYS + 512], 0x11      ; hash with H^16
+    vpternlogq  zmm5, zmm8, zmm9, 0x96              ; hash with H^16
+    vaesenc     zmm4, zmm4, KEY_8                   ; v3 round 8
+    vaesenc     zmm3, zmm3, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vmovdqu64   zmm8, [SOURCE + 192]                ; hash with H^4
+    vpshufb     zmm8, zmm8, BYTE_SWAP               ; hash with H^4
+    vpclmulqdq  zmm9, zmm8, [KEYS + 704], 0         ; hash with H^4
+    vpxorq      zmm9, zmm9, zmm6                    ; reduce
+    vpshufd     zmm6, zmm9, 0x4e                    ; reduce
+    vaesenc     zmm2, zmm2, KEY_9                   ; v2 round 9
+    vaesenc     zmm4, zmm4, KEY_9                   ; v3 round 9
+    vbroadcasti32x4 zmm11, [KEYS + 160]             ; key 10
+    vaesenc     zmm3, zmm3, zmm11                   ; v0 round 10
+    vaesenc     zmm1, zmm1, zmm11                   ; v1 round 10
+    vpclmulqdq  zmm12, zmm8, [KEYS + 704], 0x11     ; hash with H^4
+    vpxorq      zmm12, zmm12, zmm5                  ; reduce
+    vaesenc     zmm2, zmm2, zmm11                   ; v2 round 10
+    vaesenc     zmm4, zmm4, zmm11                   ; v3 round 10
+    vbroadcasti32x4 zmm5, [KEYS + 176]              ; key 11
+    vaesenc     zmm3, zmm3, zmm5                    ; v0 round 11
+    vpunpcklqdq zmm5, zmm7, zmm8                    ; hash with H^4
+    vpunpckhqdq zmm7, zmm7, zmm8                    ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm7                    ; hash with H^4
+    vpclmulqdq  zmm7, zmm5, [KEYS + 1024], 0        ; hash with H^4
+    vpternlogq  zmm0, zmm10, zmm7, 0x96             ; hash with H^4
+    vpternlogq  zmm0, zmm9, zmm12, 0x96             ; reduce
+    vbroadcasti32x4 zmm7, [KEYS + 176]              ; key 11
+    vaesenc     zmm1, zmm1, zmm7                    ; v1 round 11
+    vaesenc     zmm2, zmm2, zmm7                    ; v2 round 11
+    vaesenc     zmm4, zmm4, zmm7                    ; v3 round 11
+    vbroadcasti32x4 zmm7, [KEYS + 192]              ; key 12
+    vaesenc     zmm3, zmm3, zmm7                    ; v0 round 12
+    vpclmulqdq  zmm5, zmm5, [KEYS + 1216], 1        ; hash with H^4
+    vpxorq      zmm5, zmm5, zmm0                    ; reduce
+    vaesenc     zmm1, zmm1, zmm7                    ; v1 round 12
+    vaesenc     zmm2, zmm2, zmm7                    ; v2 round 12
+    vaesenc     zmm4, zmm4, zmm7                    ; v3 round 12
+    vpclmulqdq  zmm9, zmm9, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm9, zmm6, zmm5, 0x96              ; reduce
+    vpshufd     zmm0, zmm9, 0x4e                    ; reduce
+    vbroadcasti32x4 zmm5, [KEYS + 208]              ; key 13
+    vaesenc     zmm3, zmm3, zmm5                    ; v0 round 13
+    vaesenc     zmm1, zmm1, zmm5                    ; v1 round 13
+    vaesenc     zmm2, zmm2, zmm5                    ; v2 round 13
+    vaesenc     zmm4, zmm4, zmm5                    ; v3 round 13
+    vpclmulqdq  zmm9, zmm9, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm9, zmm0, zmm12, 0x96             ; reduce
+    vextracti64x4 ymm0, zmm9, 1                     ; reduce
+    vpxorq      ymm0, ymm0, ymm9                    ; reduce
+    vextracti32x4 xmm30, ymm0, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm0                  ; reduce
+    vaesenclast zmm3, zmm3, KEY_14                  ; v0 round 14
+    vpxorq      zmm3, zmm3, [SOURCE]                ; v0
+    vmovdqu64   [TARGET], zmm3                      ; v0
+    vaesenclast zmm1, zmm1, KEY_14                  ; v1 round 14
+    vpxorq      zmm1, zmm1, [SOURCE + 64]           ; v1
+    vmovdqu64   [TARGET + 64], zmm1                 ; v1
+    vaesenclast zmm2, zmm2, KEY_14                  ; v2 round 14
     vpxorq      zmm2, zmm2, [SOURCE + 128]          ; v2
     vmovdqu64   [TARGET + 128], zmm2                ; v2
-    vpclmulqdq  zmm2, zmm0, [KEYS + 1024], 0        ; hash with H^4
+    vaesenclast zmm4, zmm4, KEY_14                  ; v3 round 14
     vpxorq      zmm4, zmm4, [SOURCE + 192]          ; v3
     vmovdqu64   [TARGET + 192], zmm4                ; v3
-    vpxorq      zmm8, zmm8, zmm5                    ; reduce
-    vpclmulqdq  zmm0, zmm0, [KEYS + 1216], 1        ; hash with H^4
-    vpternlogq  zmm1, zmm10, zmm2, 0x96             ; hash with H^4
-    vpternlogq  zmm1, zmm14, zmm8, 0x96             ; reduce
-    vmovdqu64   zmm2, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm14, zmm14, zmm2, 0               ; reduce
-    vpxorq      zmm0, zmm0, zmm1                    ; reduce
-    vpternlogq  zmm14, zmm6, zmm0, 0x96             ; reduce
-    vpclmulqdq  zmm0, zmm14, zmm2, 0                ; reduce
-    vpshufd     zmm14, zmm14, 0x4e                  ; reduce
-    vpternlogq  zmm0, zmm14, zmm8, 0x96             ; reduce
-    vextracti64x4 ymm1, zmm0, 1                     ; reduce
-    vpxorq      ymm1, ymm1, ymm0                    ; reduce
-    vextracti32x4 xmm30, ymm1, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     add         SOURCE, 256
     add         TARGET, 256
     sub         COUNT, 16
@@ -5329,77 +5291,78 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes512, evex
     cmp         COUNT, 8
     jb          .tail_2_end
     vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vmovdqu64   zmm1, [count_4]                     ; count 4
     vpaddd      zmm2, COUNTER, zmm1                 ; v0
     vpaddd      COUNTER, zmm2, zmm1                 ; v1
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vpshufb     zmm2, zmm2, BYTE_SWAP               ; v1
     vpxorq      zmm2, zmm2, KEY_0                   ; v1
-    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
     vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
+    vmovdqu64   zmm1, [SOURCE + 64]                 ; hash with H^4
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^4
+    vmovdqu64   zmm3, [KEYS + 704]                  ; powers 4
+    vpclmulqdq  zmm4, zmm1, zmm3, 0                 ; hash with H^4
     vaesenc     zmm2, zmm2, KEY_2                   ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
     vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vmovdqu64   zmm1, [SOURCE + 64]                 ; hash with H^4
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^4
-    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
-    vmovdqu64   zmm3, [KEYS + 704]                  ; powers 4
-    vpclmulqdq  zmm4, zmm1, zmm3, 0                 ; hash with H^4
-    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
     vpclmulqdq  zmm3, zmm1, zmm3, 0x11              ; hash with H^4
-    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
+    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
+    vaesenc     zmm2, zmm2, KEY_4                   ; v1 round 4
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
     vmovdqu64   zmm5, [SOURCE]                      ; hash with H^8
     vpshufb     zmm5, zmm5, BYTE_SWAP               ; hash with H^8
     vpxorq      zmm5, HASH, zmm5                    ; hash with H^8
+    vpclmulqdq  zmm6, zmm5, [KEYS + 640], 0         ; hash with H^8
+    vpxorq      zmm6, zmm6, zmm4                    ; reduce
+    vpshufd     zmm4, zmm6, 0x4e                    ; reduce
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
+    vaesenc     zmm2, zmm2, KEY_6                   ; v1 round 6
+    vpclmulqdq  zmm7, zmm5, [KEYS + 640], 0x11      ; hash with H^8
+    vpxorq      zmm7, zmm7, zmm3                    ; reduce
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
+    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
     vaesenc     zmm2, zmm2, KEY_8                   ; v1 round 8
-    vmovdqu64   zmm6, [KEYS + 640]                  ; powers 8
-    vpclmulqdq  zmm7, zmm5, zmm6, 0                 ; hash with H^8
-    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
-    vpxorq      zmm7, zmm7, zmm4                    ; reduce
-    vpshufd     zmm4, zmm7, 0x4e                    ; reduce
-    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
-    vpclmulqdq  zmm6, zmm5, zmm6, 0x11              ; hash with H^8
-    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
-    vpxorq      zmm6, zmm6, zmm3                    ; reduce
     vpunpcklqdq zmm3, zmm1, zmm5                    ; hash with H^8
     vpunpckhqdq zmm1, zmm1, zmm5                    ; hash with H^8
     vpxorq      zmm3, zmm3, zmm1                    ; hash with H^8
-    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
     vpclmulqdq  zmm1, zmm3, [KEYS + 1216], 0        ; hash with H^8
-    vbroadcasti32x4 zmm5, [KEYS + 208]              ; key 13
-    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 13
-    vaesenc     zmm2, zmm2, zmm5                    ; v1 round 13
-    vpternlogq  zmm1, zmm7, zmm6, 0x96              ; reduce
-    vbroadcasti32x4 zmm5, [KEYS + 224]              ; key 14
-    vaesenclast zmm0, zmm0, zmm5                    ; v0 round 14
-    vaesenclast zmm2, zmm2, zmm5                    ; v1 round 14
+    vpternlogq  zmm1, zmm6, zmm7, 0x96              ; reduce
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
+    vbroadcasti32x4 zmm5, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 10
     vpclmulqdq  zmm3, zmm3, [KEYS + 1152], 1        ; hash with H^8
+    vpxorq      zmm3, zmm3, zmm1                    ; reduce
+    vaesenc     zmm2, zmm2, zmm5                    ; v1 round 10
+    vbroadcasti32x4 zmm1, [KEYS + 176]              ; key 11
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 11
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 11
+    vpclmulqdq  zmm6, zmm6, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm6, zmm4, zmm3, 0x96              ; reduce
+    vpshufd     zmm1, zmm6, 0x4e                    ; reduce
+    vbroadcasti32x4 zmm3, [KEYS + 192]              ; key 12
+    vaesenc     zmm0, zmm0, zmm3                    ; v0 round 12
+    vaesenc     zmm2, zmm2, zmm3                    ; v1 round 12
+    vbroadcasti32x4 zmm3, [KEYS + 208]              ; key 13
+    vaesenc     zmm0, zmm0, zmm3                    ; v0 round 13
+    vpclmulqdq  zmm6, zmm6, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm6, zmm1, zmm7, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm6, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm6                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
+    vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 13
+    vaesenclast zmm0, zmm0, KEY_14                  ; v0 round 14
     vpxorq      zmm0, zmm0, [SOURCE]                ; v0
     vmovdqu64   [TARGET], zmm0                      ; v0
+    vaesenclast zmm2, zmm2, KEY_14                  ; v1 round 14
     vpxorq      zmm2, zmm2, [SOURCE + 64]           ; v1
     vmovdqu64   [TARGET + 64], zmm2                 ; v1
-    vpxorq      zmm3, zmm3, zmm1                    ; reduce
-    vmovdqu64   zmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm7, zmm7, zmm0, 0                 ; reduce
-    vpternlogq  zmm7, zmm4, zmm3, 0x96              ; reduce
-    vpshufd     zmm1, zmm7, 0x4e                    ; reduce
-    vpclmulqdq  zmm7, zmm7, zmm0, 0                 ; reduce
-    vpternlogq  zmm7, zmm1, zmm6, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm7, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm7                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
     add         SOURCE, 128
     add         TARGET, 128
     sub         COUNT, 8
@@ -5412,43 +5375,44 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes512, evex
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
     vaesenc     zmm0, zmm0, KEY_2                   ; round 2
-    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
     vmovdqu64   zmm1, [SOURCE]                      ; hash with H^4
     vpshufb     zmm1, zmm1, BYTE_SWAP               ; hash with H^4
     vpxorq      zmm1, HASH, zmm1                    ; hash with H^4
     vmovdqu64   zmm2, [KEYS + 704]                  ; powers 4
     vpclmulqdq  zmm3, zmm1, zmm2, 0                 ; hash with H^4
+    vpshufd     zmm4, zmm3, 0x4e                    ; reduce
+    vaesenc     zmm0, zmm0, KEY_3                   ; round 3
+    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vpclmulqdq  zmm2, zmm1, zmm2, 0x11              ; hash with H^4
     vaesenc     zmm0, zmm0, KEY_5                   ; round 5
     vaesenc     zmm0, zmm0, KEY_6                   ; round 6
-    vpshufd     zmm4, zmm3, 0x4e                    ; reduce
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vpclmulqdq  zmm2, zmm1, zmm2, 0x11              ; hash with H^4
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
-    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
-    vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vpshufd     zmm5, zmm1, 0x4e                    ; hash with H^4
     vpxorq      zmm5, zmm5, zmm1                    ; hash with H^4
     vpclmulqdq  zmm5, zmm5, [KEYS + 1216], 0        ; hash with H^4
-    vaesenc     zmm0, zmm0, KEY_11                  ; round 11
-    vaesenc     zmm0, zmm0, KEY_12                  ; round 12
     vpternlogq  zmm5, zmm3, zmm2, 0x96              ; reduce
+    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vaesenc     zmm0, zmm0, KEY_9                   ; round 9
+    vpclmulqdq  zmm3, zmm3, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm3, zmm4, zmm5, 0x96              ; reduce
+    vpshufd     zmm1, zmm3, 0x4e                    ; reduce
+    vbroadcasti32x4 zmm4, [KEYS + 160]              ; key 10
+    vaesenc     zmm0, zmm0, zmm4                    ; round 10
+    vbroadcasti32x4 zmm4, [KEYS + 176]              ; key 11
+    vaesenc     zmm0, zmm0, zmm4                    ; round 11
+    vbroadcasti32x4 zmm4, [KEYS + 192]              ; key 12
+    vaesenc     zmm0, zmm0, zmm4                    ; round 12
+    vpclmulqdq  zmm3, zmm3, [hash_polynomial], 0    ; reduce
+    vpternlogq  zmm3, zmm1, zmm2, 0x96              ; reduce
+    vextracti64x4 ymm1, zmm3, 1                     ; reduce
+    vpxorq      ymm1, ymm1, ymm3                    ; reduce
+    vextracti32x4 xmm30, ymm1, 1                    ; reduce
+    vpxorq      xmm30, xmm30, xmm1                  ; reduce
     vbroadcasti32x4 zmm1, [KEYS + 208]              ; key 13
     vaesenc     zmm0, zmm0, zmm1                    ; round 13
-    vbroadcasti32x4 zmm1, [KEYS + 224]              ; key 14
-    vaesenclast zmm0, zmm0, zmm1                    ; round 14
-    vmovdqu64   zmm1, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  zmm3, zmm3, zmm1, 0                 ; reduce
+    vaesenclast zmm0, zmm0, KEY_14                  ; round 14
     vpxorq      zmm0, zmm0, [SOURCE]
     vmovdqu64   [TARGET], zmm0
-    vpternlogq  zmm3, zmm4, zmm5, 0x96              ; reduce
-    vpshufd     zmm0, zmm3, 0x4e                    ; reduce
-    vpclmulqdq  zmm3, zmm3, zmm1, 0                 ; reduce
-    vpternlogq  zmm3, zmm0, zmm2, 0x96              ; reduce
-    vextracti64x4 ymm0, zmm3, 1                     ; reduce
-    vpxorq      ymm0, ymm0, ymm3                    ; reduce
-    vextracti32x4 xmm30, ymm0, 1                    ; reduce
-    vpxorq      xmm30, xmm30, xmm0                  ; reduce
     add         SOURCE, 64
     add         TARGET, 64
     sub         COUNT, 4
@@ -5465,43 +5429,41 @@ KERNEL_BEGIN aesni_gcm_decrypt_256_vaes512, evex
 .block:
     cmp         COUNT, 1
     jb          .block_end
-    vmovdqu64   xmm0, [byte_swap]                   ; byte swap
-    vpshufb     xmm1, COUNTER, xmm0
+    vpshufb     xmm0, COUNTER, [byte_swap]
     vpaddd      COUNTER, COUNTER, [count_1]
-    vpxorq      xmm1, xmm1, [KEYS]
-    vaesenc     xmm1, xmm1, [KEYS + 16]             ; round 1
-    vaesenc     xmm1, xmm1, [KEYS + 32]             ; round 2
-    vaesenc     xmm1, xmm1, [KEYS + 48]             ; round 3
-    vaesenc     xmm1, xmm1, [KEYS + 64]             ; round 4
-    vmovdqu64   xmm2, [SOURCE]                      ; hash with H^1
-    vpshufb     xmm2, xmm2, xmm0                    ; hash with H^1
-    vpxorq      xmm0, HASH, xmm2                    ; hash with H^1
+    vpxorq      xmm0, xmm0, [KEYS]
+    vaesenc     xmm0, xmm0, [KEYS + 16]             ; round 1
+    vaesenc     xmm0, xmm0, [KEYS + 32]             ; round 2
+    vmovdqu64   xmm1, [SOURCE]                      ; hash with H^1
+    vpshufb     xmm1, xmm1, [byte_swap]             ; hash with H^1
+    vpxorq      xmm1, HASH, xmm1                    ; hash with H^1
     vmovdqu64   xmm2, [KEYS + 752]                  ; powers 1
-    vpclmulqdq  HASH, xmm0, xmm2, 0                 ; hash with H^1
-    vaesenc     xmm1, xmm1, [KEYS + 80]             ; round 5
-    vaesenc     xmm1, xmm1, [KEYS + 96]             ; round 6
+    vpclmulqdq  HASH, xmm1, xmm2, 0                 ; hash with H^1
     vpshufd     xmm3, HASH, 0x4e                    ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 112]            ; round 7
-    vpclmulqdq  xmm2, xmm0, xmm2, 0x11              ; hash with H^1
-    vaesenc     xmm1, xmm1, [KEYS + 128]            ; round 8
-    vaesenc     xmm1, xmm1, [KEYS + 144]            ; round 9
-    vaesenc     xmm1, xmm1, [KEYS + 160]            ; round 10
-    vpshufd     xmm4, xmm0, 0x4e                    ; hash with H^1
-    vpxorq      xmm4, xmm4, xmm0                    ; hash with H^1
+    vaesenc     xmm0, xmm0, [KEYS + 48]             ; round 3
+    vaesenc     xmm0, xmm0, [KEYS + 64]             ; round 4
+    vpclmulqdq  xmm2, xmm1, xmm2, 0x11              ; hash with H^1
+    vaesenc     xmm0, xmm0, [KEYS + 80]             ; round 5
+    vaesenc     xmm0, xmm0, [KEYS + 96]             ; round 6
+    vaesenc     xmm0, xmm0, [KEYS + 112]            ; round 7
+    vpshufd     xmm4, xmm1, 0x4e                    ; hash with H^1
+    vpxorq      xmm4, xmm4, xmm1                    ; hash with H^1
     vpclmulqdq  xmm4, xmm4, [KEYS + 1264], 0        ; hash with H^1
-    vaesenc     xmm1, xmm1, [KEYS + 176]            ; round 11
-    vaesenc     xmm1, xmm1, [KEYS + 192]            ; round 12
     vpternlogq  xmm4, HASH, xmm2, 0x96              ; reduce
-    vaesenc     xmm1, xmm1, [KEYS + 208]            ; round 13
-    vaesenclast xmm1, xmm1, [KEYS + 224]            ; round 14
-    vmovdqu64   xmm0, [hash_polynomial]             ; hash polynomial
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
-    vpxorq      xmm1, xmm1, [SOURCE]
-    vmovdqu64   [TARGET], xmm1
+    vaesenc     xmm0, xmm0, [KEYS + 128]            ; round 8
+    vaesenc     xmm0, xmm0, [KEYS + 144]            ; round 9
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
     vpternlogq  HASH, xmm3, xmm4, 0x96              ; reduce
     vpshufd     xmm1, HASH, 0x4e                    ; reduce
-    vpclmulqdq  HASH, HASH, xmm0, 0                 ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 160]            ; round 10
+    vaesenc     xmm0, xmm0, [KEYS + 176]            ; round 11
+    vaesenc     xmm0, xmm0, [KEYS + 192]            ; round 12
+    vpclmulqdq  HASH, HASH, [hash_polynomial], 0    ; reduce
     vpternlogq  HASH, xmm1, xmm2, 0x96              ; reduce
+    vaesenc     xmm0, xmm0, [KEYS + 208]            ; round 13
+    vaesenclast xmm0, xmm0, [KEYS + 224]            ; round 14
+    vpxorq      xmm0, xmm0, [SOURCE]
+    vmovdqu64   [TARGET], xmm0
     add         SOURCE, 16
     add         TARGET, 16
     sub         COUNT, 1
@@ -11612,7 +11574,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_192_vaes512, evex
 KERNEL_END evex
 
 ; GCM's last blocks: chain ^= output[i] * table[i], with hash added to the first.
-; 4 vector(s) a turn, 1 stage(s), 17 key(s) and constant(s) in registers.
+; 8 vector(s) a turn, 2 stage(s), 12 key(s) and constant(s) in registers.
 KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes512, evex
     xor         POSITION, POSITION
     xor         ROW, ROW
@@ -11626,165 +11588,750 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes512, evex
 %define HIGH zmm27
 %define BYTE_SWAP zmm26
 %define KEY_0 zmm25
-%define KEY_1 zmm24
-%define KEY_2 zmm23
-%define KEY_3 zmm22
-%define KEY_4 zmm21
+%define KEY_13 zmm24
+%define KEY_11 zmm23
+%define KEY_9 zmm22
+%define KEY_7 zmm21
 %define KEY_5 zmm20
-%define KEY_6 zmm19
-%define KEY_7 zmm18
-%define KEY_8 zmm17
-%define KEY_9 zmm16
+%define KEY_3 zmm19
+%define KEY_1 zmm18
+%define KEY_14 zmm17
+%define KEY_12 zmm16
 %define KEY_10 zmm15
-%define KEY_11 zmm14
-%define KEY_12 zmm13
-%define KEY_13 zmm12
-%define KEY_14 zmm11
-%define COUNT_4 zmm10
     vmovdqu64   BYTE_SWAP, [byte_swap]
     vbroadcasti32x4 KEY_0, [KEYS]
-    vbroadcasti32x4 KEY_1, [KEYS + 16]
-    vbroadcasti32x4 KEY_2, [KEYS + 32]
-    vbroadcasti32x4 KEY_3, [KEYS + 48]
-    vbroadcasti32x4 KEY_4, [KEYS + 64]
-    vbroadcasti32x4 KEY_5, [KEYS + 80]
-    vbroadcasti32x4 KEY_6, [KEYS + 96]
-    vbroadcasti32x4 KEY_7, [KEYS + 112]
-    vbroadcasti32x4 KEY_8, [KEYS + 128]
-    vbroadcasti32x4 KEY_9, [KEYS + 144]
-    vbroadcasti32x4 KEY_10, [KEYS + 160]
-    vbroadcasti32x4 KEY_11, [KEYS + 176]
-    vbroadcasti32x4 KEY_12, [KEYS + 192]
     vbroadcasti32x4 KEY_13, [KEYS + 208]
+    vbroadcasti32x4 KEY_11, [KEYS + 176]
+    vbroadcasti32x4 KEY_9, [KEYS + 144]
+    vbroadcasti32x4 KEY_7, [KEYS + 112]
+    vbroadcasti32x4 KEY_5, [KEYS + 80]
+    vbroadcasti32x4 KEY_3, [KEYS + 48]
+    vbroadcasti32x4 KEY_1, [KEYS + 16]
     vbroadcasti32x4 KEY_14, [KEYS + 224]
-    vmovdqu64   COUNT_4, [count_4]
+    vbroadcasti32x4 KEY_12, [KEYS + 192]
+    vbroadcasti32x4 KEY_10, [KEYS + 160]
     vbroadcasti32x4 COUNTER, [STATE + 16]
     vpaddd      COUNTER, COUNTER, [lane_numbers]
     vmovdqu64   xmm30, [STATE + 32]
     vmovdqu64   xmm27, [STATE]
     vmovdqu64   LOW, [zero]                         ; low
     vmovdqu64   MIDDLE, [zero]                      ; middle
-    cmp         COUNT, 16
+    cmp         COUNT, 32
     jb          .rest
-    align       64
-.loop:
-    vpaddd      zmm0, COUNTER, COUNT_4              ; v0
-    vpaddd      zmm1, zmm0, COUNT_4                 ; v1
-    vpshufb     zmm2, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      zmm3, zmm1, COUNT_4                 ; v2
-    vpaddd      COUNTER, zmm3, COUNT_4              ; v3
-    vpxorq      zmm2, zmm2, KEY_0                   ; v0
-    vaesenc     zmm2, zmm2, KEY_1                   ; v0 round 1
-    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1
+    ; Fill the pipeline.
+    vpshufb     zmm9, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vbroadcasti32x4 zmm0, [KEYS + 32]               ; key 2
+    vaesenc     zmm9, zmm9, zmm0                    ; v0 round 2
+    vpaddd      zmm10, COUNTER, [count_4]           ; v0
+    vpshufb     zmm0, zmm10, BYTE_SWAP              ; v1
     vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
     vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm9, zmm9, zmm1                    ; v0 round 4
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 round 2
+    vpaddd      zmm10, zmm10, [count_4]             ; v1
+    vpshufb     zmm1, zmm10, BYTE_SWAP              ; v2
     vpxorq      zmm1, zmm1, KEY_0                   ; v2
-    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
-    vpxorq      zmm3, zmm3, KEY_0                   ; v3
-    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
-    vaesenc     zmm2, zmm2, KEY_2                   ; v0 round 2
-    vaesenc     zmm0, zmm0, KEY_2                   ; v1 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v2 round 2
-    vaesenc     zmm3, zmm3, KEY_2                   ; v3 round 2
-    vaesenc     zmm2, zmm2, KEY_3                   ; v0 round 3
+    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
     vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
-    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
-    vaesenc     zmm2, zmm2, KEY_4                   ; v0 round 4
-    vaesenc     zmm0, zmm0, KEY_4                   ; v1 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v2 round 4
-    vaesenc     zmm3, zmm3, KEY_4                   ; v3 round 4
-    vaesenc     zmm2, zmm2, KEY_5                   ; v0 round 5
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vbroadcasti32x4 zmm2, [KEYS + 96]               ; key 6
+    vaesenc     zmm9, zmm9, zmm2                    ; v0 round 6
+    vbroadcasti32x4 zmm2, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 round 4
+    vbroadcasti32x4 zmm2, [KEYS + 32]               ; key 2
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 round 2
+    vpaddd      zmm10, zmm10, [count_4]             ; v2
+    vpshufb     zmm2, zmm10, BYTE_SWAP              ; v3
+    vpxorq      zmm2, zmm2, KEY_0                   ; v3
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
     vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
-    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
-    vaesenc     zmm2, zmm2, KEY_6                   ; v0 round 6
-    vaesenc     zmm0, zmm0, KEY_6                   ; v1 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v2 round 6
-    vaesenc     zmm3, zmm3, KEY_6                   ; v3 round 6
-    vaesenc     zmm2, zmm2, KEY_7                   ; v0 round 7
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vbroadcasti32x4 zmm3, [KEYS + 128]              ; key 8
+    vaesenc     zmm9, zmm9, zmm3                    ; v0 round 8
+    vbroadcasti32x4 zmm3, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 round 6
+    vbroadcasti32x4 zmm3, [KEYS + 64]               ; key 4
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 round 4
+    vbroadcasti32x4 zmm3, [KEYS + 32]               ; key 2
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 round 2
+    vpaddd      zmm10, zmm10, [count_4]             ; v3
+    vpshufb     zmm3, zmm10, BYTE_SWAP              ; v4
+    vpxorq      zmm3, zmm3, KEY_0                   ; v4
+    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
     vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
-    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
-    vaesenc     zmm2, zmm2, KEY_8                   ; v0 round 8
-    vaesenc     zmm0, zmm0, KEY_8                   ; v1 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v2 round 8
-    vaesenc     zmm3, zmm3, KEY_8                   ; v3 round 8
-    vaesenc     zmm2, zmm2, KEY_9                   ; v0 round 9
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 96]               ; key 6
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 round 6
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 round 4
+    vbroadcasti32x4 zmm4, [KEYS + 32]               ; key 2
+    vaesenc     zmm3, zmm3, zmm4                    ; v4 round 2
+    vpaddd      zmm10, zmm10, [count_4]             ; v4
+    vpshufb     zmm4, zmm10, BYTE_SWAP              ; v5
+    vpxorq      zmm4, zmm4, KEY_0                   ; v5
+    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
     vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
-    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
-    vaesenc     zmm2, zmm2, KEY_10                  ; v0 round 10
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
     vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
-    vaesenc     zmm3, zmm3, KEY_10                  ; v3 round 10
-    vaesenc     zmm2, zmm2, KEY_11                  ; v0 round 11
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 round 8
+    vbroadcasti32x4 zmm5, [KEYS + 96]               ; key 6
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 round 6
+    vbroadcasti32x4 zmm5, [KEYS + 64]               ; key 4
+    vaesenc     zmm3, zmm3, zmm5                    ; v4 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 32]               ; key 2
+    vaesenc     zmm4, zmm4, zmm5                    ; v5 round 2
+    vpaddd      zmm10, zmm10, [count_4]             ; v5
+    vpshufb     zmm5, zmm10, BYTE_SWAP              ; v6
+    vpxorq      zmm5, zmm5, KEY_0                   ; v6
+    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
     vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
-    vaesenc     zmm3, zmm3, KEY_11                  ; v3 round 11
-    vaesenc     zmm2, zmm2, KEY_12                  ; v0 round 12
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vpxorq      zmm6, KEY_14, [SOURCE]              ; v0
+    vmovdqu64   zmm7, [count_4]                     ; count 4
+    vpaddd      zmm10, zmm10, zmm7                  ; v6
+    vaesenclast zmm9, zmm9, zmm6                    ; v0 round 14
     vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
-    vaesenc     zmm3, zmm3, KEY_12                  ; v3 round 12
-    vaesenc     zmm2, zmm2, KEY_13                  ; v0 round 13
-    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
-    vaesenc     zmm3, zmm3, KEY_13                  ; v3 round 13
-    vpxorq      zmm4, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm2, zmm2, zmm4                    ; v0 round 14
-    vmovdqu64   [TARGET], zmm2                      ; v0
-    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v0 hash
-    vpxorq      zmm2, zmm2, HASH                    ; v0 hash
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vbroadcasti32x4 zmm6, [KEYS + 128]              ; key 8
+    vaesenc     zmm2, zmm2, zmm6                    ; v3 round 8
+    vbroadcasti32x4 zmm6, [KEYS + 96]               ; key 6
+    vaesenc     zmm3, zmm3, zmm6                    ; v4 round 6
+    vbroadcasti32x4 zmm6, [KEYS + 64]               ; key 4
+    vaesenc     zmm4, zmm4, zmm6                    ; v5 round 4
+    vbroadcasti32x4 zmm6, [KEYS + 32]               ; key 2
+    vaesenc     zmm5, zmm5, zmm6                    ; v6 round 2
+    vpaddd      COUNTER, zmm10, zmm7                ; v7
+    vmovdqu64   [TARGET], zmm9                      ; v0
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm9, zmm9, HASH                    ; v0 hash
     vmovdqu64   HASH, [zero]                        ; hash
-    vpxorq      zmm4, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm0, zmm0, zmm4                    ; v1 round 14
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v7
+    vmovdqu64   zmm8, [TABLE + ROW]                 ; v0 hash
+    vpxorq      zmm10, zmm10, KEY_0                 ; v7
+    vpclmulqdq  zmm6, zmm9, zmm8, 0                 ; v0 hash
+    vpclmulqdq  zmm7, zmm9, zmm8, 1                 ; v0 hash
+    vpclmulqdq  zmm11, zmm9, zmm8, 0x10             ; v0 hash
+    vpclmulqdq  zmm9, zmm9, zmm8, 0x11              ; v0 hash
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm10, zmm10, KEY_1                 ; v7 round 1
+    vpxorq      zmm6, zmm6, LOW                     ; v0 hash
+    vpternlogq  zmm7, zmm11, MIDDLE, 0x96           ; v0 hash
+    vpxorq      zmm8, zmm9, HIGH                    ; v0 hash
+    vpxorq      zmm9, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm9                    ; v1 round 14
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm3, zmm3, zmm9                    ; v4 round 8
+    vbroadcasti32x4 zmm9, [KEYS + 96]               ; key 6
+    vaesenc     zmm4, zmm4, zmm9                    ; v5 round 6
+    vbroadcasti32x4 zmm9, [KEYS + 64]               ; key 4
+    vaesenc     zmm5, zmm5, zmm9                    ; v6 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 32]               ; key 2
+    vaesenc     HIGH, zmm10, zmm9                   ; v7 round 2
     vmovdqu64   [TARGET + 64], zmm0                 ; v1
     vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1 hash
-    vmovdqu64   zmm4, [zero]                        ; zero
-    vpxorq      zmm0, zmm0, zmm4                    ; v1 hash
-    vpxorq      zmm5, KEY_14, [SOURCE + 128]        ; v2
-    vaesenclast zmm1, zmm1, zmm5                    ; v2 round 14
-    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vpxorq      zmm0, zmm0, [zero]                  ; v1 hash
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jb          .loop_drain
+    align       64
+.loop:
+    prefetcht0  [SOURCE + 2048]
+    vpshufb     zmm9, COUNTER, BYTE_SWAP            ; v0
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 64]      ; v1 hash
+    vpxorq      zmm9, zmm9, KEY_0                   ; v0
+    vpclmulqdq  zmm11, zmm0, zmm10, 0               ; v1 hash
+    vpclmulqdq  zmm12, zmm0, zmm10, 1               ; v1 hash
+    vpclmulqdq  zmm13, zmm0, zmm10, 0x10            ; v1 hash
+    vpclmulqdq  zmm0, zmm0, zmm10, 0x11             ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     HIGH, HIGH, KEY_3                   ; v7 round 3
+    vaesenc     zmm9, zmm9, KEY_1                   ; v0 round 1
+    vpxorq      zmm11, zmm11, zmm6                  ; v1 hash
+    prefetcht0  [SOURCE + 2112]
+    vpternlogq  zmm12, zmm13, zmm7, 0x96            ; v1 hash
+    vpxorq      zmm6, zmm0, zmm8                    ; v1 hash
+    vpxorq      zmm0, KEY_14, [SOURCE - 384]        ; v2
+    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 128]              ; key 8
+    vaesenc     zmm4, zmm4, zmm0                    ; v5 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 96]               ; key 6
+    vaesenc     zmm5, zmm5, zmm0                    ; v6 round 6
+    vbroadcasti32x4 zmm0, [KEYS + 64]               ; key 4
+    vaesenc     HIGH, HIGH, zmm0                    ; v7 round 4
+    vbroadcasti32x4 zmm0, [KEYS + 32]               ; key 2
+    vaesenc     zmm9, zmm9, zmm0                    ; v0 round 2
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
     vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
-    vpxorq      zmm1, zmm1, zmm4                    ; v2 hash
-    vpxorq      zmm5, KEY_14, [SOURCE + 192]        ; v3
-    vaesenclast zmm3, zmm3, zmm5                    ; v3 round 14
-    vmovdqu64   [TARGET + 192], zmm3                ; v3
-    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3 hash
-    vpxorq      zmm3, zmm3, zmm4                    ; v3 hash
-    vmovdqu64   zmm4, [TABLE + ROW]                 ; v0 hash
-    vpclmulqdq  zmm5, zmm2, zmm4, 0                 ; v0 hash
-    vpclmulqdq  zmm6, zmm2, zmm4, 1                 ; v0 hash
-    vpclmulqdq  zmm7, zmm2, zmm4, 0x10              ; v0 hash
-    vpclmulqdq  zmm2, zmm2, zmm4, 0x11              ; v0 hash
+    prefetcht0  [SOURCE + 2176]
+    vpxorq      zmm1, zmm1, [zero]                  ; v2 hash
+    vpaddd      zmm10, COUNTER, [count_4]           ; v0
+    vpshufb     zmm0, zmm10, BYTE_SWAP              ; v1
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 128]      ; v2 hash
+    vpxorq      zmm0, zmm0, KEY_0                   ; v1
+    vpclmulqdq  zmm8, zmm1, zmm7, 0                 ; v2 hash
+    vpclmulqdq  zmm13, zmm1, zmm7, 1                ; v2 hash
+    vpclmulqdq  zmm14, zmm1, zmm7, 0x10             ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm7, 0x11              ; v2 hash
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     HIGH, HIGH, KEY_5                   ; v7 round 5
+    vaesenc     zmm9, zmm9, KEY_3                   ; v0 round 3
+    vaesenc     zmm0, zmm0, KEY_1                   ; v1 round 1
+    prefetcht0  [SOURCE + 2240]
+    vpxorq      zmm8, zmm8, zmm11                   ; v2 hash
+    vpternlogq  zmm13, zmm14, zmm12, 0x96           ; v2 hash
+    vpxorq      zmm6, zmm1, zmm6                    ; v2 hash
+    vpxorq      zmm1, KEY_14, [SOURCE - 320]        ; v3
+    vaesenclast zmm2, zmm2, zmm1                    ; v3 round 14
+    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm5, zmm5, zmm1                    ; v6 round 8
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     HIGH, HIGH, zmm1                    ; v7 round 6
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm9, zmm9, zmm1                    ; v0 round 4
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; v1 round 2
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    prefetcht0  [SOURCE + 2304]
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm2, zmm2, [zero]                  ; v3 hash
+    vpaddd      zmm10, zmm10, [count_4]             ; v1
+    vpshufb     zmm1, zmm10, BYTE_SWAP              ; v2
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 192]      ; v3 hash
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vpclmulqdq  zmm11, zmm2, zmm7, 0                ; v3 hash
+    vpclmulqdq  zmm12, zmm2, zmm7, 1                ; v3 hash
+    vpclmulqdq  zmm14, zmm2, zmm7, 0x10             ; v3 hash
+    vpclmulqdq  zmm2, zmm2, zmm7, 0x11              ; v3 hash
+    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     HIGH, HIGH, KEY_7                   ; v7 round 7
+    vaesenc     zmm9, zmm9, KEY_5                   ; v0 round 5
+    vaesenc     zmm0, zmm0, KEY_3                   ; v1 round 3
+    prefetcht0  [SOURCE + 2368]
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpxorq      zmm11, zmm11, zmm8                  ; v3 hash
+    vpternlogq  zmm12, zmm14, zmm13, 0x96           ; v3 hash
+    vpxorq      zmm6, zmm2, zmm6                    ; v3 hash
+    vpxorq      zmm2, KEY_14, [SOURCE - 256]        ; v4
+    vaesenclast zmm3, zmm3, zmm2                    ; v4 round 14
+    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     HIGH, HIGH, zmm2                    ; v7 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 96]               ; key 6
+    vaesenc     zmm9, zmm9, zmm2                    ; v0 round 6
+    vbroadcasti32x4 zmm2, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm2                    ; v1 round 4
+    vbroadcasti32x4 zmm2, [KEYS + 32]               ; key 2
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 round 2
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    prefetcht0  [SOURCE + 2432]
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v4 hash
+    vpxorq      zmm3, zmm3, [zero]                  ; v4 hash
+    vpaddd      zmm10, zmm10, [count_4]             ; v2
+    vpshufb     zmm2, zmm10, BYTE_SWAP              ; v3
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 256]      ; v4 hash
+    vpxorq      zmm2, zmm2, KEY_0                   ; v3
+    vpclmulqdq  zmm8, zmm3, zmm7, 0                 ; v4 hash
+    vpclmulqdq  zmm13, zmm3, zmm7, 1                ; v4 hash
+    vpclmulqdq  zmm14, zmm3, zmm7, 0x10             ; v4 hash
+    vpclmulqdq  zmm3, zmm3, zmm7, 0x11              ; v4 hash
+    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     HIGH, HIGH, KEY_9                   ; v7 round 9
+    vaesenc     zmm9, zmm9, KEY_7                   ; v0 round 7
+    vaesenc     zmm0, zmm0, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    prefetcht0  [SOURCE + 2496]
+    vaesenc     zmm2, zmm2, KEY_1                   ; v3 round 1
+    vpxorq      zmm8, zmm8, zmm11                   ; v4 hash
+    vpternlogq  zmm13, zmm14, zmm12, 0x96           ; v4 hash
+    vpxorq      zmm6, zmm3, zmm6                    ; v4 hash
+    vpxorq      zmm3, KEY_14, [SOURCE - 192]        ; v5
+    vaesenclast zmm4, zmm4, zmm3                    ; v5 round 14
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenc     HIGH, HIGH, KEY_10                  ; v7 round 10
+    vbroadcasti32x4 zmm3, [KEYS + 128]              ; key 8
+    vaesenc     zmm9, zmm9, zmm3                    ; v0 round 8
+    vbroadcasti32x4 zmm3, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm3                    ; v1 round 6
+    vbroadcasti32x4 zmm3, [KEYS + 64]               ; key 4
+    vaesenc     zmm1, zmm1, zmm3                    ; v2 round 4
+    vbroadcasti32x4 zmm3, [KEYS + 32]               ; key 2
+    vaesenc     zmm2, zmm2, zmm3                    ; v3 round 2
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    prefetcht0  [TARGET + 2048]
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v5 hash
+    vpxorq      zmm4, zmm4, [zero]                  ; v5 hash
+    vpaddd      zmm10, zmm10, [count_4]             ; v3
+    vpshufb     zmm3, zmm10, BYTE_SWAP              ; v4
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 320]      ; v5 hash
+    vpxorq      zmm3, zmm3, KEY_0                   ; v4
+    vpclmulqdq  zmm11, zmm4, zmm7, 0                ; v5 hash
+    vpclmulqdq  zmm12, zmm4, zmm7, 1                ; v5 hash
+    vpclmulqdq  zmm14, zmm4, zmm7, 0x10             ; v5 hash
+    vpclmulqdq  zmm4, zmm4, zmm7, 0x11              ; v5 hash
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     HIGH, HIGH, KEY_11                  ; v7 round 11
+    vaesenc     zmm9, zmm9, KEY_9                   ; v0 round 9
+    vaesenc     zmm0, zmm0, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm2, zmm2, KEY_3                   ; v3 round 3
+    prefetcht0  [TARGET + 2112]
+    vaesenc     zmm3, zmm3, KEY_1                   ; v4 round 1
+    vpxorq      zmm11, zmm11, zmm8                  ; v5 hash
+    vpternlogq  zmm12, zmm14, zmm13, 0x96           ; v5 hash
+    vpxorq      zmm6, zmm4, zmm6                    ; v5 hash
+    vpxorq      zmm4, KEY_14, [SOURCE - 128]        ; v6
+    vaesenclast zmm5, zmm5, zmm4                    ; v6 round 14
+    vaesenc     HIGH, HIGH, KEY_12                  ; v7 round 12
+    vaesenc     zmm9, zmm9, KEY_10                  ; v0 round 10
+    vbroadcasti32x4 zmm4, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm4                    ; v1 round 8
+    vbroadcasti32x4 zmm4, [KEYS + 96]               ; key 6
+    vaesenc     zmm1, zmm1, zmm4                    ; v2 round 6
+    vbroadcasti32x4 zmm4, [KEYS + 64]               ; key 4
+    vaesenc     zmm2, zmm2, zmm4                    ; v3 round 4
+    vbroadcasti32x4 zmm4, [KEYS + 32]               ; key 2
+    vaesenc     zmm3, zmm3, zmm4                    ; v4 round 2
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    prefetcht0  [TARGET + 2176]
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v6 hash
+    vpxorq      zmm5, zmm5, [zero]                  ; v6 hash
+    vpaddd      zmm10, zmm10, [count_4]             ; v4
+    vpshufb     zmm4, zmm10, BYTE_SWAP              ; v5
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 384]      ; v6 hash
+    vpxorq      zmm4, zmm4, KEY_0                   ; v5
+    vpclmulqdq  zmm8, zmm5, zmm7, 0                 ; v6 hash
+    vpclmulqdq  zmm13, zmm5, zmm7, 1                ; v6 hash
+    vpclmulqdq  zmm14, zmm5, zmm7, 0x10             ; v6 hash
+    vpclmulqdq  zmm5, zmm5, zmm7, 0x11              ; v6 hash
+    vaesenc     HIGH, HIGH, KEY_13                  ; v7 round 13
+    vaesenc     zmm9, zmm9, KEY_11                  ; v0 round 11
+    vaesenc     zmm0, zmm0, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm2, zmm2, KEY_5                   ; v3 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v4 round 3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v5 round 1
+    prefetcht0  [TARGET + 2240]
+    vpxorq      zmm8, zmm8, zmm11                   ; v6 hash
+    vpternlogq  zmm13, zmm14, zmm12, 0x96           ; v6 hash
+    vpxorq      zmm6, zmm5, zmm6                    ; v6 hash
+    vpxorq      zmm5, KEY_14, [SOURCE - 64]         ; v7
+    vaesenclast HIGH, HIGH, zmm5                    ; v7 round 14
+    vaesenc     zmm9, zmm9, KEY_12                  ; v0 round 12
+    vaesenc     zmm0, zmm0, KEY_10                  ; v1 round 10
+    vbroadcasti32x4 zmm5, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 round 8
+    vbroadcasti32x4 zmm5, [KEYS + 96]               ; key 6
+    vaesenc     zmm2, zmm2, zmm5                    ; v3 round 6
+    vbroadcasti32x4 zmm5, [KEYS + 64]               ; key 4
+    vaesenc     zmm3, zmm3, zmm5                    ; v4 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 32]               ; key 2
+    vaesenc     zmm4, zmm4, zmm5                    ; v5 round 2
+    vmovdqu64   [TARGET - 64], HIGH                 ; v7
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v7 hash
+    prefetcht0  [TARGET + 2304]
+    vpxorq      HIGH, HIGH, [zero]                  ; v7 hash
+    vpaddd      zmm10, zmm10, [count_4]             ; v5
+    vpshufb     zmm5, zmm10, BYTE_SWAP              ; v6
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 448]      ; v7 hash
+    vpxorq      zmm5, zmm5, KEY_0                   ; v6
+    vpclmulqdq  LOW, HIGH, zmm7, 0                  ; v7 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm7, 1               ; v7 hash
+    vpclmulqdq  zmm11, HIGH, zmm7, 0x10             ; v7 hash
+    vpclmulqdq  HIGH, HIGH, zmm7, 0x11              ; v7 hash
+    vaesenc     zmm9, zmm9, KEY_13                  ; v0 round 13
+    vaesenc     zmm0, zmm0, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v3 round 7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v4 round 5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v5 round 3
+    vaesenc     zmm5, zmm5, KEY_1                   ; v6 round 1
+    vpxorq      LOW, LOW, zmm8                      ; v7 hash
+    prefetcht0  [TARGET + 2368]
+    vpternlogq  MIDDLE, zmm11, zmm13, 0x96          ; v7 hash
+    vpxorq      HIGH, HIGH, zmm6                    ; v7 hash
+    vpxorq      zmm6, KEY_14, [SOURCE]              ; v0
+    vmovdqu64   zmm7, [count_4]                     ; count 4
+    vpaddd      zmm10, zmm10, zmm7                  ; v6
+    vaesenclast zmm9, zmm9, zmm6                    ; v0 round 14
+    vaesenc     zmm0, zmm0, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vbroadcasti32x4 zmm6, [KEYS + 128]              ; key 8
+    vaesenc     zmm2, zmm2, zmm6                    ; v3 round 8
+    vbroadcasti32x4 zmm6, [KEYS + 96]               ; key 6
+    vaesenc     zmm3, zmm3, zmm6                    ; v4 round 6
+    vbroadcasti32x4 zmm6, [KEYS + 64]               ; key 4
+    vaesenc     zmm4, zmm4, zmm6                    ; v5 round 4
+    vbroadcasti32x4 zmm6, [KEYS + 32]               ; key 2
+    vaesenc     zmm5, zmm5, zmm6                    ; v6 round 2
+    vpaddd      COUNTER, zmm10, zmm7                ; v7
+    vmovdqu64   [TARGET], zmm9                      ; v0
+    prefetcht0  [TARGET + 2432]
+    vpshufb     zmm9, zmm9, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm9, zmm9, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vpshufb     zmm10, zmm10, BYTE_SWAP             ; v7
+    vmovdqu64   zmm8, [TABLE + ROW]                 ; v0 hash
+    vpxorq      zmm10, zmm10, KEY_0                 ; v7
+    vpclmulqdq  zmm6, zmm9, zmm8, 0                 ; v0 hash
+    vpclmulqdq  zmm7, zmm9, zmm8, 1                 ; v0 hash
+    vpclmulqdq  zmm11, zmm9, zmm8, 0x10             ; v0 hash
+    vpclmulqdq  zmm9, zmm9, zmm8, 0x11              ; v0 hash
+    vaesenc     zmm0, zmm0, KEY_13                  ; v1 round 13
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm2, zmm2, KEY_9                   ; v3 round 9
+    vaesenc     zmm3, zmm3, KEY_7                   ; v4 round 7
+    vaesenc     zmm4, zmm4, KEY_5                   ; v5 round 5
+    vaesenc     zmm5, zmm5, KEY_3                   ; v6 round 3
+    vaesenc     zmm10, zmm10, KEY_1                 ; v7 round 1
+    prefetcht0  [TARGET + 2496]
+    vpxorq      zmm6, zmm6, LOW                     ; v0 hash
+    vpternlogq  zmm7, zmm11, MIDDLE, 0x96           ; v0 hash
+    vpxorq      zmm8, zmm9, HIGH                    ; v0 hash
+    vpxorq      zmm9, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm0, zmm0, zmm9                    ; v1 round 14
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenc     zmm2, zmm2, KEY_10                  ; v3 round 10
+    vbroadcasti32x4 zmm9, [KEYS + 128]              ; key 8
+    vaesenc     zmm3, zmm3, zmm9                    ; v4 round 8
+    vbroadcasti32x4 zmm9, [KEYS + 96]               ; key 6
+    vaesenc     zmm4, zmm4, zmm9                    ; v5 round 6
+    vbroadcasti32x4 zmm9, [KEYS + 64]               ; key 4
+    vaesenc     zmm5, zmm5, zmm9                    ; v6 round 4
+    vbroadcasti32x4 zmm9, [KEYS + 32]               ; key 2
+    vaesenc     HIGH, zmm10, zmm9                   ; v7 round 2
+    vmovdqu64   [TARGET + 64], zmm0                 ; v1
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm0, zmm0, [zero]                  ; v1 hash
+    add         SOURCE, 512
+    add         TARGET, 512
+    add         POSITION, 512
+    mov         LAST_ROW, ROW
+    mov         LAST_PAGE, PAGE
+    mov         ROW, POSITION
+    and         ROW, 511
+    mov         PAGE, POSITION
+    sub         PAGE, ROW
+    shr         PAGE, 5
+    sub         COUNT, 32
+    cmp         COUNT, 32
+    jae         .loop
+.loop_drain:
+    vmovdqu64   zmm10, [TABLE + LAST_ROW + 64]      ; v1 hash
+    vpclmulqdq  zmm11, zmm0, zmm10, 0               ; v1 hash
+    vpclmulqdq  zmm12, zmm0, zmm10, 1               ; v1 hash
+    vpclmulqdq  zmm13, zmm0, zmm10, 0x10            ; v1 hash
+    vpclmulqdq  zmm0, zmm0, zmm10, 0x11             ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesenc     zmm2, zmm2, KEY_11                  ; v3 round 11
+    vaesenc     zmm3, zmm3, KEY_9                   ; v4 round 9
+    vaesenc     zmm4, zmm4, KEY_7                   ; v5 round 7
+    vaesenc     zmm5, zmm5, KEY_5                   ; v6 round 5
+    vaesenc     HIGH, HIGH, KEY_3                   ; v7 round 3
+    vpxorq      zmm11, zmm11, zmm6                  ; v1 hash
+    vpternlogq  zmm12, zmm13, zmm7, 0x96            ; v1 hash
+    vpxorq      zmm6, zmm0, zmm8                    ; v1 hash
+    vpxorq      zmm0, KEY_14, [SOURCE - 384]        ; v2
+    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
+    vaesenc     zmm2, zmm2, KEY_12                  ; v3 round 12
+    vaesenc     zmm3, zmm3, KEY_10                  ; v4 round 10
+    vbroadcasti32x4 zmm0, [KEYS + 128]              ; key 8
+    vaesenc     zmm4, zmm4, zmm0                    ; v5 round 8
+    vbroadcasti32x4 zmm0, [KEYS + 96]               ; key 6
+    vaesenc     zmm5, zmm5, zmm0                    ; v6 round 6
+    vbroadcasti32x4 zmm0, [KEYS + 64]               ; key 4
+    vaesenc     HIGH, HIGH, zmm0                    ; v7 round 4
+    vmovdqu64   [TARGET - 384], zmm1                ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm1, zmm1, [zero]                  ; v2 hash
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 128]      ; v2 hash
+    vpclmulqdq  zmm8, zmm1, zmm7, 0                 ; v2 hash
+    vpclmulqdq  zmm13, zmm1, zmm7, 1                ; v2 hash
+    vpclmulqdq  zmm14, zmm1, zmm7, 0x10             ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm7, 0x11              ; v2 hash
+    vaesenc     zmm2, zmm2, KEY_13                  ; v3 round 13
+    vaesenc     zmm3, zmm3, KEY_11                  ; v4 round 11
+    vaesenc     zmm4, zmm4, KEY_9                   ; v5 round 9
+    vaesenc     zmm5, zmm5, KEY_7                   ; v6 round 7
+    vaesenc     HIGH, HIGH, KEY_5                   ; v7 round 5
+    vpxorq      zmm8, zmm8, zmm11                   ; v2 hash
+    vpternlogq  zmm13, zmm14, zmm12, 0x96           ; v2 hash
+    vpxorq      zmm6, zmm1, zmm6                    ; v2 hash
+    vpxorq      zmm1, KEY_14, [SOURCE - 320]        ; v3
+    vaesenclast zmm2, zmm2, zmm1                    ; v3 round 14
+    vaesenc     zmm3, zmm3, KEY_12                  ; v4 round 12
+    vaesenc     zmm4, zmm4, KEY_10                  ; v5 round 10
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm5, zmm5, zmm1                    ; v6 round 8
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     HIGH, HIGH, zmm1                    ; v7 round 6
+    vmovdqu64   [TARGET - 320], zmm2                ; v3
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v3 hash
+    vpxorq      zmm2, zmm2, [zero]                  ; v3 hash
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 192]      ; v3 hash
+    vpclmulqdq  zmm11, zmm2, zmm7, 0                ; v3 hash
+    vpclmulqdq  zmm12, zmm2, zmm7, 1                ; v3 hash
+    vpclmulqdq  zmm14, zmm2, zmm7, 0x10             ; v3 hash
+    vpclmulqdq  zmm2, zmm2, zmm7, 0x11              ; v3 hash
+    vaesenc     zmm3, zmm3, KEY_13                  ; v4 round 13
+    vaesenc     zmm4, zmm4, KEY_11                  ; v5 round 11
+    vaesenc     zmm5, zmm5, KEY_9                   ; v6 round 9
+    vaesenc     HIGH, HIGH, KEY_7                   ; v7 round 7
+    vpxorq      zmm11, zmm11, zmm8                  ; v3 hash
+    vpternlogq  zmm12, zmm14, zmm13, 0x96           ; v3 hash
+    vpxorq      zmm6, zmm2, zmm6                    ; v3 hash
+    vpxorq      zmm2, KEY_14, [SOURCE - 256]        ; v4
+    vaesenclast zmm3, zmm3, zmm2                    ; v4 round 14
+    vaesenc     zmm4, zmm4, KEY_12                  ; v5 round 12
+    vaesenc     zmm5, zmm5, KEY_10                  ; v6 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     HIGH, HIGH, zmm2                    ; v7 round 8
+    vmovdqu64   [TARGET - 256], zmm3                ; v4
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v4 hash
+    vpxorq      zmm3, zmm3, [zero]                  ; v4 hash
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 256]      ; v4 hash
+    vpclmulqdq  zmm8, zmm3, zmm7, 0                 ; v4 hash
+    vpclmulqdq  zmm13, zmm3, zmm7, 1                ; v4 hash
+    vpclmulqdq  zmm14, zmm3, zmm7, 0x10             ; v4 hash
+    vpclmulqdq  zmm3, zmm3, zmm7, 0x11              ; v4 hash
+    vaesenc     zmm4, zmm4, KEY_13                  ; v5 round 13
+    vaesenc     zmm5, zmm5, KEY_11                  ; v6 round 11
+    vaesenc     HIGH, HIGH, KEY_9                   ; v7 round 9
+    vpxorq      zmm8, zmm8, zmm11                   ; v4 hash
+    vpternlogq  zmm13, zmm14, zmm12, 0x96           ; v4 hash
+    vpxorq      zmm6, zmm3, zmm6                    ; v4 hash
+    vpxorq      zmm3, KEY_14, [SOURCE - 192]        ; v5
+    vaesenclast zmm4, zmm4, zmm3                    ; v5 round 14
+    vaesenc     zmm5, zmm5, KEY_12                  ; v6 round 12
+    vaesenc     HIGH, HIGH, KEY_10                  ; v7 round 10
+    vmovdqu64   [TARGET - 192], zmm4                ; v5
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v5 hash
+    vpxorq      zmm4, zmm4, [zero]                  ; v5 hash
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 320]      ; v5 hash
+    vpclmulqdq  zmm11, zmm4, zmm7, 0                ; v5 hash
+    vpclmulqdq  zmm12, zmm4, zmm7, 1                ; v5 hash
+    vpclmulqdq  zmm14, zmm4, zmm7, 0x10             ; v5 hash
+    vpclmulqdq  zmm4, zmm4, zmm7, 0x11              ; v5 hash
+    vaesenc     zmm5, zmm5, KEY_13                  ; v6 round 13
+    vaesenc     HIGH, HIGH, KEY_11                  ; v7 round 11
+    vpxorq      zmm11, zmm11, zmm8                  ; v5 hash
+    vpternlogq  zmm12, zmm14, zmm13, 0x96           ; v5 hash
+    vpxorq      zmm6, zmm4, zmm6                    ; v5 hash
+    vpxorq      zmm4, KEY_14, [SOURCE - 128]        ; v6
+    vaesenclast zmm5, zmm5, zmm4                    ; v6 round 14
+    vaesenc     HIGH, HIGH, KEY_12                  ; v7 round 12
+    vmovdqu64   [TARGET - 128], zmm5                ; v6
+    vpshufb     zmm5, zmm5, BYTE_SWAP               ; v6 hash
+    vpxorq      zmm5, zmm5, [zero]                  ; v6 hash
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 384]      ; v6 hash
+    vpclmulqdq  zmm8, zmm5, zmm7, 0                 ; v6 hash
+    vpclmulqdq  zmm13, zmm5, zmm7, 1                ; v6 hash
+    vpclmulqdq  zmm14, zmm5, zmm7, 0x10             ; v6 hash
+    vpclmulqdq  zmm5, zmm5, zmm7, 0x11              ; v6 hash
+    vaesenc     HIGH, HIGH, KEY_13                  ; v7 round 13
+    vpxorq      zmm8, zmm8, zmm11                   ; v6 hash
+    vpternlogq  zmm13, zmm14, zmm12, 0x96           ; v6 hash
+    vpxorq      zmm6, zmm5, zmm6                    ; v6 hash
+    vpxorq      zmm5, KEY_14, [SOURCE - 64]         ; v7
+    vaesenclast HIGH, HIGH, zmm5                    ; v7 round 14
+    vmovdqu64   [TARGET - 64], HIGH                 ; v7
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v7 hash
+    vpxorq      HIGH, HIGH, [zero]                  ; v7 hash
+    vmovdqu64   zmm7, [TABLE + LAST_ROW + 448]      ; v7 hash
+    vpclmulqdq  LOW, HIGH, zmm7, 0                  ; v7 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm7, 1               ; v7 hash
+    vpclmulqdq  zmm11, HIGH, zmm7, 0x10             ; v7 hash
+    vpclmulqdq  HIGH, HIGH, zmm7, 0x11              ; v7 hash
+    vpxorq      LOW, LOW, zmm8                      ; v7 hash
+    vpternlogq  MIDDLE, zmm11, zmm13, 0x96          ; v7 hash
+    vpxorq      HIGH, HIGH, zmm6                    ; v7 hash
+.rest:
+.tail_4:
+    cmp         COUNT, 16
+    jb          .tail_4_end
+    vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
+    vpxorq      zmm0, zmm0, KEY_0                   ; v0
+    vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 2
+    vmovdqu64   zmm2, [count_4]                     ; count 4
+    vpaddd      zmm3, COUNTER, zmm2                 ; v0
+    vpshufb     zmm4, zmm3, BYTE_SWAP               ; v1
+    vpxorq      zmm4, zmm4, KEY_0                   ; v1
+    vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
+    vaesenc     zmm4, zmm4, KEY_1                   ; v1 round 1
+    vbroadcasti32x4 zmm5, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 4
+    vaesenc     zmm4, zmm4, zmm1                    ; v1 round 2
+    vpaddd      zmm3, zmm3, zmm2                    ; v1
+    vpshufb     zmm1, zmm3, BYTE_SWAP               ; v2
+    vpxorq      zmm1, zmm1, KEY_0                   ; v2
+    vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
+    vaesenc     zmm4, zmm4, KEY_3                   ; v1 round 3
+    vaesenc     zmm1, zmm1, KEY_1                   ; v2 round 1
+    vpaddd      zmm3, zmm3, zmm2                    ; v2
+    vbroadcasti32x4 zmm5, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm5                    ; v0 round 6
+    vbroadcasti32x4 zmm5, [KEYS + 64]               ; key 4
+    vaesenc     zmm4, zmm4, zmm5                    ; v1 round 4
+    vbroadcasti32x4 zmm5, [KEYS + 32]               ; key 2
+    vaesenc     zmm1, zmm1, zmm5                    ; v2 round 2
+    vpaddd      COUNTER, zmm3, zmm2                 ; v3
+    vpshufb     zmm3, zmm3, BYTE_SWAP               ; v3
+    vpxorq      zmm3, zmm3, KEY_0                   ; v3
+    vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
+    vaesenc     zmm4, zmm4, KEY_5                   ; v1 round 5
+    vaesenc     zmm1, zmm1, KEY_3                   ; v2 round 3
+    vaesenc     zmm3, zmm3, KEY_1                   ; v3 round 1
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm2                    ; v0 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 96]               ; key 6
+    vaesenc     zmm4, zmm4, zmm2                    ; v1 round 6
+    vbroadcasti32x4 zmm2, [KEYS + 64]               ; key 4
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 round 4
+    vbroadcasti32x4 zmm2, [KEYS + 32]               ; key 2
+    vaesenc     zmm3, zmm3, zmm2                    ; v3 round 2
+    vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
+    vaesenc     zmm4, zmm4, KEY_7                   ; v1 round 7
+    vaesenc     zmm1, zmm1, KEY_5                   ; v2 round 5
+    vaesenc     zmm3, zmm3, KEY_3                   ; v3 round 3
+    vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     zmm4, zmm4, zmm2                    ; v1 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 96]               ; key 6
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 round 6
+    vbroadcasti32x4 zmm2, [KEYS + 64]               ; key 4
+    vaesenc     zmm3, zmm3, zmm2                    ; v3 round 4
+    vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
+    vaesenc     zmm4, zmm4, KEY_9                   ; v1 round 9
+    vaesenc     zmm1, zmm1, KEY_7                   ; v2 round 7
+    vaesenc     zmm3, zmm3, KEY_5                   ; v3 round 5
+    vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
+    vaesenc     zmm4, zmm4, KEY_10                  ; v1 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     zmm1, zmm1, zmm2                    ; v2 round 8
+    vbroadcasti32x4 zmm2, [KEYS + 96]               ; key 6
+    vaesenc     zmm3, zmm3, zmm2                    ; v3 round 6
+    vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
+    vaesenc     zmm4, zmm4, KEY_11                  ; v1 round 11
+    vaesenc     zmm1, zmm1, KEY_9                   ; v2 round 9
+    vaesenc     zmm3, zmm3, KEY_7                   ; v3 round 7
+    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vaesenc     zmm4, zmm4, KEY_12                  ; v1 round 12
+    vaesenc     zmm1, zmm1, KEY_10                  ; v2 round 10
+    vbroadcasti32x4 zmm2, [KEYS + 128]              ; key 8
+    vaesenc     zmm3, zmm3, zmm2                    ; v3 round 8
+    vmovdqu64   [TARGET], zmm0                      ; v0
+    vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
+    vpxorq      zmm0, zmm0, HASH                    ; v0 hash
+    vmovdqu64   HASH, [zero]                        ; hash
+    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm2, 0                 ; v0 hash
+    vpclmulqdq  zmm6, zmm0, zmm2, 1                 ; v0 hash
+    vpclmulqdq  zmm7, zmm0, zmm2, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; v0 hash
+    vaesenc     zmm4, zmm4, KEY_13                  ; v1 round 13
+    vaesenc     zmm1, zmm1, KEY_11                  ; v2 round 11
+    vaesenc     zmm3, zmm3, KEY_9                   ; v3 round 9
     vpxorq      zmm5, zmm5, LOW                     ; v0 hash
     vpternlogq  zmm6, zmm7, MIDDLE, 0x96            ; v0 hash
-    vpxorq      zmm2, zmm2, HIGH                    ; v0 hash
-    vmovdqu64   zmm4, [TABLE + ROW + 64]            ; v1 hash
-    vpclmulqdq  zmm7, zmm0, zmm4, 0                 ; v1 hash
-    vpclmulqdq  zmm8, zmm0, zmm4, 1                 ; v1 hash
-    vpclmulqdq  zmm9, zmm0, zmm4, 0x10              ; v1 hash
-    vpclmulqdq  zmm0, zmm0, zmm4, 0x11              ; v1 hash
-    vpxorq      zmm7, zmm7, zmm5                    ; v1 hash
-    vpternlogq  zmm8, zmm9, zmm6, 0x96              ; v1 hash
-    vpxorq      zmm0, zmm0, zmm2                    ; v1 hash
-    vmovdqu64   zmm2, [TABLE + ROW + 128]           ; v2 hash
-    vpclmulqdq  zmm4, zmm1, zmm2, 0                 ; v2 hash
-    vpclmulqdq  zmm5, zmm1, zmm2, 1                 ; v2 hash
-    vpclmulqdq  zmm6, zmm1, zmm2, 0x10              ; v2 hash
-    vpclmulqdq  zmm1, zmm1, zmm2, 0x11              ; v2 hash
-    vpxorq      zmm4, zmm4, zmm7                    ; v2 hash
-    vpternlogq  zmm5, zmm6, zmm8, 0x96              ; v2 hash
-    vpxorq      zmm1, zmm1, zmm0                    ; v2 hash
+    vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
+    vpxorq      zmm2, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast zmm4, zmm4, zmm2                    ; v1 round 14
+    vaesenc     zmm1, zmm1, KEY_12                  ; v2 round 12
+    vaesenc     HIGH, zmm3, KEY_10                  ; v3 round 10
+    vmovdqu64   [TARGET + 64], zmm4                 ; v1
+    vpshufb     zmm4, zmm4, BYTE_SWAP               ; v1 hash
+    vpxorq      zmm4, zmm4, [zero]                  ; v1 hash
+    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  zmm3, zmm4, zmm2, 0                 ; v1 hash
+    vpclmulqdq  zmm7, zmm4, zmm2, 1                 ; v1 hash
+    vpclmulqdq  zmm8, zmm4, zmm2, 0x10              ; v1 hash
+    vpclmulqdq  zmm4, zmm4, zmm2, 0x11              ; v1 hash
+    vaesenc     zmm1, zmm1, KEY_13                  ; v2 round 13
+    vaesenc     HIGH, HIGH, KEY_11                  ; v3 round 11
+    vpxorq      zmm3, zmm3, zmm5                    ; v1 hash
+    vpternlogq  zmm7, zmm8, zmm6, 0x96              ; v1 hash
+    vpxorq      zmm4, zmm4, zmm0                    ; v1 hash
+    vpxorq      zmm0, KEY_14, [SOURCE + 128]        ; v2
+    vaesenclast zmm1, zmm1, zmm0                    ; v2 round 14
+    vaesenc     HIGH, HIGH, KEY_12                  ; v3 round 12
+    vmovdqu64   [TARGET + 128], zmm1                ; v2
+    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v2 hash
+    vpxorq      zmm1, zmm1, [zero]                  ; v2 hash
+    vmovdqu64   zmm0, [TABLE + ROW + 128]           ; v2 hash
+    vpclmulqdq  zmm2, zmm1, zmm0, 0                 ; v2 hash
+    vpclmulqdq  zmm5, zmm1, zmm0, 1                 ; v2 hash
+    vpclmulqdq  zmm6, zmm1, zmm0, 0x10              ; v2 hash
+    vpclmulqdq  zmm1, zmm1, zmm0, 0x11              ; v2 hash
+    vaesenc     HIGH, HIGH, KEY_13                  ; v3 round 13
+    vpxorq      zmm2, zmm2, zmm3                    ; v2 hash
+    vpternlogq  zmm5, zmm6, zmm7, 0x96              ; v2 hash
+    vpxorq      zmm1, zmm1, zmm4                    ; v2 hash
+    vpxorq      zmm0, KEY_14, [SOURCE + 192]        ; v3
+    vaesenclast HIGH, HIGH, zmm0                    ; v3 round 14
+    vmovdqu64   [TARGET + 192], HIGH                ; v3
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v3 hash
+    vpxorq      HIGH, HIGH, [zero]                  ; v3 hash
     vmovdqu64   zmm0, [TABLE + ROW + 192]           ; v3 hash
-    vpclmulqdq  LOW, zmm3, zmm0, 0                  ; v3 hash
-    vpclmulqdq  MIDDLE, zmm3, zmm0, 1               ; v3 hash
-    vpclmulqdq  zmm2, zmm3, zmm0, 0x10              ; v3 hash
-    vpclmulqdq  HIGH, zmm3, zmm0, 0x11              ; v3 hash
-    vpxorq      LOW, LOW, zmm4                      ; v3 hash
-    vpternlogq  MIDDLE, zmm2, zmm5, 0x96            ; v3 hash
+    vpclmulqdq  LOW, HIGH, zmm0, 0                  ; v3 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm0, 1               ; v3 hash
+    vpclmulqdq  zmm3, HIGH, zmm0, 0x10              ; v3 hash
+    vpclmulqdq  HIGH, HIGH, zmm0, 0x11              ; v3 hash
+    vpxorq      LOW, LOW, zmm2                      ; v3 hash
+    vpternlogq  MIDDLE, zmm3, zmm5, 0x96            ; v3 hash
     vpxorq      HIGH, HIGH, zmm1                    ; v3 hash
     add         SOURCE, 256
     add         TARGET, 256
@@ -11795,70 +12342,73 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes512, evex
     sub         PAGE, ROW
     shr         PAGE, 5
     sub         COUNT, 16
-    cmp         COUNT, 16
-    jae         .loop
-.rest:
+.tail_4_end:
 .tail_2:
     cmp         COUNT, 8
     jb          .tail_2_end
     vpshufb     zmm0, COUNTER, BYTE_SWAP            ; v0
-    vpaddd      zmm1, COUNTER, COUNT_4              ; v0
-    vpaddd      COUNTER, zmm1, COUNT_4              ; v1
     vpxorq      zmm0, zmm0, KEY_0                   ; v0
     vaesenc     zmm0, zmm0, KEY_1                   ; v0 round 1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1
-    vpxorq      zmm1, zmm1, KEY_0                   ; v1
-    vaesenc     zmm1, zmm1, KEY_1                   ; v1 round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; v0 round 2
-    vaesenc     zmm1, zmm1, KEY_2                   ; v1 round 2
+    vmovdqu64   zmm1, [count_4]                     ; count 4
+    vpaddd      zmm2, COUNTER, zmm1                 ; v0
+    vbroadcasti32x4 zmm3, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm3                    ; v0 round 2
+    vpaddd      COUNTER, zmm2, zmm1                 ; v1
+    vpshufb     zmm2, zmm2, BYTE_SWAP               ; v1
+    vpxorq      zmm2, zmm2, KEY_0                   ; v1
     vaesenc     zmm0, zmm0, KEY_3                   ; v0 round 3
-    vaesenc     zmm1, zmm1, KEY_3                   ; v1 round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; v0 round 4
-    vaesenc     zmm1, zmm1, KEY_4                   ; v1 round 4
+    vaesenc     zmm2, zmm2, KEY_1                   ; v1 round 1
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 4
+    vaesenc     zmm2, zmm2, zmm3                    ; v1 round 2
     vaesenc     zmm0, zmm0, KEY_5                   ; v0 round 5
-    vaesenc     zmm1, zmm1, KEY_5                   ; v1 round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; v0 round 6
-    vaesenc     zmm1, zmm1, KEY_6                   ; v1 round 6
+    vaesenc     zmm2, zmm2, KEY_3                   ; v1 round 3
+    vbroadcasti32x4 zmm3, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm3                    ; v0 round 6
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 4
     vaesenc     zmm0, zmm0, KEY_7                   ; v0 round 7
-    vaesenc     zmm1, zmm1, KEY_7                   ; v1 round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; v0 round 8
-    vaesenc     zmm1, zmm1, KEY_8                   ; v1 round 8
+    vaesenc     zmm2, zmm2, KEY_5                   ; v1 round 5
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; v0 round 8
+    vaesenc     zmm2, zmm2, zmm3                    ; v1 round 6
     vaesenc     zmm0, zmm0, KEY_9                   ; v0 round 9
-    vaesenc     zmm1, zmm1, KEY_9                   ; v1 round 9
+    vaesenc     zmm2, zmm2, KEY_7                   ; v1 round 7
     vaesenc     zmm0, zmm0, KEY_10                  ; v0 round 10
-    vaesenc     zmm1, zmm1, KEY_10                  ; v1 round 10
+    vaesenc     zmm2, zmm2, zmm1                    ; v1 round 8
     vaesenc     zmm0, zmm0, KEY_11                  ; v0 round 11
-    vaesenc     zmm1, zmm1, KEY_11                  ; v1 round 11
+    vaesenc     zmm2, zmm2, KEY_9                   ; v1 round 9
     vaesenc     zmm0, zmm0, KEY_12                  ; v0 round 12
-    vaesenc     zmm1, zmm1, KEY_12                  ; v1 round 12
+    vaesenc     zmm2, zmm2, KEY_10                  ; v1 round 10
     vaesenc     zmm0, zmm0, KEY_13                  ; v0 round 13
-    vaesenc     zmm1, zmm1, KEY_13                  ; v1 round 13
-    vpxorq      zmm2, KEY_14, [SOURCE]              ; v0
-    vaesenclast zmm0, zmm0, zmm2                    ; v0 round 14
+    vaesenc     zmm2, zmm2, KEY_11                  ; v1 round 11
+    vpxorq      zmm1, KEY_14, [SOURCE]              ; v0
+    vaesenclast zmm0, zmm0, zmm1                    ; v0 round 14
+    vaesenc     zmm2, zmm2, KEY_12                  ; v1 round 12
     vmovdqu64   [TARGET], zmm0                      ; v0
     vpshufb     zmm0, zmm0, BYTE_SWAP               ; v0 hash
     vpxorq      zmm0, zmm0, HASH                    ; v0 hash
     vmovdqu64   HASH, [zero]                        ; hash
-    vpxorq      zmm2, KEY_14, [SOURCE + 64]         ; v1
-    vaesenclast zmm1, zmm1, zmm2                    ; v1 round 14
-    vmovdqu64   [TARGET + 64], zmm1                 ; v1
-    vpshufb     zmm1, zmm1, BYTE_SWAP               ; v1 hash
-    vpxorq      zmm1, zmm1, [zero]                  ; v1 hash
-    vmovdqu64   zmm2, [TABLE + ROW]                 ; v0 hash
-    vpclmulqdq  zmm3, zmm0, zmm2, 0                 ; v0 hash
-    vpclmulqdq  zmm4, zmm0, zmm2, 1                 ; v0 hash
-    vpclmulqdq  zmm5, zmm0, zmm2, 0x10              ; v0 hash
-    vpclmulqdq  zmm0, zmm0, zmm2, 0x11              ; v0 hash
+    vmovdqu64   zmm1, [TABLE + ROW]                 ; v0 hash
+    vpclmulqdq  zmm3, zmm0, zmm1, 0                 ; v0 hash
+    vpclmulqdq  zmm4, zmm0, zmm1, 1                 ; v0 hash
+    vpclmulqdq  zmm5, zmm0, zmm1, 0x10              ; v0 hash
+    vpclmulqdq  zmm0, zmm0, zmm1, 0x11              ; v0 hash
+    vaesenc     zmm2, zmm2, KEY_13                  ; v1 round 13
     vpxorq      zmm3, zmm3, LOW                     ; v0 hash
     vpternlogq  zmm4, zmm5, MIDDLE, 0x96            ; v0 hash
     vpxorq      zmm0, zmm0, HIGH                    ; v0 hash
-    vmovdqu64   zmm2, [TABLE + ROW + 64]            ; v1 hash
-    vpclmulqdq  LOW, zmm1, zmm2, 0                  ; v1 hash
-    vpclmulqdq  MIDDLE, zmm1, zmm2, 1               ; v1 hash
-    vpclmulqdq  zmm5, zmm1, zmm2, 0x10              ; v1 hash
-    vpclmulqdq  HIGH, zmm1, zmm2, 0x11              ; v1 hash
+    vpxorq      zmm1, KEY_14, [SOURCE + 64]         ; v1
+    vaesenclast HIGH, zmm2, zmm1                    ; v1 round 14
+    vmovdqu64   [TARGET + 64], HIGH                 ; v1
+    vpshufb     HIGH, HIGH, BYTE_SWAP               ; v1 hash
+    vpxorq      HIGH, HIGH, [zero]                  ; v1 hash
+    vmovdqu64   zmm1, [TABLE + ROW + 64]            ; v1 hash
+    vpclmulqdq  LOW, HIGH, zmm1, 0                  ; v1 hash
+    vpclmulqdq  MIDDLE, HIGH, zmm1, 1               ; v1 hash
+    vpclmulqdq  zmm2, HIGH, zmm1, 0x10              ; v1 hash
+    vpclmulqdq  HIGH, HIGH, zmm1, 0x11              ; v1 hash
     vpxorq      LOW, LOW, zmm3                      ; v1 hash
-    vpternlogq  MIDDLE, zmm5, zmm4, 0x96            ; v1 hash
+    vpternlogq  MIDDLE, zmm2, zmm4, 0x96            ; v1 hash
     vpxorq      HIGH, HIGH, zmm0                    ; v1 hash
     add         SOURCE, 128
     add         TARGET, 128
@@ -11874,16 +12424,20 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes512, evex
     cmp         COUNT, 4
     jb          .tail_1_end
     vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpaddd      COUNTER, COUNTER, [count_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
     vaesenc     zmm0, zmm0, KEY_5                   ; round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
@@ -11917,16 +12471,20 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_256_vaes512, evex
     jb          .leave
     MASK_BLOCKS
     vpshufb     zmm0, COUNTER, BYTE_SWAP
-    vpaddd      COUNTER, COUNTER, COUNT_4
+    vpaddd      COUNTER, COUNTER, [count_4]
     vpxorq      zmm0, zmm0, KEY_0
     vaesenc     zmm0, zmm0, KEY_1                   ; round 1
-    vaesenc     zmm0, zmm0, KEY_2                   ; round 2
+    vbroadcasti32x4 zmm1, [KEYS + 32]               ; key 2
+    vaesenc     zmm0, zmm0, zmm1                    ; round 2
     vaesenc     zmm0, zmm0, KEY_3                   ; round 3
-    vaesenc     zmm0, zmm0, KEY_4                   ; round 4
+    vbroadcasti32x4 zmm1, [KEYS + 64]               ; key 4
+    vaesenc     zmm0, zmm0, zmm1                    ; round 4
     vaesenc     zmm0, zmm0, KEY_5                   ; round 5
-    vaesenc     zmm0, zmm0, KEY_6                   ; round 6
+    vbroadcasti32x4 zmm1, [KEYS + 96]               ; key 6
+    vaesenc     zmm0, zmm0, zmm1                    ; round 6
     vaesenc     zmm0, zmm0, KEY_7                   ; round 7
-    vaesenc     zmm0, zmm0, KEY_8                   ; round 8
+    vbroadcasti32x4 zmm1, [KEYS + 128]              ; key 8
+    vaesenc     zmm0, zmm0, zmm1                    ; round 8
     vaesenc     zmm0, zmm0, KEY_9                   ; round 9
     vaesenc     zmm0, zmm0, KEY_10                  ; round 10
     vaesenc     zmm0, zmm0, KEY_11                  ; round 11
