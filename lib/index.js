@@ -4,6 +4,7 @@ const { Cipheriv, Decipheriv, createCipheriv, createDecipheriv } = require('./dr
 const { info } = require('./backends/index.js');
 const { cmac } = require('./keys/cmac.js');
 const { createKey } = require('./keys/key.js');
+const { createKeyring } = require('./keys/keyring.js');
 const { decryptMany, encryptMany } = require('./keys/many.js');
 const { createDecryptStream, createEncryptStream } = require('./files/stream.js');
 const { configure } = require('./core/threads.js');
@@ -18,6 +19,7 @@ module.exports = {
   createDecryptStream,
   createEncryptStream,
   createKey,
+  createKeyring,
   decryptMany,
   encryptMany,
   getCipherInfo,

@@ -10,6 +10,7 @@ export const {
   createDecryptStream,
   createEncryptStream,
   createKey,
+  createKeyring,
   decryptMany,
   encryptMany,
   getCipherInfo,

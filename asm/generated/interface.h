@@ -96,6 +96,8 @@ struct Mailbox {
   alignas(64) uint8_t output[64];
   alignas(64) uint8_t tag[16];
   uint32_t key_handle;
+  uint32_t header_bytes;
+  uint32_t nonce_bytes;
   alignas(64) uint8_t scratch[65536];
 };
 static_assert(offsetof(Mailbox, handle) == 0);
@@ -119,6 +121,8 @@ static_assert(offsetof(Mailbox, input) == 512);
 static_assert(offsetof(Mailbox, output) == 768);
 static_assert(offsetof(Mailbox, tag) == 832);
 static_assert(offsetof(Mailbox, key_handle) == 848);
+static_assert(offsetof(Mailbox, header_bytes) == 852);
+static_assert(offsetof(Mailbox, nonce_bytes) == 856);
 static_assert(offsetof(Mailbox, scratch) == 896);
 
 struct Span {

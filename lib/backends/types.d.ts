@@ -81,6 +81,22 @@ export interface BackendKey {
     data: Uint8Array,
     output: Uint8Array,
   ): number;
+  readonly scratch: Scratch;
+  /**
+   * A box is a header that ends with the nonce, then the sealed text. `transient` is as in Session.
+   */
+  seal(
+    header: Uint8Array,
+    data: Uint8Array,
+    aad: Uint8Array | undefined,
+    transient: boolean,
+  ): Buffer | number;
+  open(
+    box: Uint8Array,
+    headerBytes: number,
+    aad: Uint8Array | undefined,
+    transient: boolean,
+  ): Buffer | number;
   runAsync(request: Request, signal?: AbortSignal): Promise<Outcome>;
   destroy(): void;
 }

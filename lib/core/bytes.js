@@ -122,6 +122,9 @@ const slice = (bytes, start, length) =>
 /** @type {(bytes: Uint8Array, value: number) => void} */
 const fill = Function.prototype.call.bind(TYPED_ARRAY.fill);
 
+/** @type {(bytes: Buffer, encoding: string, start: number, end: number) => string} */
+const toText = Function.prototype.call.bind(Buffer.prototype.toString);
+
 /** @param {Uint8Array} bytes */
 function wipe(bytes) {
   const length = lengthOf(bytes);
@@ -174,6 +177,7 @@ module.exports = {
   overlapsBadly,
   shrink,
   slice,
+  toText,
   viewBytes,
   wipe,
 };

@@ -20,6 +20,9 @@ const invalidArgument = (name, expected) =>
 /** @param {string} message */
 const invalidState = (message) => codedError(Error, 'ERR_AESNI_INVALID_STATE', message);
 
+const keyDestroyed = () =>
+  codedError(Error, 'ERR_AESNI_KEY_DESTROYED', 'the key has been destroyed');
+
 /** @param {string} message */
 const unsupported = (message) => codedError(Error, 'ERR_AESNI_UNSUPPORTED', message);
 
@@ -94,6 +97,7 @@ module.exports = {
   errorForStatus,
   invalidArgument,
   invalidState,
+  keyDestroyed,
   outputTooSmall,
   unsupported,
 };

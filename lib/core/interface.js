@@ -86,6 +86,9 @@ const MAILBOX = struct({
   output: 64,
   tag: 16,
   keyHandle: 'uint32_t',
+  /** What comes before a box's sealed text. Its last `nonceBytes` are the nonce. */
+  headerBytes: 'uint32_t',
+  nonceBytes: 'uint32_t',
   /** For the bytes of strings. JavaScript wipes it. */
   scratch: 65536,
 });

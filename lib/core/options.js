@@ -9,12 +9,27 @@ const { warnOfMisspeltAad } = require('./misspelt-aad.js');
 const NO_OPTIONS = Object.freeze({});
 
 /** @param {unknown} options */
-function readOptions(options) {
+function readOptions(options, name = 'options') {
   if (options === undefined || options === null) return NO_OPTIONS;
   // Bytes here are most likely an AAD, which would otherwise go unauthenticated without a word.
   if (typeof options !== 'object' || 'byteLength' in options)
-    throw invalidArgument('options', 'an object');
+    throw invalidArgument(name, 'an object');
   return /** @type {Record<string, unknown>} */ (options);
+}
+
+/**
+ * As readOptions, but refuses what it does not know.
+ * @param {unknown} options
+ * @param {string[]} known
+ */
+function readKnownOptions(options, known, name = 'options') {
+  const given = readOptions(options, name);
+  if (given === NO_OPTIONS) return given;
+  for (const field in given) {
+    if (!known.includes(field))
+      throw invalidArgument(`${name}.${field}`, `left out: only ${known.join(', ')} can be given`);
+  }
+  return given;
 }
 
 /** @param {Record<string, unknown>} options from readOptions */
@@ -74,4 +89,12 @@ function withSecret(secret, use) {
   }
 }
 
-module.exports = { readAad, readOptions, readOutput, readPosition, readSignal, withSecret };
+module.exports = {
+  readAad,
+  readKnownOptions,
+  readOptions,
+  readOutput,
+  readPosition,
+  readSignal,
+  withSecret,
+};

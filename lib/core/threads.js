@@ -2,7 +2,7 @@
 // How many threads may work on one message.
 const { availableCores } = require('./cores.js');
 const { invalidArgument } = require('./errors.js');
-const { readOptions } = require('./options.js');
+const { readKnownOptions } = require('./options.js');
 const { isBuildingSnapshot } = require('./snapshot.js');
 
 /** More rarely pays: memory, not AES, is then the limit. */
@@ -32,10 +32,7 @@ function threadCount() {
 
 /** @param {unknown} options */
 function configure(options) {
-  const { threads: wanted, ...others } = readOptions(options);
-  const [unknown] = Object.keys(others);
-  if (unknown !== undefined)
-    throw invalidArgument(`options.${unknown}`, 'left out: the only setting is threads');
+  const { threads: wanted } = readKnownOptions(options, ['threads']);
   if (wanted !== undefined) threads = checked('threads', wanted);
 }
 

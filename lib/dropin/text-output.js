@@ -1,11 +1,8 @@
 'use strict';
 // Turns a cipher's output into strings, as a StringDecoder would. Making one costs a fifth of a
 // short message, so that waits until a character is split.
-const { Buffer } = require('node:buffer');
 const { StringDecoder } = require('node:string_decoder');
-
-/** @type {(bytes: Buffer, encoding: string, start: number, end: number) => string} */
-const toText = Function.prototype.call.bind(Buffer.prototype.toString);
+const { toText } = require('../core/bytes.js');
 
 const EQUALS_SIGN = 61;
 

@@ -1,7 +1,6 @@
 'use strict';
 // createKey, and the key that it returns.
-const { Buffer } = require('node:buffer');
-const { allocate, isBytes, lengthOf, slice } = require('../core/bytes.js');
+const { isBytes, lengthOf } = require('../core/bytes.js');
 const { currentBackend } = require('../backends/index.js');
 const { requireProvided } = require('../backends/sessions.js');
 const {
@@ -15,16 +14,15 @@ const { warnOfMisspeltAad } = require('../core/misspelt-aad.js');
 const { CTS_MODES, findAlgorithm, isWorthAThread } = require('../core/modes.js');
 const { readAad, readOptions, readSignal, withSecret } = require('../core/options.js');
 const { status } = require('../core/interface.js');
-const { randomNonce } = require('./nonces.js');
-const { discard, filledPart, makeRequest, readBinary, settle } = require('./request.js');
+const { Boxes } = require('./boxes.js');
+const { discard, filledPart, makeRequest, settle } = require('./request.js');
 
 /** @import { BackendKey, KeySetup } from '../backends/types.js' */
 
 /** Only this module may make a key. */
 const PASS = Symbol('createKey');
-const SMALL_BUFFER = 64;
 
-/** @type {(key: unknown) => BackendKey} */
+/** @type {(key: unknown, name?: string) => BackendKey} */
 let backendKeyOf;
 
 /**
@@ -50,11 +48,9 @@ function run(key, decrypt, iv, data, options) {
     if (written >= 0) return filledPart(output, written);
     if (written === status.AUTH_FAILED) throw errorForStatus(written);
   }
-  return runChecked(makeRequest(key, decrypt, iv, data, aad, output, position));
+  const request = makeRequest(key, decrypt, iv, data, aad, output, position);
+  return settle(request, key.run(request));
 }
-
-/** @param {import('../backends/types.js').Request} request */
-const runChecked = (request) => settle(request, request.key.run(request));
 
 /**
  * @param {unknown} holder
@@ -83,23 +79,15 @@ async function runAsync(holder, decrypt, iv, data, options) {
   }
 }
 
-/**
- * @param {KeySetup} setup
- * @param {string} method
- */
-function nonceBytesFor({ algorithm: { name, mode }, tagBytes }, method) {
-  if (tagBytes === 0)
-    throw unsupported(`${method} needs an authenticated mode, which ${name} is not`);
-  return mode.nonceBytes;
-}
-
 class AesKey {
   #key;
+  /** @type {InstanceType<typeof Boxes> | undefined} */
+  #boxes;
 
   static {
-    backendKeyOf = (key) => {
+    backendKeyOf = (key, name = 'key') => {
       if (typeof key !== 'object' || key === null || !(#key in key))
-        throw invalidArgument('key', 'made by createKey');
+        throw invalidArgument(name, 'made by createKey');
       return key.#key;
     };
   }
@@ -150,21 +138,23 @@ class AesKey {
   }
 
   /**
+   * @param {AesKey} holder
+   * @param {string} method
+   */
+  static #boxesOf(holder, method) {
+    const key = backendKeyOf(holder);
+    if (key.setup.tagBytes > 0) return (holder.#boxes ??= new Boxes([{ key, id: undefined }]));
+    throw unsupported(
+      `${method} needs an authenticated mode, which ${key.setup.algorithm.name} is not`,
+    );
+  }
+
+  /**
    * @param {unknown} data
    * @param {unknown} [options]
    */
   seal(data, options) {
-    const key = backendKeyOf(this);
-    const aad = readAad(readOptions(options));
-    const nonce = randomNonce(nonceBytesFor(key.setup, 'seal'));
-    const request = makeRequest(key, false, nonce, data, aad, undefined, undefined);
-    const box = allocate(nonce.length + request.size);
-    box.set(nonce);
-    if (box.length > SMALL_BUFFER)
-      request.output = request.callersOutput = slice(box, nonce.length, request.size);
-    const sealed = runChecked(request);
-    if (request.callersOutput === undefined) box.set(sealed, nonce.length);
-    return box;
+    return AesKey.#boxesOf(this, 'seal').seal(data, readAad(readOptions(options)));
   }
 
   /**
@@ -172,23 +162,23 @@ class AesKey {
    * @param {unknown} [options]
    */
   open(box, options) {
-    const key = backendKeyOf(this);
-    const aad = readAad(readOptions(options));
-    const nonceBytes = nonceBytesFor(key.setup, 'open');
-    const bytes = readBinary('box', box);
-    const length = lengthOf(bytes);
-    if (length < nonceBytes) throw errorForStatus(status.AUTH_FAILED);
-    // A view of a small Buffer would move it off the heap; a copy in the shared pool is cheaper,
-    // and is no secret.
-    const whole = length > SMALL_BUFFER ? bytes : Buffer.allocUnsafe(length);
-    if (whole !== bytes) whole.set(bytes);
-    return run(
-      key,
-      true,
-      slice(whole, 0, nonceBytes),
-      slice(whole, nonceBytes, length - nonceBytes),
-      aad === undefined ? undefined : { aad },
-    );
+    return AesKey.#boxesOf(this, 'open').open(box, readAad(readOptions(options)));
+  }
+
+  /**
+   * @param {unknown} text
+   * @param {unknown} [options]
+   */
+  sealText(text, options) {
+    return AesKey.#boxesOf(this, 'sealText').sealText(text, options);
+  }
+
+  /**
+   * @param {unknown} token
+   * @param {unknown} [options]
+   */
+  openText(token, options) {
+    return AesKey.#boxesOf(this, 'openText').openText(token, options);
   }
 
   destroy() {
@@ -261,4 +251,4 @@ function createKey(name, secret, options) {
   return new AesKey(PASS, key);
 }
 
-module.exports = { backendKeyOf: (/** @type {unknown} */ key) => backendKeyOf(key), createKey };
+module.exports = { backendKeyOf, createKey };

@@ -13,8 +13,11 @@ const pool = new Uint8Array(1536);
 let left = 0;
 let drawnAt = 0;
 
-/** @param {number} length */
-function randomNonce(length) {
+/**
+ * @param {Uint8Array} header gets the nonce at its end
+ * @param {number} length
+ */
+function drawNonce(header, length) {
   const now = Date.now();
   if (length > left || Math.abs(now - drawnAt) >= POOL_LIFE_MS) {
     left = 0;
@@ -23,9 +26,7 @@ function randomNonce(length) {
     left = wanted;
     drawnAt = now;
   }
-  const nonce = new Uint8Array(length);
-  for (let i = 0; i < length; i++) nonce[i] = pool[--left];
-  return nonce;
+  for (let at = header.length - length; at < header.length; at++) header[at] = pool[--left];
 }
 
-module.exports = { randomNonce };
+module.exports = { drawNonce };

@@ -7,6 +7,7 @@ const {
   codedError,
   errorForStatus,
   invalidArgument,
+  keyDestroyed,
   outputTooSmall,
 } = require('../core/errors.js');
 const { maxMessageBytes, takesLength, wrappedBytes } = require('../core/modes.js');
@@ -158,8 +159,7 @@ function makeRequest(
   givenPosition,
   cheapToTrim = 64,
 ) {
-  if (key.destroyed)
-    throw codedError(Error, 'ERR_AESNI_KEY_DESTROYED', 'the key has been destroyed');
+  if (key.destroyed) throw keyDestroyed();
   const { setup } = key;
   const { name, mode } = setup.algorithm;
   const iv = readIv(setup, givenIv);
@@ -242,4 +242,12 @@ function settle(request, outcome) {
   );
 }
 
-module.exports = { discard, filledPart, makeRequest, readBinary, readTextOrBytes, settle };
+module.exports = {
+  discard,
+  filledPart,
+  makeRequest,
+  readBinary,
+  readTextOrBytes,
+  resultSize,
+  settle,
+};

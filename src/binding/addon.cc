@@ -38,11 +38,14 @@ struct Export {
 };
 
 constexpr Export kOperations[] = {
-    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>},       {"update", Entry<Update>},
-    {"final", Entry<Final>},           {"close", Entry<Close>},         {"watch", Entry<Watch>},
-    {"collect", Entry<Collect>},       {"openKey", Entry<OpenKey>},     {"crypt", Entry<Crypt>},
-    {"cryptOnce", Entry<CryptOnce>},   {"cryptMany", Entry<CryptMany>}, {"listen", Entry<Listen>},
-    {"startJob", Entry<StartJob>},     {"cancelJob", Entry<CancelJob>},
+    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>},
+    {"update", Entry<Update>},         {"final", Entry<Final>},
+    {"close", Entry<Close>},           {"watch", Entry<Watch>},
+    {"collect", Entry<Collect>},       {"openKey", Entry<OpenKey>},
+    {"crypt", Entry<Crypt>},           {"cryptBox", Entry<CryptBox>},
+    {"cryptOnce", Entry<CryptOnce>},   {"cryptMany", Entry<CryptMany>},
+    {"listen", Entry<Listen>},         {"startJob", Entry<StartJob>},
+    {"cancelJob", Entry<CancelJob>},
 };
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {

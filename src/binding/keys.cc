@@ -7,6 +7,24 @@
 namespace aesni {
 namespace {
 
+constexpr size_t kMaxHeaderBytes = 32;
+
+Result ReadAllButIv(Call& call, Slot& slot, Message& message) {
+  const Mailbox& mailbox = call.mailbox();
+  message.key = &slot.key;
+  message.options = slot.options;
+  message.options.decrypt = Has(mailbox, kDecrypt);
+  message.has_aad = Has(mailbox, kHasAad);
+  message.aad = message.has_aad ? call.Aad() : Bytes{};
+  message.data = call.Input();
+  message.out = call.Output();
+  if (!call.sound()) return kBadArgument;
+  if (OverlapsBadly(message.data, message.out)) return kOverlap;
+  if (Has(mailbox, kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
+  call.WillRun(slot.key, message.data.size);
+  return kOk;
+}
+
 Result CryptWith(Call& call, Slot& slot) {
   Message message;
   if (const Result result = ReadMessage(call, slot, message); result != kOk) return result;
@@ -22,21 +40,9 @@ Slot* FindKey(Addon& addon, uint32_t handle) {
 }
 
 Result ReadMessage(Call& call, Slot& slot, Message& message) {
-  const Mailbox& mailbox = call.mailbox();
-  message.key = &slot.key;
-  message.options = slot.options;
-  message.options.decrypt = Has(mailbox, kDecrypt);
-  message.has_aad = Has(mailbox, kHasAad);
-  message.position = mailbox.position;
+  message.position = call.mailbox().position;
   message.iv = call.Iv();
-  message.aad = message.has_aad ? call.Aad() : Bytes{};
-  message.data = call.Input();
-  message.out = call.Output();
-  if (!call.sound()) return kBadArgument;
-  if (OverlapsBadly(message.data, message.out)) return kOverlap;
-  if (Has(mailbox, kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
-  call.WillRun(slot.key, message.data.size);
-  return kOk;
+  return ReadAllButIv(call, slot, message);
 }
 
 Result OpenKey(Call& call) {
@@ -50,6 +56,39 @@ Result OpenKey(Call& call) {
 Result Crypt(Call& call) {
   Slot* slot = FindKey(call.addon(), call.mailbox().handle);
   return slot != nullptr ? CryptWith(call, *slot) : kBadArgument;
+}
+
+Result CryptBox(Call& call) {
+  Slot* slot = FindKey(call.addon(), call.mailbox().handle);
+  if (slot == nullptr) return kBadArgument;
+  Message message = {};
+  if (const Result result = ReadAllButIv(call, *slot, message); result != kOk) return result;
+  const bool opens = message.options.decrypt;
+  const size_t header_bytes = call.mailbox().header_bytes;
+  const size_t nonce_bytes = call.mailbox().nonce_bytes;
+  const Bytes source = opens ? message.data : call.Iv();
+  if (header_bytes > std::min(kMaxHeaderBytes, source.size) || nonce_bytes > header_bytes)
+    return kBadArgument;
+  uint8_t header[kMaxHeaderBytes];
+  std::memcpy(header, source.data, header_bytes);
+  message.iv = {header + header_bytes - nonce_bytes, nonce_bytes};
+
+  const WritableBytes whole = message.out;
+  const bool in_place = message.data.data == whole.data;
+  if (opens) {
+    message.data = message.data.After(header_bytes);
+  } else {
+    if (whole.size < header_bytes + message.data.size) return kNoRoom;
+    message.out = {whole.data + header_bytes, whole.size - header_bytes};
+  }
+  if (in_place) {
+    std::memmove(message.out.data, message.data.data, message.data.size);
+    message.data.data = message.out.data;
+  }
+  if (!opens) std::memcpy(whole.data, header, header_bytes);
+  Splitter splitter(call.mailbox().threads);
+  const Result result = Process(message, &splitter);
+  return result < 0 || opens ? result : result + static_cast<Result>(header_bytes);
 }
 
 Result CryptOnce(Call& call) {

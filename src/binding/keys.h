@@ -10,7 +10,9 @@ namespace aesni {
 Result OpenKey(Call& call);
 // One whole message.
 Result Crypt(Call& call);
-// The same under a key that comes with the message and is not kept.
+// Seals or opens a box. To seal, the mailbox's IV holds the box's header.
+Result CryptBox(Call& call);
+// One whole message under a key that comes with the message and is not kept.
 Result CryptOnce(Call& call);
 
 // Null unless the handle is that of a prepared key.

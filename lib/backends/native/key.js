@@ -9,16 +9,15 @@ const mailbox = require('./mailbox.js');
 
 const {
   MAX_IV,
-  MAX_SMALL_OUTPUT,
   addon,
   address,
   claim,
+  collectOutput,
   passText,
   putAad,
-  putText,
+  putTextAndPlaceOutput,
   putThreads,
   result,
-  takeOutput,
 } = mailbox;
 
 /** @import { BackendKey, KeySetup, Request } from '../types.js' */
@@ -61,15 +60,52 @@ class NativeKey {
   /** @param {Request} request */
   run(request) {
     const { data, aad, size, output } = request;
-    const fresh = output === undefined && size > MAX_SMALL_OUTPUT ? allocate(size) : undefined;
     putThreads(size);
     this.#put(request, aad);
-    if (output === undefined) putText(data, size);
-    else passText();
-    addon.crypt(data, output ?? fresh, aad);
-    const written = result();
-    if (written < 0 || output !== undefined) return written;
-    return fresh === undefined ? takeOutput(written | 0) : shrink(fresh, written);
+    if (output !== undefined) {
+      passText();
+      addon.crypt(data, output, aad);
+      return result();
+    }
+    const fresh = putTextAndPlaceOutput(data, size);
+    addon.crypt(data, fresh, aad);
+    return collectOutput(fresh);
+  }
+
+  get scratch() {
+    return mailbox.scratch;
+  }
+
+  /** @type {BackendKey['seal']} */
+  seal(header, data, aad, transient) {
+    const size = header.length + lengthOf(data) + this.setup.tagBytes;
+    putThreads(size);
+    claim().putIv(header, undefined);
+    return this.#cryptBox(0, header.length, data, size, aad, transient);
+  }
+
+  /** @type {BackendKey['open']} */
+  open(box, headerBytes, aad, transient) {
+    const size = lengthOf(box) - headerBytes - this.setup.tagBytes;
+    putThreads(size);
+    return this.#cryptBox(FLAG.decrypt, headerBytes, box, size, aad, transient);
+  }
+
+  /**
+   * @param {number} direction
+   * @param {number} headerBytes
+   * @param {Uint8Array} input
+   * @param {number} size of the result
+   * @param {Uint8Array | undefined} aad
+   * @param {boolean} transient
+   */
+  #cryptBox(direction, headerBytes, input, size, aad, transient) {
+    address(this.handle, direction | FLAG.freshOutput | (aad === undefined ? 0 : FLAG.hasAad));
+    mailbox.putBoxLayout(headerBytes, this.setup.algorithm.mode.nonceBytes);
+    if (aad !== undefined) putAad(aad);
+    const output = putTextAndPlaceOutput(input, size, transient);
+    addon.cryptBox(input, output, aad);
+    return collectOutput(output, transient);
   }
 
   /**
@@ -138,10 +174,10 @@ function cmac(secret, data) {
   const fields = claim();
   address(0, 0);
   fields.putIv(EMPTY, undefined);
-  putText(data, 16);
+  putTextAndPlaceOutput(data, 16);
   fields.putKey(CMAC_ID, secret, 16);
   addon.cryptOnce(data);
-  return result() < 0 ? result() : takeOutput(16);
+  return collectOutput(undefined);
 }
 
 module.exports = { NativeKey, cmac, openKey };

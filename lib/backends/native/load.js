@@ -8,10 +8,10 @@ const path = require('node:path');
  * @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation
  */
 /**
- * @typedef {{ mailbox: ArrayBuffer, cpuVendor: string, cpuSignature: number,
- *   selectTier(tier: number): string | undefined } &
- *   Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' | 'watch' | 'collect' | 'openKey'
- *   | 'crypt' | 'cryptOnce' | 'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
+ * @typedef {{ mailbox: ArrayBuffer, cpuVendor: string, cpuSignature: number, selectTier(tier:
+ *   number): string | undefined } & Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' |
+ *   'watch' | 'collect' | 'openKey' | 'crypt' | 'cryptBox' | 'cryptOnce' | 'cryptMany' | 'listen' |
+ *   'startJob' | 'cancelJob', Operation>} Addon
  */
 
 /** Nothing in a bundle, where the folders above this code are a stranger's. */

@@ -1,7 +1,7 @@
 'use strict';
 // Filling and reading the mailbox. No caller's code may run between filling it and the call that
 // reads it, so arguments are checked and converted before they come here.
-const { BufferView, allocate, lengthOf } = require('../../core/bytes.js');
+const { BufferView, allocate, lengthOf, shrink } = require('../../core/bytes.js');
 const { AS_ARGUMENT, FLAG, MAILBOX, wordOf } = require('../../core/interface.js');
 const { Scratch } = require('../../core/scratch.js');
 const { threadCount } = require('../../core/threads.js');
@@ -29,6 +29,8 @@ const AAD_BYTES = wordOf(fields.aadBytes);
 const INPUT_BYTES = wordOf(fields.inputBytes);
 const OUTPUT_BYTES = wordOf(fields.outputBytes);
 const DECLARED_LENGTH = wordOf(fields.declaredLength);
+const HEADER_BYTES = wordOf(fields.headerBytes);
+const NONCE_BYTES = wordOf(fields.nonceBytes);
 const POSITION = wordOf(fields.position);
 const THREADS = wordOf(fields.threads);
 const JOB = wordOf(fields.job);
@@ -195,12 +197,43 @@ function putText(input, outputBytes) {
 }
 
 /**
- * Follows putText.
+ * As putText, and finds the output a place. Gives the Buffer to pass, if it needs one.
+ * @param {Uint8Array} input
  * @param {number} outputBytes
+ * @param {boolean} [transient] the result may stay in reused memory
  */
-function sendOutputToScratch(outputBytes) {
-  words[FLAGS] |= FLAG.outputInScratch;
-  words[OUTPUT_BYTES] = outputBytes;
+function putTextAndPlaceOutput(input, outputBytes, transient) {
+  const isSmall = outputBytes <= MAX_SMALL_OUTPUT;
+  const inScratch = transient && !isSmall && scratch.takesResult(input, outputBytes);
+  const output = isSmall || inScratch ? undefined : allocate(outputBytes);
+  putText(input, outputBytes);
+  if (inScratch) {
+    words[FLAGS] |= FLAG.outputInScratch;
+    words[OUTPUT_BYTES] = outputBytes;
+  }
+  return output;
+}
+
+/**
+ * The call's result, from wherever it was placed, or its failure.
+ * @param {Buffer | undefined} output
+ * @param {boolean} [transient]
+ */
+function collectOutput(output, transient) {
+  const written = results[0];
+  if (written < 0) return written;
+  if (output !== undefined) return shrink(output, written);
+  if (words[FLAGS] & FLAG.outputInScratch) return scratch.view(written | 0);
+  return transient ? OUTPUTS[written | 0] : takeOutput(written | 0);
+}
+
+/**
+ * @param {number} headerBytes
+ * @param {number} nonceBytes
+ */
+function putBoxLayout(headerBytes, nonceBytes) {
+  words[HEADER_BYTES] = headerBytes;
+  words[NONCE_BYTES] = nonceBytes;
 }
 
 /**
@@ -248,12 +281,6 @@ function takeOutput(length) {
   return output;
 }
 
-/**
- * A small result where it lies, for the caller to wipe.
- * @param {number} length
- */
-const viewOutput = (length) => OUTPUTS[length];
-
 /** Where a call that opens a cipher leaves its handle, or -1. */
 const newHandle = wordsAt(fields.handle);
 
@@ -262,7 +289,6 @@ const result = () => results[0];
 
 module.exports = {
   MAX_IV,
-  MAX_SMALL_OUTPUT,
   addon,
   address,
   newHandle,
@@ -273,14 +299,13 @@ module.exports = {
   putRecordCount,
   putTag,
   putTagWords,
-  putText,
   putThreads,
   result,
   results,
   tagWords,
-  takeOutput,
   claim,
   scratch,
-  sendOutputToScratch,
-  viewOutput,
+  collectOutput,
+  putBoxLayout,
+  putTextAndPlaceOutput,
 };

@@ -3,7 +3,7 @@
 //
 // Any function call can overflow the stack. So none stands between a call to the addon and the note
 // of what it did to the handle: a stale handle would be another cipher's.
-const { allocate, isBytes, lengthOf, shrink } = require('../../core/bytes.js');
+const { allocate, isBytes, lengthOf } = require('../../core/bytes.js');
 const { FLAG } = require('../../core/interface.js');
 const { runJob } = require('./jobs.js');
 const { keptKey } = require('./kept-keys.js');
@@ -11,16 +11,15 @@ const { NOT_IN_NURSERY, adopt, awaitCollection, disown } = require('./lifetime.j
 const mailbox = require('./mailbox.js');
 
 const {
-  MAX_SMALL_OUTPUT,
   addon,
   address,
+  collectOutput,
   newHandle,
-  putText,
+  putTextAndPlaceOutput,
   putThreads,
   result,
   scratch,
   tagWords,
-  takeOutput,
 } = mailbox;
 
 /** @import { Session, Setup } from '../types.js' */
@@ -151,20 +150,12 @@ class NativeSession {
    * @param {boolean} [transient]
    */
   update(input, outputBytes, transient) {
-    const isSmall = outputBytes <= MAX_SMALL_OUTPUT;
-    const inScratch = transient && !isSmall && scratch.takesResult(input, outputBytes);
-    const output = isSmall || inScratch ? undefined : allocate(outputBytes);
     putThreads(outputBytes);
     this.#address(FLAG.freshOutput);
-    putText(input, outputBytes);
-    if (inScratch) mailbox.sendOutputToScratch(outputBytes);
+    const output = putTextAndPlaceOutput(input, outputBytes, transient);
     addon.update(input, output);
     if (this.#handle === NOT_OPEN) this.#handle = newHandle[0];
-    const written = result();
-    if (written < 0) return written;
-    if (output !== undefined) return shrink(output, written);
-    if (inScratch) return scratch.view(written | 0);
-    return transient ? mailbox.viewOutput(written | 0) : takeOutput(written | 0);
+    return collectOutput(output, transient);
   }
 
   /**
@@ -198,11 +189,9 @@ class NativeSession {
     addon.final();
     this.#handle = CLOSED;
     this.borrowed = undefined;
-    const written = result();
     disown(this);
-    if (written < 0) return written;
     this.#keepTag();
-    return transient ? mailbox.viewOutput(written | 0) : takeOutput(written | 0);
+    return collectOutput(undefined, transient);
   }
 
   /** @param {number} length */

@@ -14,6 +14,7 @@ const {
 const { nextTurn } = require('../../core/scheduling.js');
 const { withFixedLengths } = require('../../core/resizable.js');
 const { status } = require('../../core/interface.js');
+const { scratch } = require('./node-cipher.js');
 const { openSession } = require('./session.js');
 const { move, obstacleFor } = require('./slices.js');
 
@@ -121,6 +122,52 @@ class NodeKey {
       output,
       messageRun.finish(messageRun.session.updateInto(messageRun.text, messageRun.textOutput)),
     );
+  }
+
+  get scratch() {
+    return scratch;
+  }
+
+  /** @type {BackendKey['seal']} */
+  seal(header, data, aad) {
+    const size = lengthOf(data) + this.setup.tagBytes;
+    const box = allocate(header.length + size);
+    box.set(header);
+    const output = box.subarray(header.length);
+    const written = Number(this.#runBox(false, box, header.length, data, size, aad, output));
+    return written < 0 ? written : box;
+  }
+
+  /** @type {BackendKey['open']} */
+  open(box, headerBytes, aad) {
+    const data = slice(box, headerBytes, lengthOf(box) - headerBytes);
+    return this.#runBox(true, box, headerBytes, data, data.length - this.setup.tagBytes, aad);
+  }
+
+  /**
+   * @param {boolean} decrypt
+   * @param {Uint8Array} box
+   * @param {number} headerBytes
+   * @param {Uint8Array} data
+   * @param {number} size
+   * @param {Uint8Array | undefined} aad
+   * @param {Uint8Array} [output]
+   */
+  #runBox(decrypt, box, headerBytes, data, size, aad, output) {
+    const { nonceBytes } = this.setup.algorithm.mode;
+    const iv = slice(box, headerBytes - nonceBytes, nonceBytes);
+    return this.run({
+      key: this,
+      decrypt,
+      iv,
+      aad,
+      data,
+      position: undefined,
+      size,
+      output,
+      callersOutput: output,
+      copied: false,
+    });
   }
 
   /**

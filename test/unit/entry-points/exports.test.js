@@ -17,6 +17,7 @@ const EXPORTED_NAMES = [
   'createDecryptStream',
   'createEncryptStream',
   'createKey',
+  'createKeyring',
   'decryptMany',
   'encryptMany',
   'getCipherInfo',

@@ -23,7 +23,16 @@ const [HANDLE, MODE, FLAGS, TAG, KEY, IV, AAD, INPUT, OUTPUT, DECLARED, POSITION
 const OPERATIONS = Object.keys(addon).filter(
   (name) => !['mailbox', 'selectTier', 'listen'].includes(name),
 );
-const COMMON = ['update', 'update', 'crypt', 'crypt', 'cryptOnce', 'cryptMany', 'addAad'];
+const COMMON = [
+  'update',
+  'update',
+  'crypt',
+  'crypt',
+  'cryptBox',
+  'cryptOnce',
+  'cryptMany',
+  'addAad',
+];
 const LENGTHS = [0, 1, 8, 15, 16, 17, 24, 32, 48, 63, 64, 65, 128, 255, 256, 257, 1000];
 const GUARD = Buffer.alloc(64, 0xc3);
 
@@ -102,6 +111,8 @@ function fillMailbox() {
   words[POSITION] = orWild(0);
   words[POSITION + 1] = orWild(0);
   words[THREADS] = orWild(1);
+  words[wordOf(layout.headerBytes)] = orWild(pick([12, 16, 17]));
+  words[wordOf(layout.nonceBytes)] = orWild(pick([12, 16]));
   words[JOB] = integer(0, 5);
 }
 

@@ -154,6 +154,17 @@ const SCENARIOS = {
       text,
     );
   },
+  /** The key is the UTF-8 of the text, which V8 holds in another form. */
+  tokens({ secret, data }) {
+    const key = aesni.createKey('aes-256-gcm', Buffer.alloc(32));
+    const text = secret.toString('utf8').repeat(Math.ceil(data.length / secret.length));
+    const token = deep(() => key.sealText(text, { aad: text.slice(0, 16) }));
+    stop('sealed');
+    assert.equal(
+      deep(() => key.openText(token, { aad: text.slice(0, 16) })),
+      text,
+    );
+  },
   async 'the collection of a KeyObject'(order) {
     const finished = (() => {
       const secret = require('node:crypto').createSecretKey(order.secret);

@@ -156,6 +156,12 @@ async function assertWiped(scenario, prepared, length) {
     }
   });
 
+  it("leaves nothing of a token's text", async () => {
+    const secret = Buffer.from('απόρρητοκείμενοξ');
+    for (const length of [16, MEDIUM, 100 * KIB])
+      await assertWiped('tokens', prepare(cipherOf('gcm'), 'tokens', secret), length);
+  });
+
   it('keeps the expanded key of a KeyObject for as long as that lives', async () => {
     const prepared = prepare(cipherOf('gcm'), 'kept');
     const alive = await assertWiped('the collection of a KeyObject', prepared, SHORT);
