@@ -1,3 +1,4 @@
+/// <reference types="node" />
 import type * as crypto from 'node:crypto';
 import type { Transform, TransformOptions } from 'node:stream';
 
@@ -23,12 +24,39 @@ export type {
 export type Cipheriv = ReturnType<typeof crypto.createCipheriv>;
 export type Decipheriv = ReturnType<typeof crypto.createDecipheriv>;
 
+// With `any`, a result goes where the DOM wants a view of an ArrayBuffer, and a variable that
+// starts as a result still takes any Buffer.
+// @ts-ignore Buffer is not generic before TypeScript 5.7, where the next line picks the plain one.
+type GenericBuffer = Buffer<any>;
+type ResultBuffer = [unknown] extends [GenericBuffer] ? Buffer : GenericBuffer;
+
+export type AesniErrorCode =
+  | 'ERR_AESNI_AUTH_FAILED'
+  | 'ERR_AESNI_BACKEND_UNAVAILABLE'
+  | 'ERR_AESNI_BAD_PADDING'
+  | 'ERR_AESNI_INVALID_ARGUMENT'
+  | 'ERR_AESNI_INVALID_IV'
+  | 'ERR_AESNI_INVALID_KEY'
+  | 'ERR_AESNI_INVALID_LENGTH'
+  | 'ERR_AESNI_INVALID_STATE'
+  | 'ERR_AESNI_KEY_DESTROYED'
+  | 'ERR_AESNI_OUT_OF_MEMORY'
+  | 'ERR_AESNI_OUTPUT_TOO_SMALL'
+  | 'ERR_AESNI_OVERLAP'
+  | 'ERR_AESNI_UNKNOWN_CIPHER'
+  | 'ERR_AESNI_UNSUPPORTED';
+
+/** The package's own errors. A type only: tell them apart by `code`. */
+export interface AesniError extends Error {
+  code: AesniErrorCode;
+}
+
 /** What AES ciphers have beyond node:crypto's. */
 export interface CipherExtras {
   /** Returns the bytes written. */
   updateInto(data: NodeJS.ArrayBufferView, output: Uint8Array): number;
   /** Any other call on the cipher throws until this has settled. */
-  updateAsync(data: NodeJS.ArrayBufferView | string, options?: AsyncOptions): Promise<Buffer>;
+  updateAsync(data: NodeJS.ArrayBufferView | string, options?: AsyncOptions): Promise<ResultBuffer>;
 }
 
 export interface CipherOptions extends TransformOptions {
@@ -53,6 +81,9 @@ type UntaggedMode =
   | 'ofb'
   | 'xts'
   | `wrap${'' | '-pad'}${'' | '-inv'}`;
+type TaggedMode = 'gcm' | 'gcm-siv' | 'siv' | 'ocb' | 'ccm';
+/** Any string, spelt so that editors still suggest the usual names. */
+type CipherName = Exclude<Named<TaggedMode | UntaggedMode>, 'aes-192-xts'> | (string & {});
 type Key = Parameters<typeof crypto.createCipheriv>[1];
 type Iv = Parameters<typeof crypto.createCipheriv>[2];
 type WithTagLength = CipherOptions & { authTagLength: number };
@@ -144,7 +175,15 @@ export interface AsyncOptions {
 }
 
 /** A Buffer, unless the caller's `output` is a plain Uint8Array. */
-export type Result<Options> = Options extends { output: infer Output } ? Output | Buffer : Buffer;
+export type Result<Options> = Options extends { output: infer Output }
+  ? Output | ResultBuffer
+  : ResultBuffer;
+
+export interface TextOptions {
+  aad?: Bytes | string | undefined;
+  /** Of the token. Default: 'base64url'. */
+  encoding?: 'base64url' | 'base64' | 'hex' | undefined;
+}
 
 export interface AesKey {
   encrypt<O extends MessageOptions>(iv: Bytes | null, data: Bytes | string, options?: O): Result<O>;
@@ -159,12 +198,29 @@ export interface AesKey {
     data: Bytes,
     options?: O,
   ): Promise<Result<O>>;
-  seal(data: Bytes | string, options?: Pick<MessageOptions, 'aad'>): Buffer;
-  open(box: Bytes, options?: Pick<MessageOptions, 'aad'>): Buffer;
+  seal(data: Bytes | string, options?: Pick<MessageOptions, 'aad'>): ResultBuffer;
+  open(box: Bytes, options?: Pick<MessageOptions, 'aad'>): ResultBuffer;
+  /** The box of `seal`, as a token. */
+  sealText(text: string, options?: TextOptions): string;
+  openText(token: string, options?: TextOptions): string;
   destroy(): void;
   [Symbol.dispose](): void;
 }
-export function createKey(name: string, secret: Secret, options?: KeyOptions): AesKey;
+export function createKey(name: CipherName, secret: Secret, options?: KeyOptions): AesKey;
+
+export interface KeyringEntry {
+  /** From 0 to 2^32 - 1. Without one, the entry opens boxes that `key.seal` made. */
+  id?: number | undefined;
+  /** Of an authenticated mode. */
+  key: AesKey;
+}
+
+export interface Keyring extends Pick<AesKey, 'seal' | 'open' | 'sealText' | 'openText'> {
+  /** The id that the box names, if the ring has it. It is not verified. */
+  idOf(boxOrToken: Bytes | string, options?: Pick<TextOptions, 'encoding'>): number | undefined;
+}
+/** The first entry seals, and needs an id. Any entry opens. */
+export function createKeyring(entries: readonly KeyringEntry[]): Keyring;
 
 export interface BatchItem<Data = Bytes> extends MessageOptions {
   key: AesKey;
@@ -176,9 +232,9 @@ export function encryptMany<Item extends BatchItem<Bytes | string>>(
 ): Result<Item>[];
 export function decryptMany<Item extends BatchItem>(
   items: readonly Item[],
-): (Result<Item> | Error)[];
+): (Result<Item> | AesniError)[];
 
-export function cmac(secret: Secret, data: Bytes | string): Buffer;
+export function cmac(secret: Secret, data: Bytes | string): ResultBuffer;
 
 export interface SegmentedOptions extends AsyncOptions {
   /** Not stored: decryption needs the same. */

@@ -104,4 +104,16 @@ function testRunners() {
   return path.join(cached(TEST_RUNNERS.join('-'), install), 'node_modules');
 }
 
-module.exports = { CACHE, condaPackages, nodeRelease, npmPackage, pythonWheel, testRunners };
+/** The script of @arethetypeswrong/cli. */
+const typesLinter = () =>
+  path.join(npmPackage('@arethetypeswrong/cli', '0.18.5'), 'dist', 'index.js');
+
+module.exports = {
+  CACHE,
+  condaPackages,
+  nodeRelease,
+  npmPackage,
+  pythonWheel,
+  testRunners,
+  typesLinter,
+};

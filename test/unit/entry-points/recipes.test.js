@@ -4,9 +4,9 @@ const assert = require('node:assert/strict');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { RECIPES } = require('./recipes');
 
 const AsyncFunction = (async () => {}).constructor;
-const PAGE = fs.readFileSync(path.join(__dirname, '../../../docs/recipes.md'), 'utf8');
 
 describe('the recipes', () => {
   const home = process.cwd();
@@ -17,9 +17,8 @@ describe('the recipes', () => {
     fs.rmSync(folder, { recursive: true });
   });
 
-  for (const section of PAGE.split('\n## ').slice(1)) {
-    it(section.split('\n')[0], async () => {
-      const [, code] = /```js\n([^]*?)```/.exec(section);
+  for (const { title, code } of RECIPES) {
+    it(title, async () => {
       assert.match(code, /assert\./);
       await new AsyncFunction('require', code)(require);
     });

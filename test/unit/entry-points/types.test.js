@@ -1,30 +1,23 @@
 'use strict';
 
 const assert = require('node:assert/strict');
-const { spawnSync } = require('node:child_process');
+const fs = require('node:fs');
 const path = require('node:path');
-
-const TSC = path.join(path.dirname(require.resolve('typescript/package.json')), 'bin', 'tsc');
+const { ROOT } = require('../../support/child');
+const { PROGRAMS, RECIPE_FILES, assertCompiles } = require('./types/project');
 
 describe('the type declarations', () => {
-  it('accept strict programs written for node:crypto, and refuse misuse', () => {
-    const programs = ['program.mts', 'program.cts'].map((name) =>
-      path.join(__dirname, 'types', name),
-    );
-    const flags = [
-      '--ignoreConfig',
-      '--noEmit',
-      '--strict',
-      '--module',
-      'nodenext',
-      '--target',
-      'es2022',
-      '--types',
-      'node',
-    ];
-    const { status, stdout } = spawnSync(process.execPath, [TSC, ...flags, ...programs], {
-      encoding: 'utf8',
-    });
-    assert.deepEqual({ status, stdout }, { status: 0, stdout: '' });
+  it('accept strict programs and the recipes, and refuse misuse', () => {
+    assertCompiles([...PROGRAMS, ...RECIPE_FILES]);
+  });
+
+  it("load Node's types themselves, and need no DOM", () => {
+    assertCompiles(['program.cts'], { lib: ['es2022'] });
+  });
+
+  it('list the error codes that the manual does', () => {
+    const codesIn = (file) =>
+      new Set(fs.readFileSync(path.join(ROOT, file), 'utf8').match(/ERR_AESNI_\w+/g));
+    assert.deepEqual(codesIn('lib/index.d.ts'), codesIn('docs/api.md'));
   });
 });
