@@ -127,6 +127,24 @@ const CRATE_TARGETS = [
 );
 
 /** @type {Target[]} */
+const TOKEN_TARGETS = [
+  { call: 'sealText', size: 200, atLeast: 10 },
+  { call: 'sealText', size: 1000, atLeast: 8 },
+  { call: 'openText', size: 200, atLeast: 6 },
+  { call: 'openText', size: 1000, atLeast: 4 },
+].flatMap(({ call, size, atLeast }) =>
+  [
+    { holder: 'key', peer: 'node:crypto', atLeast },
+    { holder: 'ring', peer: 'one key', atLeast: 1 / 1.15 },
+  ].map(({ holder, ...target }) => ({
+    ...target,
+    suite: 'tokens',
+    title: `${holder}.${call}, ${formatSize(size)}`,
+    where: { holder: [holder], call: [call], bits: [256], size: [size] },
+  })),
+);
+
+/** @type {Target[]} */
 const TARGETS = [
   ...SERVER_TARGETS,
   ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) =>
@@ -222,6 +240,7 @@ const TARGETS = [
     where: { entry: [entry] },
     atLeast: 1,
   })),
+  ...TOKEN_TARGETS,
   ...KERNEL_TARGETS,
   ...CRATE_TARGETS,
 ];

@@ -48,6 +48,12 @@ const SUITES = [
     load: () => require('./keys/index.js'),
   },
   {
+    name: 'tokens',
+    summary:
+      'sealText and openText against the usual node:crypto code, and a keyring against a key',
+    load: () => require('./tokens.js'),
+  },
+  {
     name: 'threads',
     summary: 'one message on two threads against one, with a prepared key and `output`',
     load: () => require('./threads.js'),

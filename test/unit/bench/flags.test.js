@@ -83,6 +83,7 @@ describe("the benchmark's flags", () => {
       'server',
       'ciphers',
       'keys',
+      'tokens',
       'threads',
       'stall',
       'batch',

@@ -23,6 +23,16 @@ describe("the benchmark's suites", () => {
     });
   }
 
+  it('measures every target of --tokens', () => {
+    const report = benchJson('--tokens --targets');
+    assert.equal(report.targets.length, 8);
+    for (const { ratio, cellCount } of report.targets) assert.ok(ratio > 0 && cellCount === 1);
+    const text = formatReport(report, { targets: true });
+    assert.match(text, /^key\.sealText, 200 B +node:crypto +10×/m);
+    assert.match(text, /^ring\.openText, 1000 B +one key +0\.87×/m);
+    assert.doesNotMatch(text, /NaN|undefined/);
+  });
+
   it('judges the time to load each entry point against its own budget under --load', () => {
     const report = benchJson('--load');
     const [main, register] = report.suites[0].results.map(({ timings }) => timings.aesni.medianNs);
