@@ -4,11 +4,13 @@ const { parseArgs } = require('node:util');
 const { Failure } = require('./failure.js');
 const { findAlgorithm } = require('../core/modes.js');
 const { MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES } = require('../files/format.js');
+const passphrase = require('../files/passphrase.js');
 
 const TEXT = /** @type {const} */ ({ type: 'string' });
 const OPTIONS = /** @type {const} */ ({
   'key-file': TEXT,
   'password-file': TEXT,
+  password: { type: 'boolean' },
   aad: TEXT,
   'segment-size': TEXT,
   cipher: TEXT,
@@ -21,6 +23,9 @@ const OPTIONS = /** @type {const} */ ({
   version: { type: 'boolean', short: 'v' },
 });
 const FILE_OPTIONS = ['out', 'force', 'quiet'];
+const NO_SECRETS =
+  'secrets are not taken on the command line, where others can see them: use ' +
+  '--key-file, --password-file, or --password alone';
 
 /** @typedef {ReturnType<typeof parse>['values']} Values */
 
@@ -32,11 +37,8 @@ function parse(args) {
   const seen = new Set();
   for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
     if (token.kind !== 'option') continue;
-    if (/^(k|K|key|pass|password)$/.test(token.name)) {
-      throw usage(
-        'secrets are not taken on the command line, where others can see them: use --key-file or --password-file',
-      );
-    }
+    const isPasswordWithValue = token.name === 'password' && token.inlineValue;
+    if (isPasswordWithValue || /^(k|K|key|pass)$/.test(token.name)) throw usage(NO_SECRETS);
     if (!Object.hasOwn(OPTIONS, token.name)) throw usage(`unknown option ${token.rawName}`);
     if (seen.has(token.name)) throw usage(`--${token.name} is given twice`);
     seen.add(token.name);
@@ -82,25 +84,43 @@ function readCipher(name) {
 }
 
 /**
- * Which format to use, and with what.
+ * @param {Values} values
+ * @param {number} most
+ */
+const readSegmentSize = (values, most) =>
+  wholeNumber('segment-size', values['segment-size'], MIN_SEGMENT_BYTES, most);
+
+/**
+ * Which format to use, and with what. Without a `secretFile`, the terminal is asked.
  * @param {Values} values
  */
 function readFormat(values) {
   const { cipher, aad, iv, 'key-file': keyFile, 'password-file': passwordFile } = values;
+  const hasPassword = passwordFile !== undefined || values.password;
+  const passwordOption = passwordFile === undefined ? 'password' : 'password-file';
   if (cipher === undefined) {
-    allowOnly(values, [...FILE_OPTIONS, 'key-file', 'aad', 'segment-size'], 'without --cipher');
-    if (keyFile === undefined) throw usage('--key-file is required');
-    const segmentSize = wholeNumber(
-      'segment-size',
-      values['segment-size'],
-      MIN_SEGMENT_BYTES,
-      MAX_SEGMENT_BYTES,
-    );
+    const common = [...FILE_OPTIONS, 'aad', 'segment-size'];
+    allowOnly(values, [...common, 'key-file', 'password-file', 'password'], 'without --cipher');
+    if (hasPassword) {
+      allowOnly(values, [...common, passwordOption], `with --${passwordOption}`);
+      return /** @type {const} */ ({
+        kind: 'passphrase',
+        secretFile: passwordFile,
+        aad,
+        segmentSize: readSegmentSize(values, passphrase.MAX_SEGMENT_BYTES),
+      });
+    }
+    if (keyFile === undefined) throw usage('--password, --password-file or --key-file is required');
+    const segmentSize = readSegmentSize(values, MAX_SEGMENT_BYTES);
     return /** @type {const} */ ({ kind: 'segmented', secretFile: keyFile, aad, segmentSize });
   }
   const algorithm = readCipher(cipher);
-  if (passwordFile !== undefined) {
-    allowOnly(values, [...FILE_OPTIONS, 'cipher', 'password-file', 'iter'], 'with --password-file');
+  if (hasPassword) {
+    allowOnly(
+      values,
+      [...FILE_OPTIONS, 'cipher', passwordOption, 'iter'],
+      `with --${passwordOption}`,
+    );
     const iterations = wholeNumber('iter', values.iter, 1, 2 ** 31 - 1) ?? 10000;
     return /** @type {const} */ ({
       kind: 'salted',
@@ -109,7 +129,8 @@ function readFormat(values) {
       iterations,
     });
   }
-  if (keyFile === undefined) throw usage('--cipher needs --key-file or --password-file');
+  if (keyFile === undefined)
+    throw usage('--cipher needs --key-file, --password-file or --password');
   const needsIv = algorithm.mode.maxIv > 0;
   allowOnly(
     values,
@@ -126,4 +147,4 @@ function readFormat(values) {
   });
 }
 
-module.exports = { allowOnly, parse, readFormat, usage };
+module.exports = { NO_SECRETS, allowOnly, parse, readFormat, usage };

@@ -42,10 +42,10 @@ async function run(args) {
   } = parse(args);
   if (values.help || command === 'help') return void process.stdout.write(require('./help.js'));
   if (values.version) return console.log(require('../../package.json').version);
-  if (command === 'encrypt' || command === 'decrypt')
-    return require('./crypt.js').crypt(command === 'decrypt', values, rest);
+  if (command === 'encrypt' || command === 'decrypt' || command === 'verify')
+    return require('./crypt.js').crypt(command, values, rest);
   if (command !== 'keygen' && command !== 'info')
-    throw usage('the command must be keygen, encrypt, decrypt, info or bench');
+    throw usage('the command must be keygen, encrypt, decrypt, verify, info or bench');
   if (rest.length > 0)
     throw usage(`${command} takes no input${command === 'keygen' ? '; use --out FILE' : ''}`);
   allowOnly(

@@ -1,18 +1,29 @@
 'use strict';
-// aesni encrypt and aesni decrypt.
+// aesni encrypt, decrypt and verify.
 const fs = require('node:fs');
 const tty = require('node:tty');
-const { readFormat, usage } = require('./arguments.js');
+const { NO_SECRETS, readFormat, usage } = require('./arguments.js');
 const { requireUnchanged } = require('./argument-bytes.js');
 const { Failure } = require('./failure.js');
-const { startCoder } = require('./formats.js');
+const { readHeaderOf, startCoder } = require('./formats.js');
 const { Input } = require('./input.js');
 const { KEY_BYTES } = require('../files/format.js');
 const { configure } = require('../core/threads.js');
 const { Output } = require('./output.js');
 const { isOneSource } = require('./places.js');
 const { showProgress } = require('./progress.js');
-const { readKeyFile, readPasswordFile } = require('./secret-files.js');
+const { askPassphrase } = require('./prompt.js');
+const { readKeyFile, readPassphraseFile, readPasswordFile } = require('./secret-files.js');
+
+/** @import { Format } from './formats.js' */
+
+/** The output of verify. */
+const NOWHERE = { isTerminal: false, write: async () => {}, commit() {}, discard() {} };
+const UNAUTHENTICATED =
+  "aesni: note: OpenSSL's formats detect no damage, and may not detect a wrong " +
+  'secret or option; files made without --cipher do (--quiet hides this)';
+/** Enough to tell any format by. */
+const TELLING_BYTES = 16;
 
 /**
  * malloc starts a large block 16 bytes into a page. On AMD's Zen 3 the kernel copies five times
@@ -31,7 +42,7 @@ const allocateForReading = (bytes) =>
  * silent pipe would keep the process alive.
  * @param {InstanceType<typeof Input>} input
  * @param {import('./formats.js').Coder} coder
- * @param {InstanceType<typeof Output>} output
+ * @param {Pick<InstanceType<typeof Output>, 'write'>} output
  */
 async function pump(input, coder, output) {
   const buffers = [0, 1, 2].map(() => allocateForReading(coder.bufferBytes));
@@ -52,62 +63,116 @@ async function pump(input, coder, output) {
   }
 }
 
+/** @param {string} message */
+const warn = (message) => console.error(`aesni: warning: ${message}`);
+
 /**
+ * @param {Format} format
+ * @param {string} file
+ * @param {boolean} decrypt
+ * @param {string} inputFile
+ */
+async function readSecretFile(format, file, decrypt, inputFile) {
+  try {
+    if (format.kind === 'passphrase') return readPassphraseFile(file, warn);
+    if (format.kind === 'salted') return readPasswordFile(file, warn);
+    const keyBytes = format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES;
+    return readKeyFile(file, keyBytes, decrypt, warn);
+  } catch (error) {
+    // It may be a good secret of the other kind, and then that is the thing to say.
+    if (decrypt && fs.existsSync(file) && (inputFile === '-' || fs.existsSync(inputFile))) {
+      const input = new Input(inputFile);
+      if (!input.stats.isCharacterDevice()) await readHeaderOf(format.kind, input, TELLING_BYTES);
+    }
+    throw error;
+  }
+}
+
+/**
+ * @param {import('./arguments.js').Values} values
+ */
+function checkVerifyOptions(values) {
+  if (values.cipher !== undefined)
+    throw usage("verify takes no --cipher: OpenSSL's formats hold nothing to check a file by");
+  if (values.out !== undefined || values.force)
+    throw usage('verify writes nothing, and takes no --out or --force');
+}
+
+/**
+ * @param {Format} format
  * @param {boolean} decrypt
  * @param {import('./arguments.js').Values} values
  * @param {string[]} inputs
  */
-async function crypt(decrypt, values, inputs) {
-  const format = readFormat(values);
+function checkNames({ secretFile }, decrypt, values, inputs) {
+  // What follows --password may be meant as its value, and must not be repeated into a log.
+  if (values.password && inputs.some((name) => name !== '-' && !fs.existsSync(name)))
+    throw new Failure('usage', `the input does not exist; ${NO_SECRETS}`);
   if (inputs.length > 1) throw usage('only one input can be given');
   if (values.out === '') throw usage('--out needs a file name');
-  if (format.secretFile === '-')
+  if (secretFile === '-')
     throw usage('a key or password comes from a file, or from a pipe such as /dev/fd/3');
   const inputFile = inputs[0] ?? '-';
-  const secretOption = format.kind === 'salted' ? '--password-file' : '--key-file';
+  const secretOption = values['key-file'] === undefined ? '--password-file' : '--key-file';
   requireUnchanged('--out', values.out, true);
   // A file that was encrypted with a changed AAD opens with the same change.
   if (!decrypt) requireUnchanged('--aad', values.aad, true);
-  requireUnchanged(secretOption, format.secretFile, false);
+  requireUnchanged(secretOption, secretFile, false);
   requireUnchanged("the input's name", inputFile, false);
-  if (isOneSource(format.secretFile, inputFile)) {
+  if (secretFile !== undefined && isOneSource(secretFile, inputFile)) {
     throw new Failure('refused', `${secretOption} and the input are the same pipe or file`);
   }
-  const secret =
-    format.kind === 'salted'
-      ? readPasswordFile(format.secretFile, (message) =>
-          console.error(`aesni: warning: ${message}`),
-        )
-      : readKeyFile(
-          format.secretFile,
-          format.kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES,
-          decrypt,
-        );
+}
+
+/**
+ * @param {'encrypt' | 'decrypt' | 'verify'} command
+ * @param {import('./arguments.js').Values} values
+ * @param {string[]} inputs
+ */
+async function crypt(command, values, inputs) {
+  const decrypt = command !== 'encrypt';
+  if (command === 'verify') checkVerifyOptions(values);
+  const format = readFormat(values);
+  checkNames(format, decrypt, values, inputs);
+  const { secretFile } = format;
+  const inputFile = inputs[0] ?? '-';
+  let secret =
+    secretFile === undefined
+      ? undefined
+      : await readSecretFile(format, secretFile, decrypt, inputFile);
+  const getSecret = async () => (secret ??= await askPassphrase(!decrypt));
   const input = new Input(inputFile);
-  const output = new Output(values.out ?? '-', {
-    force: Boolean(values.force),
-    secret: decrypt,
-    input: input.stats,
-    secretFile: fs.statSync(format.secretFile, { bigint: true }),
-  });
+  const output =
+    command === 'verify'
+      ? NOWHERE
+      : new Output(values.out ?? '-', {
+          force: Boolean(values.force),
+          secret: decrypt,
+          input: input.stats,
+          secretFile:
+            secretFile === undefined ? undefined : fs.statSync(secretFile, { bigint: true }),
+        });
   // Writing, on a thread of its own, takes longer than reading and the cipher together.
   if (!process.env.AESNI_THREADS) configure({ threads: 1 });
 
   const showsBar =
     !values.quiet && tty.isatty(2) && !output.isTerminal && !input.stats.isCharacterDevice();
-  const removeBar = showsBar ? showProgress(input) : undefined;
+  let removeBar;
   let coder;
   try {
-    coder = await startCoder(format, decrypt, secret, input);
+    coder = await startCoder(format, decrypt, getSecret, input);
+    if (showsBar) removeBar = showProgress(input);
     await pump(input, coder, output);
     input.close();
     output.commit();
   } finally {
-    secret.fill(0);
+    secret?.fill(0);
     coder?.end();
     removeBar?.();
     output.discard();
   }
+  // Last, so that a failure stays one line.
+  if (values.cipher !== undefined && !values.quiet) console.error(UNAUTHENTICATED);
 }
 
 module.exports = { crypt };

@@ -1,10 +1,12 @@
 'use strict';
-// The three file formats, each as a header and a way to turn one chunk into another in place.
+// The four file formats, each as a header and a way to turn one chunk into another in place.
 const { pbkdf2, randomBytes } = require('node:crypto');
 const { promisify } = require('node:util');
 const { Failure } = require('./failure.js');
 const { createCipheriv, createDecipheriv } = require('../dropin/cipheriv.js');
 const { HEADER_BYTES, Segments } = require('../files/format.js');
+const passphrase = require('../files/passphrase.js');
+const { SALTED, refuseOtherFormat } = require('./recognize.js');
 
 /**
  * @typedef {object} Coder
@@ -17,38 +19,88 @@ const { HEADER_BYTES, Segments } = require('../files/format.js');
  */
 /** @typedef {ReturnType<typeof import('./arguments.js').readFormat>} Format */
 /** @typedef {InstanceType<typeof import('./input.js').Input>} Input */
+/** @typedef {() => Promise<Buffer>} GetSecret called late, so that nobody types in vain */
 /** @import { Algorithm } from '../core/modes.js' */
 
 const CHUNK_BYTES = 1 << 20;
-const SALTED = Buffer.from('Salted__');
 const SALT_BYTES = 8;
 
 /**
- * @param {Extract<Format, { kind: 'segmented' }>} format
- * @param {boolean} decrypt
- * @param {Buffer} secret
+ * @param {Format['kind']} kind
  * @param {Input} input
- * @returns {Promise<Coder>}
+ * @param {number} length
  */
-async function segmented({ aad, segmentSize }, decrypt, secret, input) {
-  const segments = new Segments(decrypt, secret, { aad, segmentSize });
-  if (decrypt) {
-    const header = await input.readHeader(HEADER_BYTES);
-    if (header.subarray(0, SALTED.length).equals(SALTED)) {
-      throw new Failure(
-        'notAuthentic',
-        `${input.name} was made by "openssl enc" with a password; use --cipher and --password-file`,
-      );
-    }
-    segments.readHeader(header);
-  }
+async function readHeaderOf(kind, input, length) {
+  const header = await input.readHeader(length);
+  refuseOtherFormat(kind, header, input.name);
+  return header;
+}
+
+/**
+ * @param {InstanceType<typeof Segments>} segments
+ * @param {Buffer | undefined} header the stream's, when decrypting
+ * @returns {Coder}
+ */
+function coderOf(segments, header) {
+  if (header) segments.readHeader(header);
   return {
-    header: decrypt ? undefined : segments.makeHeader(),
+    header: header ? undefined : segments.makeHeader(),
     bufferBytes: segments.segmentBytes,
     firstBytes: segments.nextInputBytes,
     laterBytes: segments.nextInputBytes + HEADER_BYTES,
     crypt: (buffer, length, isLast) => segments.cryptInPlace(buffer, length, isLast),
     end: () => segments.destroy(),
+  };
+}
+
+/**
+ * @param {Extract<Format, { kind: 'segmented' }>} format
+ * @param {boolean} decrypt
+ * @param {GetSecret} getSecret
+ * @param {Input} input
+ */
+async function segmented({ kind, aad, segmentSize }, decrypt, getSecret, input) {
+  const header = decrypt ? await readHeaderOf(kind, input, HEADER_BYTES) : undefined;
+  return coderOf(new Segments(decrypt, await getSecret(), { aad, segmentSize }), header);
+}
+
+/**
+ * @param {Extract<Format, { kind: 'passphrase' }>} format
+ * @param {boolean} decrypt
+ * @param {GetSecret} getSecret
+ * @param {Input} input
+ * @returns {Promise<Coder>}
+ */
+async function withPassphrase({ kind, aad, segmentSize }, decrypt, getSecret, input) {
+  const header = decrypt
+    ? await readHeaderOf(kind, input, passphrase.HEADER_BYTES)
+    : passphrase.makeHeader(segmentSize);
+  const parsed = passphrase.parseHeader(header);
+  const streamHeader = decrypt ? await input.readHeader(HEADER_BYTES) : undefined;
+  const segments = await passphrase.segmentsAfter(decrypt, await getSecret(), parsed, aad);
+  const coder = coderOf(segments, streamHeader);
+  let index = -1;
+  return {
+    ...coder,
+    header: coder.header && Buffer.concat([header, coder.header]),
+    crypt(buffer, length, isLast) {
+      index++;
+      try {
+        return coder.crypt(buffer, length, isLast);
+      } catch (error) {
+        // The stream's own message blames a key, and does not count this header's bytes.
+        if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'ERR_AESNI_AUTH_FAILED')
+          throw error;
+        throw new Failure(
+          'notAuthentic',
+          index === 0
+            ? 'the first segment is not authentic: the passphrase or the AAD is wrong, or the ' +
+                'data is damaged'
+            : `segment ${index + 1}, at byte ${header.length + index * parsed.segmentSize}, is ` +
+                `not authentic: the data is cut off, extended or damaged`,
+        );
+      }
+    },
   };
 }
 
@@ -61,12 +113,13 @@ function explain(error, suspects) {
   if (code === 'ERR_OSSL_BAD_DECRYPT')
     return new Failure(
       'notAuthentic',
-      `the padding is invalid: ${suspects} is wrong, or the data is damaged`,
+      `the padding is invalid: ${suspects}, or the data is damaged`,
     );
   if (code !== 'ERR_OSSL_WRONG_FINAL_BLOCK_LENGTH') return error;
   return new Failure(
     'notAuthentic',
-    'the data is not whole blocks of 16 bytes: it is cut off, or the cipher is wrong',
+    'the data is not whole blocks of 16 bytes: it is cut off, the cipher is wrong, or ' +
+      'it is base64 from "openssl enc -a"',
   );
 }
 
@@ -98,18 +151,40 @@ function raw({ name }, decrypt, key, iv, suspects) {
 }
 
 /**
+ * `openssl enc -K -iv`.
+ * @param {Extract<Format, { kind: 'raw' }>} format
+ * @param {boolean} decrypt
+ * @param {GetSecret} getSecret
+ * @param {Input} input
+ * @returns {Promise<Coder>}
+ */
+async function bare({ kind, algorithm, iv }, decrypt, getSecret, input) {
+  const suspects = 'the key or the cipher is wrong, it is base64 from "openssl enc -a"';
+  const coder = raw(algorithm, decrypt, await getSecret(), iv, suspects);
+  let isFirst = true;
+  return {
+    ...coder,
+    crypt(buffer, length, isLast) {
+      if (decrypt && isFirst) refuseOtherFormat(kind, buffer.subarray(0, length), input.name);
+      isFirst = false;
+      return coder.crypt(buffer, length, isLast);
+    },
+  };
+}
+
+/**
  * `openssl enc -pbkdf2`.
  * @param {Extract<Format, { kind: 'salted' }>} format
  * @param {boolean} decrypt
- * @param {Buffer} password
+ * @param {GetSecret} getSecret
  * @param {Input} input
  */
-async function salted({ algorithm, iterations }, decrypt, password, input) {
+async function salted({ kind, algorithm, iterations }, decrypt, getSecret, input) {
   const headerBytes = SALTED.length + SALT_BYTES;
   const header = decrypt
-    ? await input.readHeader(headerBytes)
-    : Buffer.concat([SALTED, randomBytes(SALT_BYTES)]);
-  if (header.length < headerBytes || !header.subarray(0, SALTED.length).equals(SALTED)) {
+    ? await readHeaderOf(kind, input, headerBytes)
+    : Buffer.concat([Buffer.from(SALTED), randomBytes(SALT_BYTES)]);
+  if (header.length < headerBytes || header.toString('latin1', 0, SALTED.length) !== SALTED) {
     throw new Failure(
       'notAuthentic',
       `${input.name} does not start with "Salted__" and a salt, as a file made with a password does`,
@@ -119,7 +194,7 @@ async function salted({ algorithm, iterations }, decrypt, password, input) {
   // Off the main thread, so that Ctrl-C is heard however many iterations there are.
   const salt = header.subarray(SALTED.length);
   const derived = await promisify(pbkdf2)(
-    password,
+    await getSecret(),
     salt,
     iterations,
     keyBytes + mode.maxIv,
@@ -130,7 +205,8 @@ async function salted({ algorithm, iterations }, decrypt, password, input) {
     decrypt,
     derived.subarray(0, keyBytes),
     derived.subarray(keyBytes),
-    'the password, --iter or the cipher',
+    'the password, --iter or the cipher is wrong, "openssl enc" ran without -pbkdf2 or ' +
+      'with another -md (than sha256) or -saltlen (than 8)',
   );
   derived.fill(0);
   return { ...coder, header: decrypt ? undefined : header };
@@ -140,14 +216,15 @@ async function salted({ algorithm, iterations }, decrypt, password, input) {
  * Reads the header, if there is one to read.
  * @param {Format} format
  * @param {boolean} decrypt
- * @param {Buffer} secret
+ * @param {GetSecret} getSecret
  * @param {Input} input
  * @returns {Promise<Coder>}
  */
-async function startCoder(format, decrypt, secret, input) {
-  if (format.kind === 'segmented') return segmented(format, decrypt, secret, input);
-  if (format.kind === 'salted') return salted(format, decrypt, secret, input);
-  return raw(format.algorithm, decrypt, secret, format.iv, 'the key or the cipher');
+function startCoder(format, decrypt, getSecret, input) {
+  if (format.kind === 'segmented') return segmented(format, decrypt, getSecret, input);
+  if (format.kind === 'passphrase') return withPassphrase(format, decrypt, getSecret, input);
+  if (format.kind === 'salted') return salted(format, decrypt, getSecret, input);
+  return bare(format, decrypt, getSecret, input);
 }
 
-module.exports = { startCoder };
+module.exports = { readHeaderOf, startCoder };

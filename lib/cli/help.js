@@ -2,11 +2,14 @@
 
 module.exports = `Usage:
   aesni keygen --out FILE
-  aesni encrypt|decrypt --key-file FILE [--aad TEXT] [--out FILE] [INPUT]
+  aesni encrypt|decrypt SECRET [--aad TEXT] [--out FILE] [INPUT]
+  aesni verify SECRET [--aad TEXT] [INPUT]      checks a file, and writes nothing
   aesni encrypt|decrypt --cipher NAME --key-file FILE --iv HEX [--out FILE] [INPUT]
   aesni encrypt|decrypt --cipher NAME --password-file FILE [--iter N] [--out FILE] [INPUT]
   aesni info
   aesni bench [options]      see: aesni bench --help
+
+SECRET is --key-file FILE, --password-file FILE or --password.
 
 Without --cipher, files are in an authenticated format (Tink's AES-GCM-HKDF streaming):
 any change to one is detected.
@@ -17,21 +20,22 @@ output and no error. Use them only to exchange files with OpenSSL.
 
 Options:
   --key-file FILE        a key as hex, base64 or raw bytes; "aesni keygen" makes one
+  --password-file FILE   the passphrase is its first line
+  --password             ask for the passphrase on the terminal
   --aad TEXT             context that is not stored, and must be given again to decrypt
-  --segment-size BYTES   default 1048576; must be given again to decrypt
+  --segment-size BYTES   default 1048576; with a key, must be given again to decrypt
   --cipher NAME          aes-{128,192,256}-{cbc,ctr,cfb,cfb8,cfb1,ofb,ecb}
   --iv HEX               32 hex digits; ECB takes none
-  --password-file FILE   the password is its first line
   --iter N               PBKDF2 iterations; default 10000, as in OpenSSL
   -o, --out FILE         appears only once it is complete
   -f, --force            replace an existing file
-  -q, --quiet            no progress bar
+  -q, --quiet            no progress bar, and no note about OpenSSL's formats
   -h, --help
   -v, --version
 
 "-", or no INPUT or --out, means standard input or output.
 
-Exit codes: 0 done, 1 internal error, 2 wrong usage, 3 bad key or password file,
-4 wrong key or damaged input, 5 cannot read or write, 6 refused to overwrite, to
+Exit codes: 0 done, 1 internal error, 2 wrong usage, 3 unusable key or passphrase,
+4 wrong secret or damaged input, 5 cannot read or write, 6 refused to overwrite, to
 write to a terminal, or to read the secret and the input from one pipe or file.
 `;

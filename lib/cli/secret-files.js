@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const { Failure, cannot } = require('./failure.js');
 
 const MAX_FILE_BYTES = 4096;
+const BYTE_ORDER_MARK = Buffer.from('\ufeff');
 const SHORTEST_KEY_BYTES = 16;
 const COMMENT_LINES = /(?<![^\r\n])[^\S\r\n]*#[^\r\n]*/g;
 /** OpenSSL reads no more of a password. */
@@ -103,17 +104,31 @@ function decodeKey(text) {
 }
 
 /**
+ * Whether most of it is words, which random base64 is not. Hex is left alone: it has no case to
+ * tell by.
+ * @param {string} text
+ */
+function readsAsSentence(text) {
+  if (/^(0x)?[\s\da-f:-]*$/i.test(text.trim().replace(/["']/g, ''))) return false;
+  const parts = text.split(/[^A-Za-z\d]+/);
+  const words = parts.filter((part) => /^([A-Z]?[a-z]+|[A-Z]+|([A-Z][a-z]{2,})+)?\d*$/.test(part));
+  return words.join('').length > 0.8 * parts.join('').length;
+}
+
+/**
  * @param {string} file
  * @param {number} keyBytes
  * @param {boolean} decrypt
+ * @param {(message: string) => void} warn
  */
-function readKeyFile(file, keyBytes, decrypt) {
+function readKeyFile(file, keyBytes, decrypt, warn) {
   const bytes = readStart('key file', file);
   /** @param {string} found */
-  const refuse = (found) =>
+  const refuse = (found, hint = '') =>
     new Failure(
       'key',
-      `the key file ${file} holds ${found}; it needs ${2 * keyBytes} hex digits, or ${keyBytes} bytes as base64 or raw`,
+      `the key file ${file} holds ${found}; it needs ${2 * keyBytes} hex digits, or ` +
+        `${keyBytes} bytes as base64 or raw${hint}`,
     );
   if (bytes.length > MAX_FILE_BYTES) throw refuse(`more than ${MAX_FILE_BYTES} bytes`);
   const text = asText(bytes, keyBytes, decrypt);
@@ -129,8 +144,51 @@ function readKeyFile(file, keyBytes, decrypt) {
   // its size.
   const { key, found } = decodeKey(text);
   bytes.fill(0);
-  if (key?.length === keyBytes) return key;
-  throw refuse(found);
+  const hint = readsAsSentence(text) ? '; for a passphrase, use --password-file' : '';
+  if (key?.length !== keyBytes) throw refuse(found, hint);
+  if (hint)
+    warn(`the key file ${file} reads as a sentence, which is a weak key, taken as base64${hint}`);
+  return key;
+}
+
+/**
+ * Why these bytes cannot be a passphrase, if they cannot.
+ * @param {Buffer} line
+ * @param {string} remedy for bytes that are not text
+ */
+function passphraseProblem(line, remedy) {
+  const tooLong = `has more than ${MAX_PASSWORD_BYTES} bytes`;
+  if (line.length === 0) return 'is empty';
+  // It may have been cut inside a character.
+  if (line.length >= MAX_FILE_BYTES - BYTE_ORDER_MARK.length) return tooLong;
+  const text = line.toString();
+  if (!isUtf8(line)) return `is not UTF-8 text; ${remedy}`;
+  // UTF-16 can pass for UTF-8, but then has these.
+  if (/(?!\t)\p{Cc}/u.test(text)) return `holds control characters; ${remedy}`;
+  return Buffer.byteLength(text.normalize('NFC')) > MAX_PASSWORD_BYTES ? tooLong : undefined;
+}
+
+/**
+ * The first line, as text.
+ * @param {string} file
+ * @param {(message: string) => void} warn
+ */
+function readPassphraseFile(file, warn) {
+  const bytes = readStart('password file', file);
+  try {
+    const isMarked = bytes.subarray(0, BYTE_ORDER_MARK.length).equals(BYTE_ORDER_MARK);
+    const end = bytes.findIndex((byte) => byte === 0x0a || byte === 0x0d);
+    const line = bytes.subarray(isMarked ? BYTE_ORDER_MARK.length : 0, end < 0 ? undefined : end);
+    const problem = passphraseProblem(line, 'save it as UTF-8 plain text');
+    if (problem) throw new Failure('key', `the first line of the password file ${file} ${problem}`);
+    if (/^\s|\s$/.test(line.toString()))
+      warn(
+        `the first line of ${file} starts or ends with a space, which is part of the passphrase`,
+      );
+    return Buffer.from(line);
+  } finally {
+    bytes.fill(0);
+  }
 }
 
 /**
@@ -162,4 +220,10 @@ function readPasswordFile(file, warn) {
   return password;
 }
 
-module.exports = { readKeyFile, readPasswordFile };
+module.exports = {
+  MAX_FILE_BYTES,
+  passphraseProblem,
+  readKeyFile,
+  readPassphraseFile,
+  readPasswordFile,
+};

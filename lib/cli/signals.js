@@ -22,8 +22,16 @@ const FATAL_SIGNALS = [
   ...(/--(cpu-)?prof/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) ? [] : ['SIGPROF']),
 ];
 
-/** @param {() => void} cleanUp runs however the process ends, short of a crash */
-function beforeEnding(cleanUp) {
+/** @type {(() => void)[]} */
+const tasks = [];
+
+function cleanUp() {
+  for (const task of tasks) task();
+}
+
+/** @param {() => void} task runs however the process ends, short of a crash */
+function beforeEnding(task) {
+  if (tasks.push(task) > 1) return;
   process.on('exit', cleanUp);
   // One that has a listener, as under --report-on-signal, does not end the process.
   for (const signal of FATAL_SIGNALS.filter((name) => process.listenerCount(name) === 0)) {

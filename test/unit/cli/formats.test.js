@@ -29,8 +29,8 @@ describe("the command's formats", () => {
   /** Encrypts from a file to a file, decrypts from a pipe to a pipe, and returns the ciphertext. */
   function roundTrip(flags, plaintext) {
     write('plain', plaintext);
-    assert.equal(succeeded(aesni(`encrypt ${flags} --force --out sealed plain`)).length, 0);
-    assertSameBytes(succeeded(aesni(`decrypt ${flags}`, read('sealed'))), plaintext);
+    assert.equal(succeeded(aesni(`encrypt ${flags} --quiet --force --out sealed plain`)).length, 0);
+    assertSameBytes(succeeded(aesni(`decrypt ${flags} --quiet`, read('sealed'))), plaintext);
     return read('sealed');
   }
 
@@ -93,7 +93,7 @@ describe("the command's formats", () => {
   it('names the cause when the input is in another format', () => {
     write('password', 'secret');
     const salted = succeeded(
-      aesni('encrypt --cipher aes-256-cbc --password-file password', 'x'.repeat(50)),
+      aesni('encrypt --quiet --cipher aes-256-cbc --password-file password', 'x'.repeat(50)),
     );
     assertFailed(
       aesni('decrypt --key-file key', salted),
@@ -116,6 +116,35 @@ describe("the command's formats", () => {
     assertFailed(aesni(cbc, Buffer.alloc(16)), 'notAuthentic', /padding is invalid/);
   });
 
+  it("says that OpenSSL's formats detect no damage", () => {
+    for (const flags of [`--key-file key --iv ${IV}`, '--password-file key']) {
+      const sealed = aesni(`encrypt --cipher aes-256-ctr ${flags}`, 'hello');
+      const opened = aesni(`decrypt --cipher aes-256-ctr ${flags}`, sealed.stdout);
+      assert.equal(String(opened.stdout), 'hello');
+      for (const { status, stderr } of [sealed, opened]) {
+        assert.equal(status, 0);
+        assert.match(stderr, /^aesni: note: [^\n]*detect no damage[^\n]*\n$/);
+      }
+    }
+  });
+
+  it('names what OpenSSL may have been told', () => {
+    const salted = 'decrypt --cipher aes-256-cbc --password-file key';
+    const bare = `decrypt --cipher aes-256-cbc --key-file key --iv ${IV}`;
+    const file = Buffer.from('Salted__'.padEnd(48));
+    assertFailed(aesni(salted, file), 'notAuthentic', /without -pbkdf2.*-md.*-saltlen/);
+    assertFailed(aesni(salted, file.toString('base64')), 'notAuthentic', /is base64.*-a/);
+    assertFailed(aesni(bare, `${SECRET.toString('base64')}\n`), 'notAuthentic', /base64.*-a/);
+    assertFailed(aesni(bare, file), 'notAuthentic', /--password-file/);
+  });
+
+  it('takes a bare ciphertext that starts as the segmented format does', () => {
+    const sealed = Buffer.from('(bare');
+    const result = aesni(`decrypt -q --cipher aes-256-ctr --key-file key --iv ${IV}`, sealed);
+    const expected = encryptOnNode('aes-256-ctr', SECRET, Buffer.from(IV, 'hex'), sealed);
+    assertSameBytes(succeeded(result), expected);
+  });
+
   describe('as earlier releases wrote them', () => {
     const fixture = (name) => path.join(__dirname, '..', '..', 'fixtures', 'files', name);
     const plaintext = fs.readFileSync(fixture('plaintext'));
@@ -123,8 +152,9 @@ describe("the command's formats", () => {
     for (const [name, flags] of Object.entries({
       segmented: '--key-file key',
       'segmented-128': '--key-file key --aad fixture --segment-size 128',
-      'raw-ctr': `--cipher aes-256-ctr --key-file key --iv ${IV}`,
-      'salted-cbc': '--cipher aes-256-cbc --password-file password',
+      'raw-ctr': `--quiet --cipher aes-256-ctr --key-file key --iv ${IV}`,
+      'salted-cbc': '--quiet --cipher aes-256-cbc --password-file password',
+      passphrase: '--password-file password --aad fixture',
     })) {
       it(`opens ${name}`, () => {
         write('password', 'fixture\n');

@@ -10,6 +10,7 @@ const {
   succeeded,
   useWorkspace,
 } = require('../../support/command');
+const { createRandom } = require('../../support/random');
 
 const hex = SECRET.toString('hex');
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -18,7 +19,7 @@ describe('a key file', () => {
   const { aesni, at, shell, write } = useWorkspace();
   const keyOf = (contents, keyBytes = 32) => {
     write('saved', contents);
-    return readKeyFile(at('saved'), keyBytes);
+    return readKeyFile(at('saved'), keyBytes, false, assert.fail);
   };
 
   for (const [form, contents] of Object.entries({
@@ -95,6 +96,31 @@ describe('a key file', () => {
       );
     });
   }
+
+  it('still works if it reads as a sentence, with a warning', () => {
+    for (const sentence of [
+      'My dog has fleas and he likes to sleep on 2 green sofas',
+      'correct-horse-battery-staple-and-seven-cats',
+      'CorrectHorseBatteryStapleAndThirteenOldCats',
+    ]) {
+      const warnings = [];
+      write('saved', `${sentence}\n`);
+      const key = readKeyFile(at('saved'), 32, false, (warning) => warnings.push(warning));
+      assert.deepEqual(key, Buffer.from(sentence, 'base64'));
+      assert.match(warnings.join(), /reads as a sentence.*--password-file/);
+    }
+    assert.match(aesni('encrypt --key-file saved', '').stderr, /^aesni: warning: .*sentence/);
+    assert.throws(() => keyOf('open sesame, please'), /use --password-file/);
+  });
+
+  it('gets no warning if it is random', () => {
+    const random = createRandom('key files');
+    for (let round = 0; round < 300; round++) {
+      const key = random.bytes(32);
+      for (const encoding of ['hex', 'base64', 'base64url'])
+        assert.deepEqual(keyOf(key.toString(encoding)), key);
+    }
+  });
 
   it('is named when it is missing, unless the name may be a key', () => {
     assertFailed(aesni('encrypt --key-file absent', ''), 'key', /key file absent: no such file/);

@@ -43,7 +43,12 @@ describe('the command line', () => {
     ['encrypt --key-file key a b', /only one input/],
     ['encrypt --key-file key --segment-size 1k', /whole number from 57/],
     ['encrypt --key-file key --iv 00', /--iv does not apply without --cipher/],
-    ['encrypt --password-file key', /does not apply without --cipher/],
+    ['encrypt --password-file key --iter 3', /--iter does not apply without --cipher/],
+    ['encrypt --password-file key --key-file key', /--key-file does not apply with --password-f/],
+    ['encrypt --password-file key --password', /--password does not apply with --password-file/],
+    ['encrypt --password-file key --segment-size 67108865', /from 57 to 67108864/],
+    ['verify --key-file key --out new', /writes nothing/],
+    ['verify --password-file key --cipher aes-256-cbc', /nothing to check/],
     ['encrypt --key-file key --cipher aes-256-gcm', /leave it out/],
     ['encrypt --key-file key --cipher des', /must be an AES cipher/],
     ['encrypt --key-file key --cipher aes-256-ctr --iv 0011', /32 hex digits/],
@@ -63,7 +68,13 @@ describe('the command line', () => {
   }
 
   it('takes no secret as an argument, and does not repeat it', () => {
-    for (const flag of ['--key hunter2', '-K hunter2', '--password=hunter2']) {
+    for (const flag of [
+      '--key hunter2',
+      '-K hunter2',
+      '--password=hunter2',
+      '--password hunter2',
+      '--password hunter2 key',
+    ]) {
       assertFailed(
         aesni(`encrypt ${flag}`),
         'usage',

@@ -1,0 +1,51 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { createEncryptStream } = require('aesni');
+const { pythonWheel } = require('../../../scripts/downloads');
+const { assertSameBytes } = require('../../support/assertions');
+const { backupRecipe } = require('../../support/backups');
+const { succeeded, useWorkspace } = require('../../support/command');
+const { MIB } = require('../../support/modes');
+const { createRandom } = require('../../support/random');
+const { through } = require('../../support/streams');
+
+describe('restoring with Tink for Python', () => {
+  const { aesni, list, read, run, write } = useWorkspace();
+  const plaintext = createRandom('restore').bytes(2 * MIB + 5);
+  let env;
+  const restore = (args) => run('python3', `restore.py ${args}`, { env });
+
+  before(() => {
+    env = { ...process.env, PYTHONPATH: pythonWheel('tink', '1.16.0') };
+  });
+  beforeEach(() => {
+    write('restore.py', backupRecipe('python'));
+    write('password', '\ufeffcafe\u0301 au lait\r\n');
+  });
+
+  for (const [flags, args] of [
+    ['--key-file key', 'key sealed out'],
+    ['--key-file key --aad é --segment-size 4096', 'key sealed out é 4096'],
+    ['--password-file password', 'password sealed out'],
+    ['--password-file password --aad é --segment-size 4096', 'password sealed out é'],
+  ]) {
+    it(`opens a file made with ${flags}, but not its first two MiB alone`, () => {
+      const sealed = succeeded(aesni(`encrypt ${flags}`, plaintext));
+      write('sealed', sealed.subarray(0, 2 * MIB + (flags.includes('password') ? 32 : 0)));
+      assert.match(restore(args).stderr, /TinkError/);
+      assert.ok(!list().includes('out'));
+      write('sealed', sealed);
+      succeeded(restore(args));
+      assertSameBytes(read('out'), plaintext);
+    });
+  }
+
+  it('takes a secret longer than 32 bytes', async () => {
+    const secret = createRandom('long secret').bytes(48);
+    write('key', secret.toString('hex'));
+    write('sealed', await through(createEncryptStream(secret), [plaintext]));
+    succeeded(restore('key sealed out'));
+    assertSameBytes(read('out'), plaintext);
+  });
+});

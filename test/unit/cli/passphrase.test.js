@@ -1,0 +1,169 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { scryptSync } = require('node:crypto');
+const { readPassphraseFile } = require('../../../lib/cli/secret-files');
+const { parseHeader } = require('../../../lib/files/passphrase');
+const { assertSameBytes } = require('../../support/assertions');
+const { childEnv, evaluateInChild } = require('../../support/child');
+const { COMMAND, EXIT, assertFailed, succeeded, useWorkspace } = require('../../support/command');
+const { flipBit } = require('../../support/messages');
+const { createRandom } = require('../../support/random');
+const { referenceStream } = require('../../support/references/segmented');
+
+const PASSPHRASE = 'café au lait';
+const PLAINTEXT = createRandom('passphrase file').bytes(300);
+const BACKENDS = [process.env.AESNI_BACKEND, 'node'];
+
+function headerOf({ log2N = 2, r = 1, p = 1, segmentSize = 128 }) {
+  const header = Buffer.from(`aesni-pw\x01...${'salt'.repeat(4)}....`);
+  header.set([log2N, r, p], 9);
+  header.writeUInt32BE(segmentSize, 28);
+  return header;
+}
+
+/** The format on node:crypto alone. */
+function referenceFile(header, streamHeader, aad = '') {
+  const cost = { N: 2 ** header[9], r: header[10], p: header[11], maxmem: 2 ** 28 };
+  const secret = scryptSync(PASSPHRASE, header.subarray(12, 28), 32, cost);
+  const stream = referenceStream(secret, streamHeader, PLAINTEXT, {
+    aad: Buffer.concat([header, Buffer.from(aad)]),
+    segmentSize: header.readUInt32BE(28),
+  });
+  return Buffer.concat([header, stream]);
+}
+
+/** A file whose scrypt costs next to nothing. */
+const CHEAP = referenceFile(headerOf({}), Buffer.alloc(40, 40));
+
+/** In a child: how each one-bit change to the two headers ends, and last the file unchanged. */
+async function openWithEachChange(hex, text) {
+  const { startCoder } = require('./lib/cli/formats.js');
+  const { asFailure } = require('./lib/cli/failure.js');
+  const outcomes = [];
+  for (let bit = 0; bit <= 8 * 72; bit++) {
+    const file = Buffer.from(hex, 'hex');
+    if (bit < 8 * 72) file[bit >> 3] ^= 1 << (bit & 7);
+    let at = 0;
+    const input = { readHeader: async (length) => file.subarray(at, (at += length)) };
+    try {
+      const coder = await startCoder({ kind: 'passphrase' }, true, () => Buffer.from(text), input);
+      const first = file.subarray(at, at + coder.firstBytes);
+      coder.crypt(first, first.length, at + first.length === file.length);
+      outcomes.push(0);
+    } catch (error) {
+      outcomes.push(asFailure(error).exitCode);
+    }
+  }
+  return outcomes;
+}
+
+describe('a passphrase file', () => {
+  const { aesni, at, list, run, write } = useWorkspace();
+  const DECRYPT = 'decrypt --password-file password';
+  beforeEach(() => write('password', `${PASSPHRASE}\n`));
+
+  for (const backend of BACKENDS) {
+    const env = { AESNI_BACKEND: backend };
+
+    it(`is written as specified on the ${backend ?? 'default'} backend`, () => {
+      const args = [COMMAND, 'encrypt', '--password-file', 'password', '--aad', 'é'];
+      const file = succeeded(run(process.execPath, args, { env: childEnv(env), input: PLAINTEXT }));
+      assert.equal(file.toString('latin1', 0, 12), 'aesni-pw\x01\x11\x08\x01');
+      assert.equal(file.readUInt32BE(28), 1 << 20);
+      assertSameBytes(file, referenceFile(file.subarray(0, 32), file.subarray(32), 'é'));
+    });
+
+    it(`is refused with any header bit changed on the ${backend ?? 'default'} backend`, () => {
+      const args = [CHEAP.toString('hex'), PASSPHRASE];
+      const expected = [...Array(8 * 72).fill(EXIT.notAuthentic), 0];
+      assert.deepEqual(evaluateInChild(openWithEachChange, { args, env }), expected);
+    });
+  }
+
+  it('is refused by its header alone past each limit, and not at it', () => {
+    parseHeader(headerOf({ log2N: 20, r: 8, p: 16, segmentSize: 64 << 20 }));
+    parseHeader(headerOf({ log2N: 15, segmentSize: 57 }));
+    for (const [fields, message] of [
+      [{ log2N: 20, r: 9 }, /1 GiB/],
+      [{ log2N: 255 }, /1 GiB/],
+      [{ p: 17 }, /16 passes/],
+      [{ segmentSize: (64 << 20) + 1 }, /64 MiB/],
+      [{ segmentSize: 56 }, /57 bytes/],
+      ...[{ log2N: 0 }, { r: 0 }, { p: 0 }, { log2N: 16 }].map((cost) => [cost, /does not have/]),
+    ]) {
+      assert.throws(() => parseHeader(headerOf(fields)), {
+        code: 'ERR_AESNI_AUTH_FAILED',
+        message,
+      });
+    }
+  });
+
+  it('names the cause of a failure', () => {
+    for (const [input, cause] of [
+      [CHEAP.subarray(0, 20), /cut off inside/],
+      [CHEAP.subarray(0, 32), /cut off inside/],
+      [CHEAP.subarray(0, 32 + 256), /segment 2, at byte 160/],
+      [flipBit(CHEAP, 8 * 8 + 1), /newer aesni/],
+      [flipBit(CHEAP, 8 * 20), /the passphrase or the AAD/],
+    ]) {
+      assertFailed(aesni(`${DECRYPT} --out new`, input), 'notAuthentic', cause);
+    }
+    assert.deepEqual(list(), ['key', 'password']);
+  });
+
+  it('is told from a file that needs a key', () => {
+    for (const flags of [
+      '--key-file key',
+      '--key-file password',
+      '--cipher aes-256-cbc --password-file password',
+      '--cipher aes-256-ecb --key-file key',
+    ]) {
+      assertFailed(aesni(`decrypt ${flags}`, CHEAP), 'notAuthentic', /needs a passphrase/);
+    }
+    const keyed = succeeded(aesni('encrypt --key-file key', 'hello'));
+    for (const command of [DECRYPT, 'verify --password'])
+      assertFailed(aesni(command, keyed), 'notAuthentic', /needs a key.*--key-file/);
+  });
+
+  it('is verified without a byte written, as is a file with a key', () => {
+    for (const [flags, file] of [
+      ['--password-file password', CHEAP],
+      ['--key-file key', succeeded(aesni('encrypt --key-file key', PLAINTEXT))],
+    ]) {
+      write('sealed', file);
+      assert.equal(succeeded(aesni(`verify ${flags} sealed`)).length, 0);
+      const damaged = aesni(`verify ${flags}`, flipBit(file, 8 * file.length - 1));
+      assertFailed(damaged, 'notAuthentic', /not authentic/);
+      assert.equal(damaged.stdout.length, 0);
+    }
+    assert.deepEqual(list(), ['key', 'password', 'sealed']);
+  });
+
+  it('opens however its passphrase was saved', () => {
+    for (const contents of [
+      PASSPHRASE,
+      `\ufeff${PASSPHRASE}\r\nsecond line`,
+      `${PASSPHRASE.normalize('NFD')}\r`,
+    ]) {
+      write('password', contents);
+      assertSameBytes(succeeded(aesni(DECRYPT, CHEAP)), PLAINTEXT);
+    }
+  });
+
+  it('has a passphrase that is one line of UTF-8', () => {
+    for (const [contents, message] of [
+      [Buffer.from(PASSPHRASE, 'latin1'), /save it as UTF-8/],
+      [Buffer.from('\ufeffplain', 'utf16le'), /save it as UTF-8/],
+      [Buffer.from('plain', 'utf16le'), /save it as UTF-8/],
+      ['\ufeff\r\nsecond', /is empty/],
+      ['x'.repeat(1024), /more than 1023/],
+      ['é'.repeat(5000), /more than 1023/],
+    ]) {
+      write('password', contents);
+      assert.throws(() => readPassphraseFile(at('password')), { exitCode: EXIT.key, message });
+    }
+    write('password', `${PASSPHRASE} \n`);
+    assert.match(aesni(DECRYPT, CHEAP).stderr, /ends with a space.*\n.*passphrase or the AAD/);
+  });
+});

@@ -1,0 +1,88 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { spawn, spawnSync } = require('node:child_process');
+const { once } = require('node:events');
+const { childEnv } = require('../../support/child');
+const { COMMAND, assertFailed, succeeded, useWorkspace } = require('../../support/command');
+
+describe('--password', () => {
+  const { aesni, at, list, run, write } = useWorkspace();
+  const AESNI = `"${process.execPath}" "${COMMAND}"`;
+  const ENCRYPT = `printf hello | ${AESNI} encrypt --password --quiet --out sealed`;
+
+  /**
+   * Runs `line` on a terminal from util-linux's `script`, and answers each question as it appears.
+   * The terminal's settings must end as they began.
+   */
+  async function converse(line, answers) {
+    const script = `trap : INT; stty -g; ${line}; echo "status $?"; stty -g`;
+    const child = spawn('script', ['--quiet', '--command', script, '/dev/null'], {
+      cwd: at('.'),
+      env: childEnv({ SHELL: '/bin/sh' }),
+    });
+    let screen = '';
+    let answered = 0;
+    child.stdout.setEncoding('utf8').on('data', (text) => {
+      screen += text;
+      if (screen.split(/Passphrase(?: again)?: /).length - 1 <= answered) return;
+      const answer = answers[answered++];
+      if (typeof answer === 'function') answer(screen);
+      else child.stdin.write(answer);
+    });
+    await once(child, 'close');
+    const lines = screen.trim().split(/\r*\n/);
+    assert.equal(lines.pop(), lines.shift());
+    return lines.join('\n');
+  }
+
+  before(function () {
+    if (process.platform !== 'linux' || spawnSync('script', ['--version']).status !== 0)
+      this.skip();
+  });
+
+  it('asks twice to encrypt and once to decrypt, without echo, beside a pipe of data', async () => {
+    assert.equal(
+      await converse(ENCRYPT, ['wrong\x15cafè\x7fé\r\n', 'café\r']),
+      'Passphrase: \nPassphrase again: \nstatus 0',
+    );
+    write('password', 'café\n');
+    assert.equal(String(succeeded(aesni('decrypt --password-file password sealed'))), 'hello');
+    assert.equal(
+      await converse(`cat sealed | ${AESNI} decrypt --password`, ['cafe\u0301\r']),
+      'Passphrase: \nhellostatus 0',
+    );
+  });
+
+  it("serves OpenSSL's format too", async () => {
+    await converse(`${ENCRYPT} --cipher aes-256-cbc`, ['secret\r', 'secret\r']);
+    write('password', 'secret\n');
+    const result = aesni('decrypt -q --cipher aes-256-cbc --password-file password sealed');
+    assert.equal(String(succeeded(result)), 'hello');
+  });
+
+  for (const [what, answers, ending] of [
+    ['two answers that differ', ['one\r', 'two\r'], /differ\nstatus 3$/],
+    ['an empty answer', ['\r'], /is empty\nstatus 3$/],
+    ['an arrow key', ['a\x1b[D\r', 'a\x1b[D\r'], /arrow keys\nstatus 3$/],
+    ['Ctrl-D', ['\x04'], /no passphrase was entered\nstatus 3$/],
+    ['Ctrl-C', ['one\r', 'on\x03'], /status 130$/],
+  ]) {
+    it(`restores the terminal and leaves no file after ${what}`, async () => {
+      assert.match(await converse(ENCRYPT, answers), ending);
+      assert.deepEqual(list(), ['key']);
+    });
+  }
+
+  it('restores the terminal and leaves no file after a signal', async () => {
+    const line = `sh -c 'echo "pid $$"; exec "$@"' sh ${AESNI} encrypt --password --out sealed key`;
+    const hangUp = (screen) => process.kill(Number(/pid (\d+)/.exec(screen)[1]), 'SIGHUP');
+    assert.match(await converse(line, [hangUp]), /status 129$/);
+    assert.deepEqual(list(), ['key']);
+  });
+
+  it('points to --password-file where there is no terminal', () => {
+    const args = ['--wait', process.execPath, COMMAND, 'encrypt', '--password'];
+    assertFailed(run('setsid', args, { input: 'data' }), 'key', /terminal.*--password-file/);
+  });
+});
