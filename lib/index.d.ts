@@ -1,6 +1,7 @@
 /// <reference types="node" />
 import type * as crypto from 'node:crypto';
-import type { Transform, TransformOptions } from 'node:stream';
+import type { FileHandle } from 'node:fs/promises';
+import type { Readable, Transform, TransformOptions } from 'node:stream';
 
 export type {
   BinaryLike,
@@ -34,10 +35,13 @@ export type AesniErrorCode =
   | 'ERR_AESNI_AUTH_FAILED'
   | 'ERR_AESNI_BACKEND_UNAVAILABLE'
   | 'ERR_AESNI_BAD_PADDING'
+  | 'ERR_AESNI_BAD_READ'
+  | 'ERR_AESNI_FILE_CLOSED'
   | 'ERR_AESNI_INVALID_ARGUMENT'
   | 'ERR_AESNI_INVALID_IV'
   | 'ERR_AESNI_INVALID_KEY'
   | 'ERR_AESNI_INVALID_LENGTH'
+  | 'ERR_AESNI_INVALID_RANGE'
   | 'ERR_AESNI_INVALID_STATE'
   | 'ERR_AESNI_KEY_DESTROYED'
   | 'ERR_AESNI_OUT_OF_MEMORY'
@@ -246,6 +250,36 @@ export interface SegmentedOptions extends AsyncOptions {
 }
 export function createEncryptStream(secret: Secret, options?: SegmentedOptions): Transform;
 export function createDecryptStream(secret: Secret, options?: SegmentedOptions): Transform;
+
+export interface EncryptedSource {
+  size: number;
+  /** Gives exactly these bytes. */
+  read(position: number, length: number): PromiseLike<Bytes> | Bytes;
+}
+
+export interface RangeOptions extends AsyncOptions {
+  start?: number | undefined;
+  /** Inclusive. */
+  end?: number | undefined;
+}
+
+export interface EncryptedFile {
+  /** Of the plaintext. It is verified. */
+  readonly size: number;
+  createReadStream(options?: RangeOptions): Readable;
+  /** Wipes the key. The source stays open. */
+  close(): void;
+  [Symbol.dispose](): void;
+}
+export function openEncrypted(
+  source: FileHandle | EncryptedSource,
+  secret: Secret,
+  options?: SegmentedOptions,
+): Promise<EncryptedFile>;
+export function encryptedSize(
+  plaintextBytes: number,
+  options?: Pick<SegmentedOptions, 'segmentSize'>,
+): number;
 
 // Without this, a declaration file exports its private names too.
 export {};

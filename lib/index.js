@@ -6,6 +6,8 @@ const { cmac } = require('./keys/cmac.js');
 const { createKey } = require('./keys/key.js');
 const { createKeyring } = require('./keys/keyring.js');
 const { decryptMany, encryptMany } = require('./keys/many.js');
+const { encryptedSize } = require('./files/format.js');
+const { openEncrypted } = require('./files/ranges.js');
 const { createDecryptStream, createEncryptStream } = require('./files/stream.js');
 const { configure } = require('./core/threads.js');
 
@@ -22,7 +24,9 @@ module.exports = {
   createKeyring,
   decryptMany,
   encryptMany,
+  encryptedSize,
   getCipherInfo,
   getCiphers,
   info,
+  openEncrypted,
 };

@@ -13,8 +13,10 @@ export const {
   createKeyring,
   decryptMany,
   encryptMany,
+  encryptedSize,
   getCipherInfo,
   getCiphers,
   info,
+  openEncrypted,
 } = aesni;
 export default aesni;

@@ -147,6 +147,13 @@ const TOKEN_TARGETS = [
 /** @type {Target[]} */
 const TARGETS = [
   ...SERVER_TARGETS,
+  {
+    suite: 'ranges',
+    title: 'the last 64 KiB of 256 MiB',
+    peer: 'the whole file',
+    atLeast: 50,
+    where: { size: [256 * MiB] },
+  },
   ...MESSAGE_TARGETS.flatMap(({ mode, size, atLeast }) =>
     BOTH.map((direction) => ({
       ...AGAINST_NODE,

@@ -80,6 +80,11 @@ const SUITES = [
     load: () => require('./files.js'),
   },
   {
+    name: 'ranges',
+    summary: 'the end of a segmented file through openEncrypted, against decrypting it all',
+    load: () => require('./ranges.js'),
+  },
+  {
     name: 'load',
     summary: 'the time to load aesni and aesni/register, beyond node:crypto and node:stream',
     load: () => require('./load/index.js'),

@@ -25,10 +25,30 @@ function backendOf(requests) {
   return nativeBackend ?? nodeBackend;
 }
 
+/**
+ * A message in pieces, under a key that is not destroyed.
+ * @param {import('./types.js').BackendKey} key
+ * @param {boolean} decrypt
+ * @param {Uint8Array} iv that suits the mode
+ */
+function openSessionOn(key, decrypt, iv) {
+  const backend = (key.isNative && nativeBackend) || nodeBackend;
+  const setup = {
+    ...key.setup,
+    decrypt,
+    ivBytes: iv.length,
+    explicitTag: true,
+    position: undefined,
+  };
+  return /** @type {import('./types.js').Session} */ (
+    /** @type {Backend} */ (backend).openSession(setup, key.sessionSecret, iv)
+  );
+}
+
 /** @returns {import('../index.js').Info} */
 function info() {
   if (inFipsMode()) return { backend: 'node', threads: 1, reason: 'Node is in FIPS mode' };
   return { backend: tier.name, threads: tier.addon ? threadCount() : 1, reason: tier.reason };
 }
 
-module.exports = { backendOf, currentBackend, info };
+module.exports = { backendOf, currentBackend, info, openSessionOn };

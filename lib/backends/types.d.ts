@@ -97,6 +97,8 @@ export interface BackendKey {
     aad: Uint8Array | undefined,
     transient: boolean,
   ): Buffer | number;
+  /** What the `openSession` of its backend takes in place of a secret. */
+  readonly sessionSecret: object;
   runAsync(request: Request, signal?: AbortSignal): Promise<Outcome>;
   destroy(): void;
 }

@@ -3,11 +3,13 @@
 // specifies it.
 const { Buffer } = require('node:buffer');
 const { createHmac, randomFillSync } = require('node:crypto');
+const { openSessionOn } = require('../backends/index.js');
 const { copyOf, lengthOf, wipe } = require('../core/bytes.js');
-const { codedError, invalidArgument } = require('../core/errors.js');
-const { createKey } = require('../keys/key.js');
+const { codedError, errorForStatus, invalidArgument } = require('../core/errors.js');
+const { isWorthAThread } = require('../core/modes.js');
+const { backendKeyOf, createKey } = require('../keys/key.js');
 const { readTextOrBytes } = require('../keys/request.js');
-const { readAad, readOptions, withSecret } = require('../core/options.js');
+const { readAad, readKnownOptions, readOptions, withSecret } = require('../core/options.js');
 
 const KEY_BYTES = 32;
 const PREFIX_BYTES = 7;
@@ -20,7 +22,44 @@ const MAX_SEGMENT_BYTES = 1 << 30;
 /** @param {string} why */
 const notAuthentic = (why) => codedError(Error, 'ERR_AESNI_AUTH_FAILED', why);
 
-/** One stream's key, and its place in the stream. Segments are started in order. */
+/** @param {unknown} given */
+function readSegmentSize(given) {
+  const size = given ?? DEFAULT_SEGMENT_BYTES;
+  const isWhole = typeof size === 'number' && Number.isInteger(size);
+  if (isWhole && size >= MIN_SEGMENT_BYTES && size <= MAX_SEGMENT_BYTES) return size;
+  throw invalidArgument(
+    'segmentSize',
+    `a whole number from ${MIN_SEGMENT_BYTES} to ${MAX_SEGMENT_BYTES}`,
+  );
+}
+
+/** @param {number} count */
+function checkSegmentCount(count) {
+  if (count <= 2 ** 32) return;
+  throw codedError(RangeError, 'ERR_AESNI_INVALID_LENGTH', 'a stream holds at most 2^32 segments');
+}
+
+/**
+ * @param {unknown} plaintextBytes
+ * @param {unknown} [options]
+ */
+function encryptedSize(plaintextBytes, options) {
+  const segmentBytes = readSegmentSize(readKnownOptions(options, ['segmentSize']).segmentSize);
+  if (
+    typeof plaintextBytes !== 'number' ||
+    !Number.isSafeInteger(plaintextBytes) ||
+    plaintextBytes < 0
+  ) {
+    throw invalidArgument('plaintextBytes', 'a safe integer from 0');
+  }
+  const count = Math.ceil((HEADER_BYTES + plaintextBytes) / (segmentBytes - TAG_BYTES));
+  checkSegmentCount(count);
+  return HEADER_BYTES + plaintextBytes + TAG_BYTES * count;
+}
+
+/**
+ * One stream's key, and its place in the stream. Segments without an index are started in order.
+ */
 class Segments {
   #secret;
   #aad;
@@ -39,20 +78,7 @@ class Segments {
   constructor(decrypt, secret, options) {
     const given = readOptions(options);
     const aad = readAad(given);
-    const { segmentSize } = given;
-    const size = segmentSize ?? DEFAULT_SEGMENT_BYTES;
-    if (
-      typeof size !== 'number' ||
-      !Number.isInteger(size) ||
-      size < MIN_SEGMENT_BYTES ||
-      size > MAX_SEGMENT_BYTES
-    ) {
-      throw invalidArgument(
-        'segmentSize',
-        `a whole number from ${MIN_SEGMENT_BYTES} to ${MAX_SEGMENT_BYTES}`,
-      );
-    }
-    this.#segmentBytes = size;
+    this.#segmentBytes = readSegmentSize(given.segmentSize);
     this.#decrypt = decrypt;
     this.#aad = copyOf(readTextOrBytes('aad', aad ?? ''));
     this.#secret = withSecret(secret, (bytes) => {
@@ -75,6 +101,10 @@ class Segments {
     return (
       this.#segmentBytes - (this.#count === 0 ? HEADER_BYTES : 0) - (this.#decrypt ? 0 : TAG_BYTES)
     );
+  }
+
+  get nextOutputBytes() {
+    return this.nextInputBytes + (this.#decrypt ? -TAG_BYTES : TAG_BYTES);
   }
 
   /**
@@ -112,17 +142,15 @@ class Segments {
     this.#deriveKey(header);
   }
 
-  /** @param {boolean} isLast */
-  #startSegment(isLast) {
-    if (this.#count > 0xffffffff)
-      throw codedError(
-        RangeError,
-        'ERR_AESNI_INVALID_LENGTH',
-        'a stream holds at most 2^32 segments',
-      );
-    this.#nonce.writeUInt32BE(this.#count, PREFIX_BYTES);
+  /**
+   * @param {number} index
+   * @param {boolean} isLast
+   */
+  #startSegment(index, isLast) {
+    checkSegmentCount(index + 1);
+    this.#nonce.writeUInt32BE(index, PREFIX_BYTES);
     this.#nonce[11] = Number(isLast);
-    return { key: /** @type {ReturnType<typeof createKey>} */ (this.#key), index: this.#count++ };
+    return /** @type {ReturnType<typeof createKey>} */ (this.#key);
   }
 
   /**
@@ -145,7 +173,8 @@ class Segments {
    * @param {boolean} isLast
    */
   cryptInPlace(buffer, length, isLast) {
-    const { key, index } = this.#startSegment(isLast);
+    const index = this.#count++;
+    const key = this.#startSegment(index, isLast);
     try {
       return key[this.#decrypt ? 'decrypt' : 'encrypt'](this.#nonce, buffer.subarray(0, length), {
         output: buffer,
@@ -158,15 +187,44 @@ class Segments {
   /**
    * @param {Buffer} data
    * @param {boolean} isLast
-   * @param {AbortSignal} signal
+   * @param {AbortSignal | undefined} signal
    */
-  async cryptAsync(data, isLast, signal) {
-    const { key, index } = this.#startSegment(isLast);
+  async cryptAsync(data, isLast, signal, index = this.#count++) {
+    const key = this.#startSegment(index, isLast);
     try {
       return await key[this.#decrypt ? 'decryptAsync' : 'encryptAsync'](this.#nonce, data, {
         signal,
       });
     } catch (error) {
+      throw this.#explain(error, index);
+    }
+  }
+
+  /**
+   * In place and in the background. It gives `body` back, or wipes it.
+   * @param {Buffer} body of the output's length, and known to nobody else
+   * @param {Buffer} tag that follows it, when decrypting
+   * @param {boolean} isLast
+   * @param {AbortSignal} signal
+   */
+  async cryptOwned(body, tag, isLast, signal) {
+    const index = this.#count++;
+    let session;
+    try {
+      const key = backendKeyOf(this.#startSegment(index, isLast));
+      session = openSessionOn(key, this.#decrypt, this.#nonce);
+      const text = this.#decrypt ? body : body.subarray(0, -TAG_BYTES);
+      if (this.#decrypt) session.setTag(tag);
+      const written = isWorthAThread(key.setup.algorithm.mode, text.length)
+        ? await session.updateAsync(text, text, signal)
+        : session.updateInto(text, text);
+      const ending = written < 0 ? written : session.final();
+      if (typeof ending === 'number') throw errorForStatus(ending);
+      if (!this.#decrypt) body.set(session.tag(TAG_BYTES), text.length);
+      return body;
+    } catch (error) {
+      session?.close();
+      wipe(body);
       throw this.#explain(error, index);
     }
   }
@@ -177,4 +235,13 @@ class Segments {
   }
 }
 
-module.exports = { HEADER_BYTES, KEY_BYTES, MAX_SEGMENT_BYTES, MIN_SEGMENT_BYTES, Segments };
+module.exports = {
+  HEADER_BYTES,
+  KEY_BYTES,
+  MAX_SEGMENT_BYTES,
+  MIN_SEGMENT_BYTES,
+  Segments,
+  TAG_BYTES,
+  encryptedSize,
+  notAuthentic,
+};

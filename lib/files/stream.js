@@ -1,13 +1,13 @@
 'use strict';
-// The segmented format as a Transform. A few segments are in the works at once, and come out in
-// order.
+// The segmented format as a Transform. While the reader keeps up, a few segments are in the works
+// at once. They come out in order.
 const { Transform, addAbortSignal } = require('node:stream');
-const { allocate, wipe } = require('../core/bytes.js');
 const { readOptions, readSignal } = require('../core/options.js');
-const { whenSettled } = require('../core/scheduling.js');
+const { nextTurn, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
 const { threadCount } = require('../core/threads.js');
 const { HEADER_BYTES, Segments } = require('./format.js');
+const { Gathering } = require('./gathering.js');
 
 /** @import { TransformCallback } from 'node:stream' */
 
@@ -17,19 +17,18 @@ class SegmentedStream extends Transform {
   #awaitsHeader;
   /**
    * The segment being filled. It is full only once a later byte shows that it is not the last.
-   * @type {Buffer | undefined}
    */
-  #staging;
-  #filled = 0;
-  /** @type {Buffer[]} */
-  #spare = [];
+  #gathering;
   /**
    * Each settles when its segment has been pushed, or the stream has failed.
    * @type {Promise<void>[]}
    */
   #deliveries = [];
+  /** Segments in a row that the reader has kept up with. They earn more in the works. */
+  #promptDeliveries = 0;
   #wanted = true;
-  #onWanted = () => {};
+  /** @type {(() => void)[]} */
+  #awaitingReader = [];
 
   /**
    * @param {boolean} decrypt
@@ -43,53 +42,60 @@ class SegmentedStream extends Transform {
     super();
     this.#segments = segments;
     this.#awaitsHeader = decrypt;
+    this.#gathering = decrypt
+      ? new Gathering(HEADER_BYTES, HEADER_BYTES, true)
+      : this.#nextGathering(false);
     if (header) this.push(header);
     if (signal) addAbortSignal(signal, this);
   }
 
-  get #capacity() {
-    return this.#awaitsHeader ? HEADER_BYTES : this.#segments.nextInputBytes;
+  /** @param {boolean} likelyFull */
+  #nextGathering(likelyFull) {
+    return new Gathering(this.#segments.nextInputBytes, this.#segments.nextOutputBytes, likelyFull);
+  }
+
+  async #untilWanted() {
+    let isWaiting = true;
+    // A reader that keeps up is back before the event loop has turned.
+    void nextTurn().then(() => isWaiting && (this.#promptDeliveries = 0));
+    await new Promise((resolve) => this.#awaitingReader.push(() => resolve(undefined)));
+    isWaiting = false;
+  }
+
+  #wake() {
+    for (const resume of this.#awaitingReader.splice(0)) resume();
   }
 
   /** @param {Buffer} chunk */
   async #take(chunk) {
     for (let at = 0; at < chunk.length && !this.destroyed;) {
-      if (this.#filled === this.#capacity) {
-        await this.#submit(false);
-        continue;
-      }
-      this.#staging ??= this.#spare.pop() ?? allocate(this.#segments.segmentBytes);
-      const copied = chunk.copy(
-        this.#staging,
-        this.#filled,
-        at,
-        Math.min(chunk.length, at + this.#capacity - this.#filled),
-      );
-      this.#filled += copied;
-      at += copied;
+      if (this.#gathering.isFull) await this.#submit(false);
+      else if (this.#gathering.filled === 0 && !this.#wanted) await this.#untilWanted();
+      else at += this.#gathering.take(chunk, at);
     }
   }
 
   /** @param {boolean} isLast */
   async #submit(isLast) {
-    const staging = this.#staging ?? allocate(0);
-    const data = staging.subarray(0, this.#filled);
-    this.#filled = 0;
+    const gathering = this.#gathering;
     if (this.#awaitsHeader) {
       this.#awaitsHeader = false;
-      this.#segments.readHeader(data);
+      this.#segments.readHeader(gathering.joined());
+      this.#gathering = this.#nextGathering(false);
       if (isLast) await this.#submit(true);
       return;
     }
-    this.#staging = undefined;
-    const job = this.#segments.cryptAsync(data, isLast, this.#stop).finally(() => {
-      wipe(data);
-      this.#spare.push(staging);
-    });
+    const job = gathering.isFull
+      ? this.#segments.cryptOwned(gathering.body, gathering.tag, isLast, this.#stop)
+      : this.#segments
+          .cryptAsync(gathering.joined(), isLast, this.#stop)
+          .finally(() => gathering.wipe());
+    this.#gathering = this.#nextGathering(true);
     // A failure is reported in its turn, and must not count as unhandled until then.
     job.catch(() => {});
     this.#deliveries.push(this.#deliver(this.#deliveries.at(-1), job));
-    while (this.#deliveries.length > (isLast ? 0 : threadCount())) await this.#deliveries.shift();
+    const ahead = isLast ? 0 : Math.min(threadCount(), Math.floor(this.#promptDeliveries / 3));
+    while (this.#deliveries.length > ahead) await this.#deliveries.shift();
   }
 
   /**
@@ -99,10 +105,8 @@ class SegmentedStream extends Transform {
   async #deliver(previous, job) {
     await previous;
     // A Transform holds back only between writes, and one write may hold any number of segments.
-    if (!this.#wanted && !this.destroyed)
-      await new Promise((resolve) => {
-        this.#onWanted = () => resolve(undefined);
-      });
+    this.#promptDeliveries++;
+    if (!this.#wanted && !this.destroyed) await this.#untilWanted();
     try {
       const output = await job;
       if (output.length === 0 || this.destroyed) return;
@@ -119,7 +123,7 @@ class SegmentedStream extends Transform {
    */
   _read(size) {
     this.#wanted = true;
-    this.#onWanted();
+    this.#wake();
     super._read(size);
   }
 
@@ -150,8 +154,8 @@ class SegmentedStream extends Transform {
   _destroy(error, callback) {
     this.#stop.abort();
     this.#segments.destroy();
-    if (this.#staging) wipe(this.#staging.subarray(0, this.#filled));
-    this.#onWanted();
+    this.#gathering.wipe();
+    this.#wake();
     callback(error);
   }
 }

@@ -43,7 +43,8 @@ describe('message lengths', () => {
 
     if (cipher.longestBytes >= MIB) {
       it('every number of blocks left over after 8 and 32 KiB', () => {
-        for (const start of [8 * KIB, 32 * KIB]) checkLengths(cipher, range(start, start + STRIDE_BYTES, BLOCK_BYTES));
+        for (const start of [8 * KIB, 32 * KIB])
+          checkLengths(cipher, range(start, start + STRIDE_BYTES, BLOCK_BYTES));
       });
 
       it('a few MiB', () => checkLengths(cipher, LONG_LENGTHS));

@@ -15,7 +15,14 @@ const counter = counting('paddd', true);
  * @param {'input' | 'output'} hashes
  */
 const gcmEnd = (name, hashes) =>
-  ending({ name, hashes, summary: `GCM's last blocks: chain ^= ${hashes}[i] * table[i], with hash added to the first.` }, counter);
+  ending(
+    {
+      name,
+      hashes,
+      summary: `GCM's last blocks: chain ^= ${hashes}[i] * table[i], with hash added to the first.`,
+    },
+    counter,
+  );
 
 /** @type {import('../types.js').Description} */
 const hashScale = {

@@ -136,7 +136,8 @@ const runJob = (job, fillMailbox) =>
  * @returns {Promise<number>}
  */
 async function runFixedJob({ data, output, fresh, aad, signal }, fillMailbox) {
-  pin(data);
+  // Nobody else has a fresh output, so nobody can transfer it.
+  if (!fresh || data !== output) pin(data);
   if (aad) pin(aad);
   if (!fresh) pin(output);
   const totalLength = () => lengthOf(data) + lengthOf(output) + (aad ? lengthOf(aad) : 0);

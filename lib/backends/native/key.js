@@ -72,6 +72,10 @@ class NativeKey {
     return collectOutput(fresh);
   }
 
+  get sessionSecret() {
+    return this;
+  }
+
   get scratch() {
     return mailbox.scratch;
   }

@@ -124,6 +124,10 @@ class NodeKey {
     );
   }
 
+  get sessionSecret() {
+    return /** @type {KeyObject} */ (this.#secret);
+  }
+
   get scratch() {
     return scratch;
   }

@@ -17,7 +17,7 @@ const SPECS = [
   'dropin/async-streams.test.js',
   '../tiers/keys.spec.js',
   '../tiers/batches.spec.js',
-  'files/segmented.test.js',
+  'files',
   'cli/formats.test.js',
 ];
 

@@ -23,6 +23,8 @@ const EXPORTED_NAMES = [
   'getCipherInfo',
   'getCiphers',
   'info',
+  'encryptedSize',
+  'openEncrypted',
 ];
 
 describe('exports', () => {
