@@ -145,6 +145,10 @@ export interface Info {
   threads: number;
   /** Why this backend was chosen. */
   reason: string;
+  /** Whether `aesni/register` and `aesni/register-webcrypto` are loaded in this thread. */
+  registered: { crypto: boolean; webcrypto: boolean };
+  /** How many the addon has begun in this thread. */
+  messages: number;
 }
 export function info(): Info;
 

@@ -98,6 +98,7 @@ struct Mailbox {
   uint32_t key_handle;
   uint32_t header_bytes;
   uint32_t nonce_bytes;
+  double messages;
   alignas(64) uint8_t scratch[65536];
 };
 static_assert(offsetof(Mailbox, handle) == 0);
@@ -123,6 +124,7 @@ static_assert(offsetof(Mailbox, tag) == 832);
 static_assert(offsetof(Mailbox, key_handle) == 848);
 static_assert(offsetof(Mailbox, header_bytes) == 852);
 static_assert(offsetof(Mailbox, nonce_bytes) == 856);
+static_assert(offsetof(Mailbox, messages) == 864);
 static_assert(offsetof(Mailbox, scratch) == 896);
 
 struct Span {

@@ -71,7 +71,7 @@ const plan = ({ sizes = [256 * MiB] }) => ({
       group: 'a segmented file',
       label: formatSize(size),
       params: { size },
-      bytes: 0,
+      bytes: Math.min(size, RANGE_BYTES),
       measure: () => measure(size),
     })),
   columns: COLUMNS,

@@ -1,13 +1,14 @@
 'use strict';
 // Chooses the backend for a new key: the addon, unless it cannot run or Node is in FIPS mode.
-const { inFipsMode } = require('../core/node-crypto.js');
+const { lengthOf } = require('../core/bytes.js');
+const { inFipsMode, registrations } = require('../core/node-crypto.js');
 const { threadCount } = require('../core/threads.js');
 const tier = require('./native/tier.js');
 const nodeBackend = require('./node/index.js');
 
 /** @import { Backend } from './types.js' */
 
-/** @type {Backend | undefined} */
+/** @type {(Backend & { messageCount(): number }) | undefined} */
 const nativeBackend = tier.addon && require('./native/index.js');
 
 /** @returns {Backend} */
@@ -31,13 +32,16 @@ function backendOf(requests) {
  * @param {boolean} decrypt
  * @param {Uint8Array} iv that suits the mode
  */
-function openSessionOn(key, decrypt, iv) {
+function openSessionOn(key, decrypt, iv, tagBytes = key.setup.tagBytes) {
   const backend = (key.isNative && nativeBackend) || nodeBackend;
+  const { algorithm, stealing } = key.setup;
   const setup = {
-    ...key.setup,
+    algorithm,
     decrypt,
-    ivBytes: iv.length,
+    ivBytes: lengthOf(iv),
+    tagBytes,
     explicitTag: true,
+    stealing,
     position: undefined,
   };
   return /** @type {import('./types.js').Session} */ (
@@ -47,8 +51,14 @@ function openSessionOn(key, decrypt, iv) {
 
 /** @returns {import('../index.js').Info} */
 function info() {
-  if (inFipsMode()) return { backend: 'node', threads: 1, reason: 'Node is in FIPS mode' };
-  return { backend: tier.name, threads: tier.addon ? threadCount() : 1, reason: tier.reason };
+  const use = { registered: registrations(), messages: nativeBackend?.messageCount() ?? 0 };
+  if (inFipsMode()) return { backend: 'node', threads: 1, reason: 'Node is in FIPS mode', ...use };
+  return {
+    backend: tier.name,
+    threads: tier.addon ? threadCount() : 1,
+    reason: tier.reason,
+    ...use,
+  };
 }
 
 module.exports = { backendOf, currentBackend, info, openSessionOn };

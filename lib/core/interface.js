@@ -89,6 +89,8 @@ const MAILBOX = struct({
   /** What comes before a box's sealed text. Its last `nonceBytes` are the nonce. */
   headerBytes: 'uint32_t',
   nonceBytes: 'uint32_t',
+  /** How many the addon has begun. */
+  messages: 'double',
   /** For the bytes of strings. JavaScript wipes it. */
   scratch: 65536,
 });

@@ -3,6 +3,8 @@
 const crypto = require('node:crypto');
 
 const ORIGINALS = Symbol.for('aesni.originals');
+const WEBCRYPTO_MARK = Symbol.for('aesni.webcrypto');
+const IS_NODE = !process.versions.bun && !process.versions.deno;
 
 /** @type {{ createCipheriv: Function, createDecipheriv: Function }} */
 const { createCipheriv, createDecipheriv } = /** @type {any} */ (crypto)[ORIGINALS] ?? crypto;
@@ -24,7 +26,16 @@ const createNodeCipher = (decrypt, name, key, iv, options) =>
  */
 const inFipsMode = () => Boolean(crypto.getFips?.());
 
+/** Whether any copy of the package has patched this thread's two APIs. */
+const registrations = () => ({
+  crypto: Object.hasOwn(crypto, ORIGINALS),
+  webcrypto: Object.hasOwn(crypto, WEBCRYPTO_MARK),
+});
+
 module.exports = {
+  IS_NODE,
+  WEBCRYPTO_MARK,
+  registrations,
   inFipsMode,
   ORIGINALS,
   createNodeCipher,

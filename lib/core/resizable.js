@@ -36,4 +36,4 @@ async function withFixedLengths(data, aad, output, work) {
   }
 }
 
-module.exports = { withFixedLengths };
+module.exports = { canShrink, withFixedLengths };

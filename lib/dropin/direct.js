@@ -3,7 +3,7 @@
 // under our prototype. It gets a flow only when a call needs one. These modes hold nothing back, so
 // a flow can take over at any point.
 const { nodeSessions } = require('../backends/sessions.js');
-const { NodeCipheriv, NodeDecipheriv } = require('../core/node-crypto.js');
+const { IS_NODE, NodeCipheriv, NodeDecipheriv } = require('../core/node-crypto.js');
 const { readUint32 } = require('./arguments.js');
 const { FLOW, flowOf } = require('./flow.js');
 const { FLOW_BY_MODE } = require('./open.js');
@@ -16,14 +16,12 @@ const DIRECT = Symbol('direct');
 /** Marks a direct cipher that has been given its tag. */
 const HAS_TAG = Symbol('hasTag');
 
-/** Other runtimes' ciphers are classes, which cannot be built on an object of ours. */
-const IS_NODE = !process.versions.bun && !process.versions.deno;
-
 /**
  * @param {Algorithm} algorithm
  * @param {any} options
  */
 function canBeDirect({ mode: { family } }, options) {
+  // Other runtimes' ciphers are classes, which cannot be built on an object of ours.
   if (!IS_NODE || (family !== 'gcm' && family !== 'stream')) return false;
   // Node 20 and 22 abort on -0.
   return (

@@ -163,6 +163,7 @@ Result CryptMany(Call& call) {
     if (const Result result = CheckItemsApart(items, count); result != kOk) return result;
   }
 
+  call.mailbox().messages += static_cast<double>(count);
   Splitter splitter(call.mailbox().threads);
   if (GainsFromLanes(items, count)) {
     call.WillUseStack(kBatchStackBytes);

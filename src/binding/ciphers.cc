@@ -84,6 +84,7 @@ Result OpenCipher(Call& call) {
   const uint64_t position = call.mailbox().position;
   if (slot->cipher != nullptr && (position == 0 || slot->cipher->Seek(position) == kOk)) {
     call.mailbox().handle = slot->handle;
+    call.mailbox().messages++;
     return kOk;
   }
   call.addon().slots.Release(*slot);

@@ -22,6 +22,7 @@ Result ReadAllButIv(Call& call, Slot& slot, Message& message) {
   if (OverlapsBadly(message.data, message.out)) return kOverlap;
   if (Has(mailbox, kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
   call.WillRun(slot.key, message.data.size);
+  call.mailbox().messages++;
   return kOk;
 }
 

@@ -1,11 +1,10 @@
 'use strict';
 // Runs work on the addon's threads, which read and write the caller's memory directly.
 const { isSharedArrayBuffer } = require('node:util').types;
-const { runInThisContext } = require('node:vm');
 const { bufferOf, lengthOf } = require('../../core/bytes.js');
 const { status } = require('../../core/interface.js');
 const { withFixedLengths } = require('../../core/resizable.js');
-const { workerThreads } = require('../../core/worker-threads.js');
+const { structuredClone, workerThreads } = require('../../core/worker-threads.js');
 const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
 
 /** @type {Map<number, (result: number) => void>} */
@@ -58,9 +57,6 @@ function unwatch(signal, id) {
 }
 
 const byteLengthOf = Object.getOwnPropertyDescriptor(ArrayBuffer.prototype, 'byteLength')?.get;
-
-/** The real one: a test runner's sandbox may lack it, or have an imitation. */
-const { structuredClone } = runInThisContext('globalThis');
 
 /**
  * How a transfer that names `buffer` twice fails. It transfers nothing.

@@ -287,7 +287,10 @@ const newHandle = wordsAt(fields.handle);
 /** A count of bytes or a handle, or a status. */
 const result = () => results[0];
 
+const messageCount = () => new Float64Array(memory, fields.messages.offset, 1)[0];
+
 module.exports = {
+  messageCount,
   MAX_IV,
   addon,
   address,

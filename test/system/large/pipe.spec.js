@@ -26,7 +26,7 @@ describe('5 GiB through a pipe', () => {
 
   for (const [title, stages] of Object.entries({
     'the command, segmented': command(''),
-    'the command, CTR': command(` --cipher aes-256-ctr --iv ${'00'.repeat(16)}`),
+    'the command, CTR': command(` --quiet --cipher aes-256-ctr --iv ${'00'.repeat(16)}`),
     'the streams': ['createEncryptStream', 'createDecryptStream'].map(
       (name) => `stream.js "${require.resolve('aesni')}" ${name}`,
     ),

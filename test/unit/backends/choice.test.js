@@ -24,7 +24,13 @@ const TIER_FLAGS = {
 describe('info()', () => {
   it('gives the backend, the threads and the reason', () => {
     const info = aesni.info();
-    assert.deepEqual(Object.keys(info).sort(), ['backend', 'reason', 'threads']);
+    assert.deepEqual(Object.keys(info).sort(), [
+      'backend',
+      'messages',
+      'reason',
+      'registered',
+      'threads',
+    ]);
     assert.ok([...TIERS, 'node'].includes(info.backend), info.backend);
     assert.ok(Number.isInteger(info.threads) && info.threads >= 1, `threads is ${info.threads}`);
   });

@@ -88,6 +88,7 @@ describe("the benchmark's flags", () => {
       'stall',
       'batch',
       'files',
+      'ranges',
       'load',
       'kernels',
     ]);

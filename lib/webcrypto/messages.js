@@ -1,0 +1,100 @@
+'use strict';
+// One WebCrypto message on a prepared key. A failure gives nothing: Node is then asked, for its
+// error.
+const { openSessionOn } = require('../backends/index.js');
+const { allocate, lengthOf, shrink, slice, wipe } = require('../core/bytes.js');
+const { isWorthAThread, takesLength } = require('../core/modes.js');
+
+/** @import { BackendKey } from '../backends/types.js' */
+/** @import { Parameters } from './arguments.js' */
+
+const MAX_WRAPPED_BYTES = 8192;
+/** Node refuses 2 GiB, with some rounding. */
+const MAX_BYTES = 2 ** 31 - 64;
+
+/**
+ * WebCrypto's counter wraps within its bits, where ours would carry.
+ * @param {Parameters} parameters
+ * @param {number} length
+ */
+function counterWraps({ iv, counterBits = 128 }, length) {
+  const counter = slice(iv, 0, 16);
+  const start = (counter.readBigUInt64BE(0) << 64n) | counter.readBigUInt64BE(8);
+  return (
+    BigInt.asUintN(counterBits, start) + BigInt(Math.ceil(length / 16)) > 1n << BigInt(counterBits)
+  );
+}
+
+/**
+ * Where so many bytes are best done: at once, as a job, or by Node.
+ * @param {BackendKey} key
+ * @param {Parameters} parameters
+ * @param {boolean} decrypt
+ * @param {number} length
+ */
+function placeFor(key, parameters, decrypt, length) {
+  const { mode } = key.setup.algorithm;
+  if (length > MAX_BYTES || (decrypt && length < parameters.tagBytes)) return undefined;
+  if (mode.name === 'ctr' && counterWraps(parameters, length)) return undefined;
+  if (mode.family === 'wrap') {
+    return length <= MAX_WRAPPED_BYTES && takesLength(mode, decrypt, length) ? 'now' : undefined;
+  }
+  // Without the addon, libuv's pool is the only place for a long message.
+  if (!key.isNative) return isWorthAThread(mode, 8 * length) ? undefined : 'now';
+  return isWorthAThread(mode, length) ? 'job' : 'now';
+}
+
+class Message {
+  #session;
+  #tagBytes;
+
+  /**
+   * @param {BackendKey} key
+   * @param {Parameters} parameters
+   * @param {boolean} decrypt
+   * @param {Uint8Array} data
+   */
+  constructor(key, { iv, aad, tagBytes }, decrypt, data) {
+    const { family } = key.setup.algorithm.mode;
+    const length = lengthOf(data) - (decrypt ? tagBytes : 0);
+    let added = tagBytes;
+    if (family === 'wrap') added = 8;
+    if (family === 'padded') added = 16 - (length % 16);
+    /** Of the result's length, but for padding and the key wrap's header, which come off later. */
+    this.output = allocate(decrypt ? length : length + added);
+    this.text = length < lengthOf(data) ? slice(data, 0, length) : data;
+    this.#tagBytes = decrypt ? 0 : tagBytes;
+    this.#session = openSessionOn(key, decrypt, iv, tagBytes);
+    if (decrypt && tagBytes > 0) this.#session.setTag(slice(data, length, tagBytes));
+    this.isSound = aad === undefined || this.#session.addAad(aad) >= 0;
+  }
+
+  run() {
+    return this.#finish(this.#session.updateInto(this.text, this.output));
+  }
+
+  /** The text is copied before this returns, and worked in place. */
+  async runAsJob() {
+    this.output.set(this.text);
+    const text = this.output.subarray(0, lengthOf(this.text));
+    return this.#finish(await this.#session.updateAsync(text, text));
+  }
+
+  /** @param {number} written */
+  #finish(written) {
+    const { output } = this;
+    const last = written < 0 || !this.isSound ? -1 : this.#session.final();
+    if (typeof last === 'number') {
+      this.#session.close();
+      wipe(output);
+      return undefined;
+    }
+    const end = written + last.length;
+    output.set(last, written);
+    wipe(last);
+    if (this.#tagBytes > 0) output.set(this.#session.tag(this.#tagBytes), end);
+    return shrink(output, end + this.#tagBytes);
+  }
+}
+
+module.exports = { Message, placeFor };

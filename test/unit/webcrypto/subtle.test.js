@@ -1,0 +1,91 @@
+'use strict';
+
+const assert = require('node:assert/strict');
+const { evaluateInChild, spawnNode } = require('../../support/child');
+
+describe('aesni/register-webcrypto', () => {
+  for (const backend of ['native', 'node']) {
+    it(`gives the bytes and errors of stock crypto.subtle, and no warning, on the ${backend} backend`, () => {
+      const args = [require.resolve('./compare.js'), process.env.TEST_STORIES ?? '2000'];
+      const { status, stdout, stderr } = spawnNode(args, { env: { AESNI_BACKEND: backend } });
+      assert.equal(status, 0, stderr.slice(0, 4000));
+      const { results, errors, warnings, messages } = JSON.parse(stdout);
+      assert.ok(results > 1000 && errors > 1000, stdout);
+      assert.deepEqual(warnings, []);
+      assert.ok(backend === 'node' ? messages === 0 : messages > 500, stdout);
+    });
+  }
+
+  it('lets timers run during an await loop, keeps the context, and stands back in FIPS mode', () => {
+    const seen = evaluateInChild(async () => {
+      const crypto = require('node:crypto');
+      const { info } = require('aesni');
+      const shape = () =>
+        ['encrypt', 'unwrapKey'].map(
+          (name) => `${crypto.subtle[name].name} ${crypto.subtle[name].length}`,
+        );
+      const before = [info().registered, shape()];
+      require('aesni/register-webcrypto');
+      const key = await crypto.subtle.importKey('raw', new Uint8Array(32), 'AES-GCM', false, [
+        'encrypt',
+      ]);
+      const encrypt = (length) =>
+        crypto.subtle.encrypt(
+          { name: 'AES-GCM', iv: new Uint8Array(12) },
+          key,
+          new Uint8Array(length),
+        );
+      const state = { fired: false };
+      setTimeout(() => (state.fired = true), 1);
+      for (let count = 0; count < 1e5 && !state.fired; count++) await encrypt(16);
+      const storage = new (require('node:async_hooks').AsyncLocalStorage)();
+      const start = info().messages;
+      const stores = await Promise.all(
+        [16, 1 << 20].map((length) =>
+          storage.run(length, () => encrypt(length).then(() => storage.getStore())),
+        ),
+      );
+      crypto.getFips = () => 1;
+      await encrypt(16);
+      return {
+        before,
+        after: [info().registered, shape()],
+        ...state,
+        stores,
+        taken: info().messages - start,
+      };
+    });
+    assert.deepEqual(seen, {
+      before: [{ crypto: false, webcrypto: false }, ['encrypt 3', 'unwrapKey 7']],
+      after: [{ crypto: false, webcrypto: true }, ['encrypt 3', 'unwrapKey 7']],
+      fired: true,
+      stores: [16, 1 << 20],
+      taken: 2,
+    });
+  });
+});
+
+describe('info()', () => {
+  it('counts each message that the addon begins, and sees aesni/register', () => {
+    const { counts, registered } = evaluateInChild(async () => {
+      const aesni = require('aesni');
+      require('aesni/register');
+      const [secret, iv] = [Buffer.alloc(32), Buffer.alloc(12)];
+      const key = aesni.createKey('aes-256-gcm', secret);
+      const found = [aesni.info().messages];
+      for (const call of [
+        () => require('node:crypto').createCipheriv('aes-256-gcm', secret, iv).final(),
+        () => require('node:crypto').createCipheriv('chacha20', secret, Buffer.alloc(16)).final(),
+        () => key.openText(key.sealText('text')),
+        () => key.encryptAsync(iv, Buffer.alloc(1 << 20)),
+        () => aesni.encryptMany(Array(10).fill({ key, iv, data: 'text' })),
+      ]) {
+        await call();
+        found.push(aesni.info().messages);
+      }
+      return { counts: found, registered: aesni.info().registered };
+    });
+    assert.deepEqual(counts, [0, 1, 1, 3, 4, 14]);
+    assert.deepEqual(registered, { crypto: true, webcrypto: false });
+  });
+});
