@@ -145,6 +145,21 @@ const TOKEN_TARGETS = [
 );
 
 /** @type {Target[]} */
+const WEBCRYPTO_TARGETS = [
+  { call: 'encrypt', title: 'subtle.encrypt, 1 KiB', atLeast: 6 },
+  { call: 'jose-key', title: 'jose 6, a CryptoKey', atLeast: 2 },
+  { call: 'jose-bytes', title: 'jose 6, raw bytes', atLeast: 1.6 },
+].flatMap(({ call, title, atLeast }) =>
+  [1, 64].map((inFlight) => ({
+    suite: 'webcrypto',
+    peer: 'node:crypto',
+    title: `${title}, ${inFlight} in flight`,
+    where: { part: ['usual'], call: [call], inFlight: [inFlight] },
+    atLeast,
+  })),
+);
+
+/** @type {Target[]} */
 const TARGETS = [
   ...SERVER_TARGETS,
   {
@@ -248,6 +263,7 @@ const TARGETS = [
     atLeast: 1,
   })),
   ...TOKEN_TARGETS,
+  ...WEBCRYPTO_TARGETS,
   ...KERNEL_TARGETS,
   ...CRATE_TARGETS,
 ];

@@ -54,6 +54,16 @@ const SUITES = [
     load: () => require('./tokens.js'),
   },
   {
+    name: 'webcrypto',
+    summary: 'the CPU time of crypto.subtle and jose 6, with aesni/register-webcrypto and without',
+    load: () => require('./webcrypto/index.js'),
+  },
+  {
+    name: 'libraries',
+    summary: 'the CPU time of popular libraries under each register module; installs them',
+    load: () => require('./libraries/index.js'),
+  },
+  {
     name: 'threads',
     summary: 'one message on two threads against one, with a prepared key and `output`',
     load: () => require('./threads.js'),

@@ -7,7 +7,7 @@ const http = require('node:http');
 const { text: readText } = require('node:stream/consumers');
 const { WrongOutputError } = require('../../harness/measure.js');
 const { createInputs } = require('./calls.js');
-const { compareProcesses } = require('./processes.js');
+const { compareProcesses } = require('../../harness/processes.js');
 const { pace } = require('./rounds.js');
 
 const REQUESTS_A_ROUND = 25;

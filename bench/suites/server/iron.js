@@ -6,7 +6,7 @@ const { randomBytes } = require('node:crypto');
 const { isDeepStrictEqual } = require('node:util');
 const { isInstalled } = require('../../harness/installed.js');
 const { WrongOutputError } = require('../../harness/measure.js');
-const { compareProcesses } = require('./processes.js');
+const { compareProcesses } = require('../../harness/processes.js');
 
 const PAIRS_A_ROUND = 100;
 const WARM_UP_PAIRS_A_MS = 15;

@@ -84,6 +84,7 @@ describe("the benchmark's flags", () => {
       'ciphers',
       'keys',
       'tokens',
+      'webcrypto',
       'threads',
       'stall',
       'batch',

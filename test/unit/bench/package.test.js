@@ -48,6 +48,16 @@ describe('the benchmark in the package', () => {
     );
   });
 
+  it('says so where jose 6 is not installed', () => {
+    assert.match(printed('--webcrypto --targets'), /^jose 6 is not installed/m);
+  });
+
+  it('says that --libraries needs a clone', () => {
+    const { status, stderr } = bench('--libraries', { AESNI_BACKEND: 'node' }, root);
+    assert.equal(status, 2);
+    assert.match(stderr, /--libraries needs a clone/);
+  });
+
   it('runs --kernels, and says in one line what needs a clone', () => {
     const text = printed('--kernels --only limits,peers --mode gcm --bits 128 --size 1KiB');
     assert.match(text, /^aes-128-gcm encrypt +1 KiB/m);

@@ -1,16 +1,14 @@
 'use strict';
 
-// Runs one program twice: as it is, and with `aesni/register` preloaded.
+// Runs one program in several processes: as it is, and with an entry point preloaded.
 
 const { fork } = require('node:child_process');
-const { alternate, speedups } = require('../../harness/measure.js');
+const { alternate, speedups } = require('./measure.js');
 
 /** @typedef {(question: object) => Promise<any>} Ask sends a message, and gives the reply */
 
-const EXEC_ARGV = {
-  aesni: ['--require', require.resolve('../../../lib/register.js')],
-  'node:crypto': [],
-};
+/** @param {string} entry such as `register` */
+const preloading = (entry) => ['--require', require.resolve(`../../lib/${entry}.js`)];
 
 /**
  * @param {string} program
@@ -33,23 +31,37 @@ function start(program, name, execArgv) {
 }
 
 /**
+ * @template T
  * @param {string} program
- * @param {(ask: Ask, name: string) => Promise<() => Promise<number>>} prepare warms a process up,
- *   and gives the function that runs a round in it
- * @param {number} roundCount
- * @returns {Promise<import('../../harness/run.js').Measured>}
+ * @param {Record<string, string[]>} execArgvs by the name of each process
+ * @param {(processes: { name: string, ask: Ask }[]) => Promise<T>} use
  */
-async function compareProcesses(program, prepare, roundCount) {
-  const processes = Object.entries(EXEC_ARGV).map(([name, argv]) => start(program, name, argv));
+async function withProcesses(program, execArgvs, use) {
+  const processes = Object.entries(execArgvs).map(([name, argv]) => start(program, name, argv));
   try {
-    const runners = await Promise.all(
-      processes.map(async ({ name, ask }) => ({ name, runRound: await prepare(ask, name) })),
-    );
-    const timings = await alternate(runners, roundCount);
-    return { timings, ratios: speedups(timings) };
+    return await use(processes);
   } finally {
     for (const { child } of processes) child.kill();
   }
 }
 
-module.exports = { compareProcesses };
+/**
+ * With `aesni/register` against without.
+ * @param {string} program
+ * @param {(ask: Ask, name: string) => Promise<() => Promise<number>>} prepare warms a process up,
+ *   and gives the function that runs a round in it
+ * @param {number} roundCount
+ * @returns {Promise<import('./run.js').Measured>}
+ */
+function compareProcesses(program, prepare, roundCount) {
+  const execArgvs = { aesni: preloading('register'), 'node:crypto': [] };
+  return withProcesses(program, execArgvs, async (processes) => {
+    const runners = await Promise.all(
+      processes.map(async ({ name, ask }) => ({ name, runRound: await prepare(ask, name) })),
+    );
+    const timings = await alternate(runners, roundCount);
+    return { timings, ratios: speedups(timings) };
+  });
+}
+
+module.exports = { compareProcesses, preloading, withProcesses };
