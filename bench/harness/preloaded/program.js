@@ -2,6 +2,8 @@
 
 // Runs rounds of whatever asynchronous call it was last given, and counts their CPU time.
 
+const { collectRecentGarbage } = require('../garbage.js');
+
 /**
  * @typedef {object} Work what the `prepare` of a job's module resolves to
  * @property {() => Promise<any>} call
@@ -30,6 +32,8 @@ async function runRound({ durationMs, inFlight }) {
   }
   const start = process.cpuUsage();
   await Promise.all(Array.from({ length: inFlight }, lane));
+  // Or a short round would pay for the garbage of another, or for none.
+  await collectRecentGarbage();
   const { user, system } = process.cpuUsage(start);
   return {
     callMs: (user + system) / 1000 / calls,
