@@ -24,9 +24,11 @@ const { ALGORITHMS, hasOcb, subtleJob } = require('./subtle.js');
 const PEER = 'node:crypto';
 const IN_FLIGHT = [1, 64];
 const SIZES = [16, KiB, 32 * KiB, 512 * KiB, 4 * MiB];
+// Wrapping 4 MiB would take a third of the run.
+const WRAP_SIZES = SIZES.slice(0, -1);
 // Bytes in flight, which keep a round short. Key wrap is far slower than the other modes.
 const FLIGHT_CAP = 8 * MiB;
-const WRAP_FLIGHT_CAP = MiB;
+const WRAP_FLIGHT_CAP = 64 * KiB;
 
 // Short rounds can't tell a smaller gain from a loss, so such a row is measured again in more
 // rounds.
@@ -58,7 +60,7 @@ function cellsOf(cases, step) {
         const job = await createJob();
         const first = await compare(job, { ...planned, warmUpMs });
         const { timings, messages } =
-          speedups(first.timings)[PEER] >= CLEAR_GAIN
+          speedups(first.timings)[PEER] >= CLEAR_GAIN || first.messages.aesni === 0
             ? first
             : await compare(job, { ...planned, roundCount: MORE_ROUNDS * planned.roundCount });
         results.push({ timings, ratios: speedups(timings), figures: { messages: messages.aesni } });
@@ -87,7 +89,7 @@ function usualCells({ call, title, direction, size }) {
     },
     createJob: () =>
       call === 'encrypt' ? subtleJob(params) : libraryJob(call, require.resolve('jose6')),
-    schedule: (timeMs) => ({ inFlight, warmUpMs: timeMs, roundMs: timeMs / 8, roundCount: 11 }),
+    schedule: (timeMs) => ({ inFlight, warmUpMs: timeMs, roundMs: timeMs / 8, roundCount: 9 }),
   }));
   return cellsOf(cases, title);
 }
@@ -99,7 +101,8 @@ function usualCells({ call, title, direction, size }) {
 function gridCells(mode, { sizes, bits = [256], directions = ['encrypt', 'decrypt'] }) {
   const isWrap = mode === 'wrap';
   const cap = sizes ? Infinity : isWrap ? WRAP_FLIGHT_CAP : FLIGHT_CAP;
-  const lengths = (sizes ?? SIZES).filter((size) => !isWrap || (size >= 16 && size % 8 === 0));
+  const usualSizes = isWrap ? WRAP_SIZES : SIZES;
+  const lengths = (sizes ?? usualSizes).filter((size) => !isWrap || (size >= 16 && size % 8 === 0));
   const kinds = bits.flatMap((bits) => directions.map((direction) => ({ mode, bits, direction })));
   /** @type {Case[]} */
   const cases = lengths.flatMap((size) => {
@@ -117,7 +120,7 @@ function gridCells(mode, { sizes, bits = [256], directions = ['encrypt', 'decryp
           inFlight,
           warmUpMs: timeMs / 10,
           roundMs: timeMs / 30,
-          roundCount: isWrap && size * inFlight >= MiB ? 3 : 5,
+          roundCount: isWrap && size > WRAP_FLIGHT_CAP ? 3 : 5,
         }),
       })),
     );
