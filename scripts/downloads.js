@@ -108,12 +108,18 @@ function testRunners() {
 const typesLinter = () =>
   path.join(npmPackage('@arethetypeswrong/cli', '0.18.5'), 'dist', 'index.js');
 
+/** The packages' folders. */
+const webpack = () => npmPackage('webpack', '5.114.2');
+const fileTracer = () => npmPackage('@vercel/nft', '1.11.23');
+
 module.exports = {
   CACHE,
   condaPackages,
+  fileTracer,
   nodeRelease,
   npmPackage,
   pythonWheel,
   testRunners,
   typesLinter,
+  webpack,
 };

@@ -5,11 +5,15 @@
 #include "binding/ciphers.h"
 #include "binding/jobs.h"
 #include "binding/keys.h"
+#include "binding/relay.h"
 #include "modes/self_test.h"
 #include "system/memory.h"
 
 namespace aesni {
 namespace {
+
+// As in lib/backends/native/load.js, which says when to raise it.
+constexpr int kRevision = 1;
 
 // selectTier(number) gives undefined, or why that tier cannot be used.
 Napi::Value SelectTier(const Napi::CallbackInfo& info) {
@@ -26,7 +30,8 @@ Napi::Value SelectTier(const Napi::CallbackInfo& info) {
   return info.Env().Undefined();
 }
 
-void DestroyAddon(Napi::Env /*env*/, Addon* addon) {
+void DestroyAddon(Napi::Env env, Addon* addon) {
+  if (addon->relay != nullptr) napi_delete_reference(env, addon->relay);
   addon->~Addon();
   Wipe(addon, sizeof(Addon));
   FreeSecretPages(addon, sizeof(Addon));
@@ -34,39 +39,54 @@ void DestroyAddon(Napi::Env /*env*/, Addon* addon) {
 
 struct Export {
   const char* name;
-  napi_callback function;
+  napi_callback direct;
+  napi_callback relayed;
 };
 
+template <Result (*kOperation)(Call&)>
+constexpr Export ExportOf(const char* name) {
+  return {name, Entry<kOperation>, Relayed<Entry<kOperation>>};
+}
+
 constexpr Export kOperations[] = {
-    {"openCipher", Entry<OpenCipher>}, {"addAad", Entry<AddAad>},
-    {"update", Entry<Update>},         {"final", Entry<Final>},
-    {"close", Entry<Close>},           {"watch", Entry<Watch>},
-    {"collect", Entry<Collect>},       {"openKey", Entry<OpenKey>},
-    {"crypt", Entry<Crypt>},           {"cryptBox", Entry<CryptBox>},
-    {"cryptOnce", Entry<CryptOnce>},   {"cryptMany", Entry<CryptMany>},
-    {"listen", Entry<Listen>},         {"startJob", Entry<StartJob>},
-    {"cancelJob", Entry<CancelJob>},
+    ExportOf<OpenCipher>("openCipher"), ExportOf<AddAad>("addAad"),
+    ExportOf<Update>("update"),         ExportOf<Final>("final"),
+    ExportOf<Close>("close"),           ExportOf<Watch>("watch"),
+    ExportOf<Collect>("collect"),       ExportOf<OpenKey>("openKey"),
+    ExportOf<Crypt>("crypt"),           ExportOf<CryptBox>("cryptBox"),
+    ExportOf<CryptOnce>("cryptOnce"),   ExportOf<CryptMany>("cryptMany"),
+    ExportOf<Listen>("listen"),         ExportOf<StartJob>("startJob"),
+    ExportOf<CancelJob>("cancelJob"),
 };
 
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   void* memory = AllocateSecretPages(sizeof(Addon));
   if (memory == nullptr) {
-    Napi::Error::New(env, "out of memory").ThrowAsJavaScriptException();
+    napi_throw_error(env, nullptr, "out of memory");
     return exports;
   }
   auto* addon = new (memory) Addon(env);
   env.SetInstanceData<Addon, DestroyAddon>(addon);
 
   // The addon owns the mailbox, so detaching the buffer cannot free it.
-  exports.Set("mailbox", Napi::ArrayBuffer::New(env, &addon->mailbox, sizeof(Mailbox)));
+  napi_value mailbox = nullptr;
+  const bool is_shared = napi_create_external_arraybuffer(env, &addon->mailbox, sizeof(Mailbox),
+                                                          nullptr, nullptr, &mailbox) == napi_ok;
+  if (!is_shared && !CreateRelay(*addon, mailbox)) {
+    napi_throw_error(env, nullptr, "the runtime gave no ArrayBuffer");
+    return exports;
+  }
+  exports.Set("mailbox", mailbox);
   exports.Set("selectTier", Napi::Function::New<SelectTier>(env, "selectTier", addon));
   const CpuIdentity& cpu = IdentityOfThisCpu();
   exports.DefineProperties({
       Napi::PropertyDescriptor::Value("cpuVendor",
                                       Napi::String::New(env, cpu.vendor, sizeof(cpu.vendor))),
       Napi::PropertyDescriptor::Value("cpuSignature", Napi::Number::New(env, cpu.signature)),
+      Napi::PropertyDescriptor::Value("revision", Napi::Number::New(env, kRevision)),
   });
-  for (const auto& [name, callback] : kOperations) {
+  for (const auto& [name, direct, relayed] : kOperations) {
+    const napi_callback callback = is_shared ? direct : relayed;
     napi_value function = nullptr;
     if (napi_create_function(env, name, NAPI_AUTO_LENGTH, callback, addon, &function) == napi_ok) {
       exports.Set(name, function);

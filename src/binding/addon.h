@@ -19,6 +19,8 @@ struct Addon {
   // Nothing runs before JavaScript has chosen a tier that this processor has.
   bool has_tier = false;
   Tier tier = Tier::kAesni;
+  // JavaScript's copy of the mailbox, if it cannot see this one. See relay.h.
+  napi_ref relay = nullptr;
 };
 
 }  // namespace aesni

@@ -1,49 +1,134 @@
 'use strict';
-// Finds the addon: a local build if there is one, else the prebuild for this platform.
+// Finds the addon: the file that AESNI_ADDON names, else a local build, else the prebuild for this
+// platform.
 const fs = require('node:fs');
 const path = require('node:path');
+const { MAILBOX } = require('../../core/interface.js');
+const { isBuildingSnapshot } = require('../../core/snapshot.js');
 
 /**
  * Arguments that are not in the mailbox. The result is left there.
  * @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation
  */
 /**
- * @typedef {{ mailbox: ArrayBuffer, cpuVendor: string, cpuSignature: number, selectTier(tier:
- *   number): string | undefined } & Record<'openCipher' | 'addAad' | 'update' | 'final' | 'close' |
- *   'watch' | 'collect' | 'openKey' | 'crypt' | 'cryptBox' | 'cryptOnce' | 'cryptMany' | 'listen' |
- *   'startJob' | 'cancelJob', Operation>} Addon
+ * @typedef {{ mailbox: ArrayBuffer, revision: number, cpuVendor: string, cpuSignature: number,
+ *   selectTier(tier: number): string | undefined } & Record<'openCipher' | 'addAad' | 'update' |
+ *   'final' | 'close' | 'watch' | 'collect' | 'openKey' | 'crypt' | 'cryptBox' | 'cryptOnce' |
+ *   'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
  */
 
-/** Nothing in a bundle, where the folders above this code are a stranger's. */
-function ownFolder() {
-  const root = path.resolve(__dirname, '..', '..', '..');
-  if (__filename !== path.join(root, 'lib', 'backends', 'native', 'load.js')) return undefined;
-  const manifest = path.join(root, 'package.json');
-  return fs.existsSync(manifest) && JSON.parse(fs.readFileSync(manifest, 'utf8')).name === 'aesni'
-    ? root
-    : undefined;
+/**
+ * A problem has a cure only where the user could have had the addon.
+ * @typedef {{ addon: Addon, problem?: undefined, cure?: undefined } | { addon?: undefined, problem:
+ *   string, cure?: string }} Outcome
+ */
+
+/**
+ * A binary that was copied beside a bundle can outlive an upgrade. Raise this, and `kRevision` in
+ * src/binding/addon.cc, in any release that changes core/interface.js or what an operation does.
+ */
+const REVISION = 1;
+const PLATFORM = `${process.platform}-${process.arch}`;
+const IS_SHIPPED = ['linux-x64', 'win32-x64'].includes(PLATFORM);
+
+const A_COPY = `a copy of this version's prebuilds/${PLATFORM}/aesni.node`;
+const NAME_A_COPY = `Set AESNI_ADDON to the path of ${A_COPY}.`;
+const REINSTALL = `Install the package again, or set AESNI_ADDON to the path of ${A_COPY}.`;
+const UNBUNDLE = `Leave aesni out of the bundle, or set AESNI_ADDON to the path of ${A_COPY}.`;
+
+/** Then the folders above this code are a stranger's. */
+function isBundled() {
+  // An ES module has no such names.
+  if (typeof __filename !== 'string' || typeof __dirname !== 'string') return true;
+  if (!__filename.endsWith(path.join(path.sep, 'lib', 'backends', 'native', 'load.js')))
+    return true;
+  const manifest = path.join(__dirname, '../../../package.json');
+  return !fs.existsSync(manifest) || JSON.parse(fs.readFileSync(manifest, 'utf8')).name !== 'aesni';
 }
 
-/** @returns {{ addon: Addon, problem?: undefined } | { addon?: undefined, problem: string }} */
-function loadAddon() {
-  const platform = `${process.platform}-${process.arch}`;
-  try {
-    const root = ownFolder();
-    if (!root)
-      return { problem: `no binary for ${platform} was looked for: the package has been bundled` };
-    const file = ['build/Release', `prebuilds/${platform}`]
-      .map((folder) => path.join(root, folder, 'aesni.node'))
-      .find((candidate) => fs.existsSync(candidate));
-    if (!file) return { problem: `no binary for ${platform} was found` };
-    // Not `require`: the addon must stay out of the module cache, and out of bundlers' sight.
-    const holder = { exports: /** @type {Addon} */ ({}) };
-    process.dlopen(holder, path.toNamespacedPath(file));
-    return { addon: holder.exports };
-  } catch (error) {
+/**
+ * Each path is spelt out in one expression, so that tracers such as `@vercel/nft` can follow it.
+ */
+const ownBinary = () =>
+  [
+    path.join(__dirname, '../../../build/Release/aesni.node'),
+    path.join(__dirname, `../../../prebuilds/${process.platform}-${process.arch}/aesni.node`),
+  ].find((file) => fs.existsSync(file));
+
+/**
+ * Not `require`: the addon must stay out of the module cache, and out of bundlers' sight.
+ * @param {string} file
+ */
+function open(file) {
+  const holder = { exports: /** @type {Addon} */ ({}) };
+  process.dlopen(holder, path.toNamespacedPath(file));
+  return holder.exports;
+}
+
+/**
+ * @param {string} file
+ * @returns {Outcome}
+ */
+function loadNamed(file) {
+  const addon = open(path.resolve(file));
+  if (addon.revision === REVISION && addon.mailbox?.byteLength === MAILBOX.bytes) return { addon };
+  return { problem: `AESNI_ADDON=${file} is not the binary of this version`, cure: NAME_A_COPY };
+}
+
+/** @returns {Outcome} */
+function loadOwn() {
+  if (isBundled()) {
+    const problem = `no binary for ${PLATFORM} was looked for: the package has been bundled`;
+    return { problem, cure: UNBUNDLE };
+  }
+  const file = ownBinary();
+  if (!file) return { problem: `no binary for ${PLATFORM} was found`, cure: REINSTALL };
+  return { addon: open(file) };
+}
+
+/**
+ * @param {NodeJS.ErrnoException} error
+ * @param {string | undefined} named
+ * @returns {Outcome}
+ */
+function explain({ code, message }, named) {
+  if (code === 'ERR_DLOPEN_DISABLED') {
+    return process.permission
+      ? {
+          problem: 'the permission model forbids addons without --allow-addons',
+          cure: 'Start Node with --allow-addons.',
+        }
+      : { problem: 'addons are disabled', cure: 'Start Node without --no-addons.' };
+  }
+  return named
+    ? { problem: `AESNI_ADDON=${named} did not load: ${message}`, cure: NAME_A_COPY }
+    : { problem: `the binary for ${PLATFORM} did not load: ${message}`, cure: REINSTALL };
+}
+
+/**
+ * @param {string | undefined} named
+ * @returns {Outcome}
+ */
+function tryToLoad(named) {
+  // A snapshot cannot hold an addon's functions or memory.
+  if (isBuildingSnapshot()) {
     return {
-      problem: `the binary for ${platform} did not load: ${/** @type {Error} */ (error).message}`,
+      problem: 'the package was loaded while a startup snapshot was being built',
+      cure: "Load it from the snapshot's main function instead.",
     };
+  }
+  try {
+    return named ? loadNamed(named) : loadOwn();
+  } catch (error) {
+    return explain(/** @type {Error} */ (error), named);
   }
 }
 
-module.exports = { loadAddon };
+/** @returns {Outcome} */
+function loadAddon() {
+  const named = process.env.AESNI_ADDON;
+  const outcome = tryToLoad(named);
+  return outcome.addon || named || IS_SHIPPED ? outcome : { problem: outcome.problem };
+}
+
+module.exports = { REINSTALL, loadAddon };

@@ -4,12 +4,14 @@
 const { codedError, invalidArgument } = require('../../core/errors.js');
 const { TIERS } = require('../../core/interface.js');
 const { isSlowedBy512Bits } = require('./clock.js');
-const { loadAddon } = require('./load.js');
+const { REINSTALL, loadAddon } = require('./load.js');
+const { warnOfFallback } = require('./warning.js');
 
 /**
  * @typedef {object} Choice
  * @property {(typeof TIERS)[number] | 'node'} name
  * @property {string} reason
+ * @property {string} [cure] what would bring the addon back, if anything can
  * @property {import('./load.js').Addon} [addon]
  */
 
@@ -20,8 +22,8 @@ const LOWERS_CLOCK = 'on Ice Lake and Tiger Lake it lowers the clock for the who
  * @returns {Choice}
  */
 function firstUsable(forced) {
-  const { addon, problem } = loadAddon();
-  if (!addon) return { name: 'node', reason: problem };
+  const { addon, problem, cure } = loadAddon();
+  if (!addon) return { name: 'node', reason: problem, cure };
   /** @type {Map<string, string>} */
   const obstacles = new Map();
   const avoids512 = !forced && isSlowedBy512Bits(addon.cpuVendor, addon.cpuSignature);
@@ -35,7 +37,9 @@ function firstUsable(forced) {
     obstacles.set(obstacle, name);
   }
   obstacles.delete(LOWERS_CLOCK);
-  return { name: 'node', reason: [...obstacles.keys()].join('; ') };
+  const reason = [...obstacles.keys()].join('; ');
+  // Any other obstacle is the processor's, and has no cure.
+  return { name: 'node', reason, cure: reason.includes('self-test') ? REINSTALL : undefined };
 }
 
 /**
@@ -53,9 +57,10 @@ function select(wanted) {
     throw codedError(
       Error,
       'ERR_AESNI_BACKEND_UNAVAILABLE',
-      `AESNI_BACKEND=${wanted} is unavailable: ${choice.reason}`,
+      `AESNI_BACKEND=${wanted} is unavailable: ${choice.reason}${choice.cure ? `. ${choice.cure}` : ''}`,
     );
   }
+  if (choice.cure) warnOfFallback(choice.reason, choice.cure);
   return forced ? { ...choice, reason: `AESNI_BACKEND=${forced}` } : choice;
 }
 

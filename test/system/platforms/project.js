@@ -78,6 +78,8 @@ const HOST_BACKEND =
     ? /^(aesni|avx|vaes\d+)$/
     : /^node$/;
 
+const warningsIn = (output) => output.split('[AESNI_FALLBACK]').length - 1;
+
 /** Runs the program, and describes what it found. */
 function conform({
   runtime = [process.execPath],
@@ -85,11 +87,15 @@ function conform({
   backend = HOST_BACKEND,
   reason = /./,
   workers = 0,
+  warns = false,
+  output = /^/,
   env,
 }) {
   const file = path.join(folder, 'report.json');
   fs.rmSync(file, { force: true });
-  execute([...runtime, 'main.js', String(workers)], folder, env);
+  const printed = execute([...runtime, 'main.js', String(workers)], folder, env);
+  assert.equal(warningsIn(printed), warns ? 1 : 0, printed);
+  assert.match(printed, output);
   const reports = JSON.parse(fs.readFileSync(file, 'utf8'));
   assert.equal(reports.length, workers + 1);
   for (const report of reports) {
@@ -101,4 +107,13 @@ function conform({
   return `${name}, ${messages} messages${refused.length > 0 ? `; no ${refused.join(' ')}` : ''}`;
 }
 
-module.exports = { conform, gitUrl, installedProject, newFolder, newProject, npm, packed };
+module.exports = {
+  conform,
+  gitUrl,
+  installedProject,
+  newFolder,
+  newProject,
+  npm,
+  packed,
+  warningsIn,
+};

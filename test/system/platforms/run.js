@@ -2,10 +2,11 @@
 // `npm run test:system -- platforms [--quick] [target...]` installs the package outside the
 // checkout and tests it on each target.
 const { parseArgs } = require('node:util');
+const { DEPLOYMENTS } = require('./deployments');
 const { INSTALLS } = require('./installs');
 const { RUNTIMES } = require('./runtimes');
 
-const TARGETS = [...INSTALLS, ...RUNTIMES];
+const TARGETS = [...INSTALLS, ...DEPLOYMENTS, ...RUNTIMES];
 
 function chooseTargets() {
   const { values, positionals } = parseArgs({
@@ -41,7 +42,7 @@ for (const { name, run } of targets) {
   const { passed, text } = attempt(run);
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   console.log(
-    `${passed ? 'ok    ' : 'FAILED'} ${name.padEnd(18)} ${seconds.padStart(5)} s  ${text}`,
+    `${passed ? 'ok    ' : 'FAILED'} ${name.padEnd(19)} ${seconds.padStart(5)} s  ${text}`,
   );
   if (!passed) failures++;
 }

@@ -10,22 +10,13 @@ const {
   npmPackage,
   pythonWheel,
 } = require('../../../scripts/downloads');
+const { refusingExternalBuffers } = require('../../support/external-buffers');
 const { execute } = require('./commands');
 const { conform, installedProject, newFolder } = require('./project');
 
 const node = (major, platform) => path.join(nodeRelease(major, platform), 'bin', 'node');
 const onProcessor = (cpu, backend, reason) =>
   conform({ runtime: ['qemu-x86_64', '-cpu', cpu, node(20)], backend, reason });
-
-function bundle() {
-  const folder = newFolder();
-  const esbuild = require.resolve('esbuild/bin/esbuild');
-  execute(
-    [esbuild, 'main.js', '--bundle', '--minify', '--platform=node', `--outdir=${folder}`],
-    installedProject(),
-  );
-  return conform({ folder, backend: /^node$/, reason: /no binary/, workers: 1 });
-}
 
 function bun() {
   return conform({
@@ -96,6 +87,12 @@ function musl() {
   });
 }
 
+function withoutExternalBuffers() {
+  const binary = path.join(installedProject(), 'node_modules/aesni/prebuilds/linux-x64/aesni.node');
+  const env = refusingExternalBuffers(binary, newFolder());
+  return conform({ env, workers: 1, output: /^(refused\n){2}$/ });
+}
+
 /** Under another name, since the addon must load in any host. */
 function windows() {
   const env = {
@@ -128,13 +125,13 @@ const RUNTIMES = [
     portable: true,
     run: () => conform({ env: { AESNI_BACKEND: 'node' }, backend: /^node$/ }),
   },
-  { name: 'esbuild', quick: true, run: bundle },
   ...[20, 22, 24, 26].map((major) => ({
     name: `node${major}`,
     quick: major === 26,
     run: () => conform({ runtime: [node(major)], workers: 1 }),
   })),
   { name: 'bun', quick: true, run: bun },
+  { name: 'no-external-buffers', run: withoutExternalBuffers },
   { name: 'deno', run: deno },
   { name: 'nehalem', run: () => onProcessor('Nehalem', /^node$/, /lacks AES-NI/) },
   { name: 'westmere', quick: true, run: () => onProcessor('Westmere', /^aesni$/, /lacks AVX/) },

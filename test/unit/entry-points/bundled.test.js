@@ -5,6 +5,7 @@ const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
 const esbuild = require('esbuild');
+const { binaryInUse } = require('../../support/binary');
 const { ROOT, evaluateInChild, spawnNode } = require('../../support/child');
 
 let folder;
@@ -48,6 +49,29 @@ describe('a bundle', () => {
       assert.match(run([bundle(program, name)]), /^no binary.*bundled.*\n$/);
     });
   }
+
+  it('loads no addon while a startup snapshot is built, and can afterwards', function () {
+    if (!binaryInUse()) this.skip();
+    const env = { AESNI_ADDON: path.join(ROOT, binaryInUse()) };
+    const blob = ['--snapshot-blob', path.join(folder, 'blob')];
+    const build = (program) =>
+      spawnNode([...blob, '--build-snapshot', bundle(program, 'main.js')], { env });
+
+    const early = build(() => {
+      process.dlopen = () => console.log('loaded');
+      console.log(require('aesni').info().reason);
+    });
+    assert.match(early.stdout, /^the package was loaded while a startup snapshot.*\n$/);
+    assert.match(early.stderr, /AESNI_FALLBACK.*main function/);
+
+    const late = build(() =>
+      require('node:v8').startupSnapshot.setDeserializeMainFunction(() =>
+        console.log(require('aesni').info().reason),
+      ),
+    );
+    assert.equal(late.status, 0, late.stderr);
+    assert.match(run(blob, env), /^the best tier/);
+  });
 
   it('leaves no nonce in a startup snapshot', () => {
     const program = () => {
