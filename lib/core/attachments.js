@@ -32,7 +32,9 @@ function createAttachment() {
      * @param {T} value
      */
     static set(host, value) {
-      (#value in host ? host : new Attachment(host)).#value = value;
+      if (#value in host) host.#value = value;
+      // Newer versions of the language may refuse to add a field to a frozen object.
+      else if (Object.isExtensible(host)) new Attachment(host).#value = value;
     }
   };
 }

@@ -21,7 +21,8 @@ describe('a KeyObject that is used again and again', () => {
   it('serves every mode that takes its length, in turns and in both directions', () => {
     for (const keyBytes of [16, 32, 64]) {
       const secret = createRandom('kept').bytes(keyBytes);
-      const key = Object.freeze(crypto.createSecretKey(secret));
+      const key = crypto.createSecretKey(secret);
+      if (keyBytes === 16) Object.freeze(key);
       const ciphers = MODES.flatMap(({ mode }) =>
         [128, 256].map((bits) => cipherOf(mode, bits)),
       ).filter((cipher) => cipher.keyBytes === keyBytes && isProvided(cipher));

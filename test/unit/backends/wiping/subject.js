@@ -177,6 +177,15 @@ const SCENARIOS = {
     stop('collected');
     assert.equal(finished.length, 3);
   },
+  async 'the collection of a CryptoKey'({ secret, iv, data }) {
+    require('aesni/register-webcrypto');
+    await (async () => {
+      const key = await crypto.subtle.importKey('raw', secret, 'AES-GCM', false, ['encrypt']);
+      await crypto.subtle.encrypt({ name: 'AES-GCM', iv }, key, data);
+      stop('alive');
+    })();
+    await collect();
+  },
   async 'the collection of a lone cipher'(order) {
     startCipher(order).update(order.data);
     stop('alive');

@@ -162,11 +162,13 @@ async function assertWiped(scenario, prepared, length) {
       await assertWiped('tokens', prepare(cipherOf('gcm'), 'tokens', secret), length);
   });
 
-  it('keeps the expanded key of a KeyObject for as long as that lives', async () => {
-    const prepared = prepare(cipherOf('gcm'), 'kept');
-    const alive = await assertWiped('the collection of a KeyObject', prepared, SHORT);
-    assert.ok(kindsIn(alive).has('hash key'));
-  });
+  for (const holder of ['KeyObject', 'CryptoKey']) {
+    it(`keeps the expanded key of a ${holder} for as long as that lives`, async () => {
+      const prepared = prepare(cipherOf('gcm'), holder);
+      const alive = await assertWiped(`the collection of a ${holder}`, prepared, SHORT);
+      assert.ok(kindsIn(alive).has('hash key'));
+    });
+  }
 
   it('leaves nothing of the last cipher that an idle process abandoned', async () => {
     await assertWiped('the collection of a lone cipher', prepare(cipherOf('gcm'), 'lone'), SHORT);
