@@ -7,6 +7,8 @@
 
 namespace aesni {
 
+constexpr int kRevision = 1;
+
 enum class Tier : uint8_t {
   kAesni,
   kAvx,

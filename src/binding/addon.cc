@@ -12,9 +12,6 @@
 namespace aesni {
 namespace {
 
-// As in lib/backends/native/load.js, which says when to raise it.
-constexpr int kRevision = 1;
-
 // selectTier(number) gives undefined, or why that tier cannot be used.
 Napi::Value SelectTier(const Napi::CallbackInfo& info) {
   Addon& addon = *static_cast<Addon*>(info.Data());
@@ -62,6 +59,7 @@ constexpr Export kOperations[] = {
 Napi::Object Init(Napi::Env env, Napi::Object exports) {
   void* memory = AllocateSecretPages(sizeof(Addon));
   if (memory == nullptr) {
+    // Raw: Napi::Error would make the binary need libstdc++.
     napi_throw_error(env, nullptr, "out of memory");
     return exports;
   }

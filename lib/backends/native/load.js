@@ -3,7 +3,7 @@
 // platform.
 const fs = require('node:fs');
 const path = require('node:path');
-const { MAILBOX } = require('../../core/interface.js');
+const { MAILBOX, REVISION } = require('../../core/interface.js');
 const { isBuildingSnapshot } = require('../../core/snapshot.js');
 
 /**
@@ -23,11 +23,6 @@ const { isBuildingSnapshot } = require('../../core/snapshot.js');
  *   string, cure?: string }} Outcome
  */
 
-/**
- * A binary that was copied beside a bundle can outlive an upgrade. Raise this, and `kRevision` in
- * src/binding/addon.cc, in any release that changes core/interface.js or what an operation does.
- */
-const REVISION = 1;
 const PLATFORM = `${process.platform}-${process.arch}`;
 const IS_SHIPPED = ['linux-x64', 'win32-x64'].includes(PLATFORM);
 
