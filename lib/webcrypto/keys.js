@@ -13,8 +13,11 @@ const { MODE_BY_NAME, field } = require('./arguments.js');
 /** @typedef {import('node:crypto').webcrypto.CryptoKey} CryptoKey */
 /** @typedef {{ key?: BackendKey, name?: string, usages?: string[] }} Prepared */
 
-/** From Node 24 on, reading a key that is not extractable gives a deprecation warning. */
-const CAN_READ_ANY_KEY = parseInt(process.versions.node) < 24;
+/**
+ * From Node 24 on, a key's `algorithm` and `usages` are copies whose edits mean nothing, and
+ * reading a key that is not extractable gives a deprecation warning.
+ */
+const GUARDS_KEYS = parseInt(process.versions.node) >= 24;
 
 const [algorithmOf, usagesOf, isExtractable] = ['algorithm', 'usages', 'extractable'].map(
   (name) => {
@@ -48,10 +51,10 @@ function prepare(holder, secret, untouched = holder) {
 /** @param {CryptoKey} holder one that importKey has not shown us */
 function prepareUnseen(holder) {
   prepared.set(holder, {});
-  const secret = CAN_READ_ANY_KEY || isExtractable(holder) ? exportSecret(holder) : undefined;
+  const secret = !GUARDS_KEYS || isExtractable(holder) ? exportSecret(holder) : undefined;
   if (secret === undefined) return;
   try {
-    prepare(holder, secret, structuredClone(holder));
+    prepare(holder, secret, GUARDS_KEYS ? structuredClone(holder) : holder);
   } catch {
     // A key that its owner has edited beyond cloning stays with Node.
   } finally {

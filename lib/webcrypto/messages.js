@@ -8,6 +8,8 @@ const { isWorthAThread, takesLength } = require('../core/modes.js');
 /** @import { BackendKey } from '../backends/types.js' */
 /** @import { Parameters } from './arguments.js' */
 
+/** In CBC too: below this, waking one of our threads costs more CPU than Node's whole call. */
+const MIN_JOB_BYTES = 1 << 18;
 const MAX_WRAPPED_BYTES = 8192;
 /** Node refuses 2 GiB, with some rounding. */
 const MAX_BYTES = 2 ** 31 - 64;
@@ -41,7 +43,7 @@ function placeFor(key, parameters, decrypt, length) {
   }
   // Without the addon, libuv's pool is the only place for a long message.
   if (!key.isNative) return isWorthAThread(mode, 8 * length) ? undefined : 'now';
-  return isWorthAThread(mode, length) ? 'job' : 'now';
+  return length >= MIN_JOB_BYTES ? 'job' : 'now';
 }
 
 class Message {

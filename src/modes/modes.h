@@ -22,8 +22,8 @@ const ModeInfo& InfoFor(Mode mode);
 constexpr size_t kShortStackBytes = 1280;
 constexpr size_t kLongStackBytes = 7168;
 inline size_t StackBytes(const Key& key, size_t text_bytes) {
-  const bool is_shallow =
-      InfoFor(key.mode).stack == StackUse::kShallow && text_bytes < MinCachedBlocks(key) * kBlockBytes;
+  const bool is_shallow = InfoFor(key.mode).stack == StackUse::kShallow &&
+                          text_bytes < MinCachedBlocks(key) * kBlockBytes;
   return is_shallow ? kShortStackBytes : kLongStackBytes;
 }
 

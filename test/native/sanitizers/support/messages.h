@@ -12,7 +12,6 @@ namespace aesni {
 
 [[noreturn]] void Fail(const char* condition, const char* file, int line);
 
-
 // The tiers below this number run on this processor.
 size_t UsableTiers();
 
