@@ -28,7 +28,7 @@ for (const compiler of ['g++', 'clang++']) {
       const options = { compiler, cxxFlags, lto: true, changes };
       return underValgrind(
         await modesProgram(options),
-        [tier, tier, LENGTH_STEP, ...ALL_MODES],
+        [tier, tier, tier, LENGTH_STEP, ...ALL_MODES],
         options,
       );
     }

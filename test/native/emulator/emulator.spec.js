@@ -5,7 +5,8 @@ const { plant, wrongByteInZmmKernel } = require('../support/faults');
 const { TIER, modesProgram } = require('../support/programs');
 const { assertPassed, assertReported, inEmulator, onProcessor } = require('../support/run');
 
-const EVERY_LENGTH = 1;
+// Digests agree only if both runs take the same lengths: every one around vaes512's thresholds.
+const LENGTHS = [TIER.vaes512, 1];
 // Enough to keep the cores equally busy.
 const SHARES = Array.from({ length: 7 }, (_, index) => [index, 7]);
 const ONLY_ECB_128 = [0, 1000];
@@ -15,8 +16,8 @@ describe('the vaes512 tier in the emulator', function () {
 
   async function runBoth(objects, share) {
     const [emulated, real] = await Promise.all([
-      inEmulator(await objects.emulated, [TIER.vaes512, TIER.aesni, EVERY_LENGTH, ...share]),
-      onProcessor(await objects.real, [TIER.aesni, TIER.aesni, EVERY_LENGTH, ...share]),
+      inEmulator(await objects.emulated, [TIER.vaes512, TIER.aesni, ...LENGTHS, ...share]),
+      onProcessor(await objects.real, [TIER.aesni, TIER.aesni, ...LENGTHS, ...share]),
     ]);
     assert.equal(real.verdict, 'PASSED', real.report);
     return { emulated, real };
@@ -34,7 +35,7 @@ describe('the vaes512 tier in the emulator', function () {
   it('reports a wrong byte in a zmm kernel', async () => {
     const program = await modesProgram({ changes: wrongByteInZmmKernel() });
     assertReported(
-      await inEmulator(program, [TIER.vaes512, TIER.aesni, EVERY_LENGTH, ...ONLY_ECB_128]),
+      await inEmulator(program, [TIER.vaes512, TIER.aesni, ...LENGTHS, ...ONLY_ECB_128]),
       /wrong output in ecb-128/,
     );
   });

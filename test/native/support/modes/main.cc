@@ -1,6 +1,6 @@
 // Sends messages of every mode through one tier, and compares them with another tier's.
-// Arguments: the tier, the reference tier, the step between lengths, and which of how many shares
-// of the modes and key sizes to do.
+// Arguments: the tier, the reference tier, the tier whose thresholds give the lengths, the step
+// between lengths, and which of how many shares of the modes and key sizes to do.
 #include "modes/paged_table.h"
 #include "modes/routes.h"
 #include "parallel/batch.h"
@@ -16,7 +16,7 @@ constexpr size_t kBatchTextBytes = 400;
 constexpr std::initializer_list<Route> kUsualRoutes = {Route::kApart, Route::kInPlace,
                                                        Route::kPieces};
 
-Tier tier, reference;
+Tier tier, reference, thresholds_of;
 size_t step;
 uint64_t cases = 0;
 struct {
@@ -128,7 +128,7 @@ void CheckMode(const ModeFacts& facts, size_t key_bytes) {
   if (facts.Has(kParallel)) check_blocks(Runner::kMinBlocks + 77, 0, {Route::kSplit});
   if (facts.Has(kLongPath)) {
     // XTS takes its long ring from the same length as the counter cache starts at.
-    const size_t cached = kMinCachedVectors * KernelsFor(tier, key_bytes).lanes;
+    const size_t cached = kMinCachedVectors * KernelsFor(thresholds_of, key_bytes).lanes;
     const size_t first = facts.mode == Mode::kOcb ? kPageBlocks : cached;
     for (size_t more = 0; more <= kStrideBlocks; more += step) check_blocks(first - 1 + more, 0);
     for (size_t iv_choice = 0; iv_choice < 4; iv_choice++) {
@@ -152,11 +152,13 @@ void DescribeCase() {
 void Main(const uint64_t* arguments) {
   tier = RequireTier(arguments[0]);
   reference = RequireTier(arguments[1]);
-  step = arguments[2];
+  // Only its table is read, so the processor need not have it.
+  thresholds_of = static_cast<Tier>(arguments[2]);
+  step = arguments[3];
   size_t index = 0;
   for (const size_t key_bytes : {16, 24, 32}) {
     for (size_t mode = 0; mode < kModeCount; mode++) {
-      if (index++ % arguments[4] == arguments[3]) CheckMode(FactsFor(mode), key_bytes);
+      if (index++ % arguments[5] == arguments[4]) CheckMode(FactsFor(mode), key_bytes);
     }
   }
   Pass(cases);
