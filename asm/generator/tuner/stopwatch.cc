@@ -116,8 +116,8 @@ class Workload {
   }
 
   double Time(const Contender& contender, const Trial& trial) const {
-    const size_t calls =
-        1 + kBytesPerRound / aesni::kBlockBytes / trial.count / std::max<size_t>(1, contender.streams);
+    const size_t calls = 1 + kBytesPerRound / aesni::kBlockBytes / trial.count /
+                                 std::max<size_t>(1, contender.streams);
     Call(contender, trial);
     const auto start = std::chrono::steady_clock::now();
     for (size_t i = 0; i < calls; i++) Call(contender, trial);

@@ -10,7 +10,8 @@ namespace {
 // Only a single stream is ever long.
 constexpr size_t kLongBytes = (4 << 20) + (16 << 10);
 constexpr size_t kShortBytes = 1024;
-constexpr size_t kStateBytes = kPagesOffset + (kLongBytes / kBlockBytes / kLongTweakBlocks + 1) * 16;
+constexpr size_t kStateBytes =
+    kPagesOffset + (kLongBytes / kBlockBytes / kLongTweakBlocks + 1) * 16;
 constexpr size_t kHashKeyBytes = kHalvesOffset + kMaxPowers * kBlockBytes;
 constexpr size_t kRowBytes = kMaxStreams * kBlockBytes;
 
