@@ -76,11 +76,11 @@ describe('with a wrong instruction in the main loop of the best tier', () => {
     );
   });
 
-  it('forcing that tier throws', async () => {
-    assert.deepEqual(await planted({ backend: best }), {
-      code: 'ERR_AESNI_BACKEND_UNAVAILABLE',
-      message: `AESNI_BACKEND=${best} is unavailable: ${WRONG_ANSWERS}`,
-    });
+  it('forcing that tier throws, with the cause and the cure', async () => {
+    const { code, message } = await planted({ backend: best });
+    assert.equal(code, 'ERR_AESNI_BACKEND_UNAVAILABLE');
+    const start = `AESNI_BACKEND=${best} is unavailable: ${WRONG_ANSWERS}. Install the package again`;
+    assert.ok(message.startsWith(start), message);
   });
 
   it('the answers are wrong if there is no self-test', async () => {
