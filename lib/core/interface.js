@@ -103,7 +103,7 @@ const MAILBOX = struct({
 
 /**
  * One item of a batch. A Span is two words: a place in the batch's table and a length, or an index
- * into the array of long buffers and AS_ARGUMENT.
+ * among the long buffers and AS_ARGUMENT.
  */
 const BATCH_RECORD = struct({
   handle: 'uint32_t',

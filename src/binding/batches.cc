@@ -11,8 +11,10 @@
 namespace aesni {
 namespace {
 
+constexpr size_t kFewItems = 16;
+
 // A short one is on the stack, since the heap costs as much as a message.
-template <typename T>
+template <typename T, size_t kFew = kFewItems>
 class Array {
  public:
   explicit Array(size_t count) {
@@ -26,7 +28,7 @@ class Array {
   T* get() const { return items_; }
 
  private:
-  T few_[16] = {};
+  T few_[kFew] = {};
   T* items_ = few_;
 };
 
@@ -108,7 +110,7 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
 // Not inlined, so that its frame lies where the stack is scrubbed.
 __attribute__((noinline)) void RunInTurn(Call& call, BatchItem* items, size_t count,
                                          Runner* runner) {
-  // The scrub starts above CryptMany's frame, whose arrays take about 2.5 KiB.
+  // The scrub starts above CryptMany's frame, whose arrays take about 3 KiB.
   constexpr size_t kFrameBytes = 4096;
   for (size_t i = 0; i < count; i++) {
     if (items[i].done) continue;
@@ -134,19 +136,21 @@ Result CryptMany(Call& call) {
   };
   if (!read_table()) return kBadArgument;
 
+  constexpr size_t kLeading = 2;  // The table and the array.
+  uint32_t listed = 0;
+  if (napi_get_array_length(addon.env, call.argument(1), &listed) != napi_ok) return kBadArgument;
+  const size_t value_count = call.argument_count() + listed;
+  if (value_count > kLeading + 3 * count) return kBadArgument;
+  Array<napi_value, kLeading + 3 * kFewItems> values(value_count);
+  if (values.get() == nullptr) return kNoMemory;
+  call.CopyArguments(values.get());
   // Reading an element could run a getter, so all are read before any address or slot is.
-  uint32_t element_count = 0;
-  if (napi_get_array_length(addon.env, call.argument(1), &element_count) != napi_ok)
-    return kBadArgument;
-  if (element_count > 3 * count) return kBadArgument;
-  Array<napi_value> elements(element_count);
-  if (elements.get() == nullptr) return kNoMemory;
-  for (uint32_t i = 0; i < element_count; i++) {
-    if (napi_get_element(addon.env, call.argument(1), i, &elements.get()[i]) != napi_ok)
-      return kBadArgument;
+  for (uint32_t i = 0; i < listed; i++) {
+    napi_value& value = values.get()[call.argument_count() + i];
+    if (napi_get_element(addon.env, call.argument(1), i, &value) != napi_ok) return kBadArgument;
   }
-  if (element_count > 0 && !read_table()) return kBadArgument;
-  const Sources sources = {addon, table, elements.get(), element_count};
+  if (listed > 0 && !read_table()) return kBadArgument;
+  const Sources sources = {addon, table, values.get() + kLeading, value_count - kLeading};
 
   Array<BatchItem> storage(count);
   BatchItem* items = storage.get();

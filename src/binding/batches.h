@@ -6,7 +6,8 @@
 namespace aesni {
 
 // The first argument holds the mailbox's `input_bytes` records and, after them, the short byte
-// strings. The second is an array of the long ones. Each record gets its result.
+// strings. The long ones are the arguments from the third on, then the elements of the second. Each
+// record gets its result.
 Result CryptMany(Call& call);
 
 }  // namespace aesni

@@ -20,16 +20,21 @@ class Call {
   // The places of the arguments that the mailbox had no room for.
   enum Place : size_t { kInput, kOutput, kAad, kPlaces };
 
-  Call(napi_env env, napi_callback_info info) {
-    size_t count = kPlaces;
+  Call(napi_env env, napi_callback_info info) : info_(info) {
     void* data = nullptr;
-    napi_get_cb_info(env, info, &count, arguments_, nullptr, &data);
+    napi_get_cb_info(env, info, &argument_count_, arguments_, nullptr, &data);
     addon_ = static_cast<Addon*>(data);
   }
 
   Addon& addon() const { return *addon_; }
   Mailbox& mailbox() const { return addon_->mailbox; }
   napi_value argument(size_t place) const { return arguments_[place]; }
+  size_t argument_count() const { return argument_count_; }
+  // `values` has room for argument_count().
+  void CopyArguments(napi_value* values) const {
+    size_t count = argument_count_;
+    napi_get_cb_info(addon_->env, info_, &count, values, nullptr, nullptr);
+  }
 
   // Each of these gives an empty range, and clears `sound`, if the argument is not what it should
   // be.
@@ -83,6 +88,8 @@ class Call {
   WritableBytes Passed(Place place);
 
   Addon* addon_;
+  napi_callback_info info_;
+  size_t argument_count_ = kPlaces;
   napi_value arguments_[kPlaces];
   WritableBytes enclosures_[3];
   size_t enclosure_count_ = 0;

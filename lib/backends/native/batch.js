@@ -24,6 +24,8 @@ const SPARE_BYTES = 1 << 17;
 /** Fewer messages than this do not repay the table, unless they can share lanes. */
 const MIN_PACKED = 6;
 const MIN_LANE_BYTES = 2048;
+/** The addon reads an argument far sooner than an array's element, but each takes stack. */
+const MAX_ARGUMENTS = 2048;
 
 /** A view of the table for each result would cost more than moving the result to these. */
 const stage = new Int32Array(new ArrayBuffer(MAX_ENCLOSED_TEXT));
@@ -190,10 +192,14 @@ function runPacked(requests, decrypt, allFresh, largest) {
   try {
     table.used = 4 * RECORD_WORDS * count;
     for (let i = 0; i < count; i++) table.write(RECORD_WORDS * i, requests[i], allFresh);
+    const { bytes, elements } = table;
+    const fits = elements.length <= MAX_ARGUMENTS;
+    const passed = fits ? elements : elements.slice(0, MAX_ARGUMENTS);
+    const listed = fits ? [] : elements.slice(MAX_ARGUMENTS);
     putThreads(largest);
     address(0, (decrypt ? FLAG.decrypt : 0) | (allFresh ? FLAG.freshOutput : 0));
     putRecordCount(count);
-    addon.cryptMany(table.bytes, table.elements);
+    addon.cryptMany(bytes, listed, ...passed);
     if (result() < 0) return result();
     const outcomes = new Array(count);
     for (let i = 0; i < count; i++) outcomes[i] = table.read(RECORD_WORDS * i, requests[i]);

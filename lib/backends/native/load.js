@@ -8,7 +8,7 @@ const { isBuildingSnapshot } = require('../../core/snapshot.js');
 
 /**
  * Arguments that are not in the mailbox. The result is left there.
- * @typedef {(input?: unknown, output?: unknown, aad?: unknown) => void} Operation
+ * @typedef {(input?: unknown, output?: unknown, ...others: unknown[]) => void} Operation
  */
 /**
  * @typedef {{ mailbox: ArrayBuffer, revision: number, cpuVendor: string, cpuSignature: number,

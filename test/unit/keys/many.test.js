@@ -75,6 +75,21 @@ describe('encryptMany and decryptMany', () => {
     }
   });
 
+  it('take more outputs than one call has arguments, and see the last overlap the first', () => {
+    const key = newKey();
+    const items = Array.from({ length: 1500 }, (_, index) => ({
+      key,
+      iv,
+      data: Buffer.from(`item ${index}`),
+      output: filled(32),
+    }));
+    const overlapping = [...items, { key, iv, data: items[0].output }];
+    assert.throws(() => encryptMany(overlapping), coded('OVERLAP'));
+    assert.deepEqual(items[1].output, filled(32));
+    const oneByOne = items.map((item) => key.encrypt(iv, item.data));
+    assert.deepEqual(encryptMany(items), oneByOne);
+  });
+
   it('treat a lone item as any other', () => {
     for (const [code, item] of faultyItems(data)) {
       assert.throws(() => encryptMany([item]), coded(code));

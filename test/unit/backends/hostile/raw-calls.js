@@ -139,11 +139,12 @@ function batchArguments() {
     ].map((word) => (rarely(4) ? orWild(word) : word)),
   );
   table.set(new Uint8Array(Int32Array.from(records.flat()).buffer));
+  const passed = elements.splice(0, integer(0, elements.length));
   if (rarely())
     Object.defineProperty(elements, 0, { get: pick([callOnce, () => void detach(table.buffer)]) });
   words[INPUT] = orWild(count);
   if (rarely(50)) elements.length = 2 ** 32 - 1;
-  return [table, elements];
+  return [table, elements, ...passed];
 }
 
 const successes = Object.fromEntries(OPERATIONS.map((name) => [name, 0]));
