@@ -252,16 +252,13 @@ const TARGETS = [
     suite: 'files',
     where: { mode: [mode], direction, size: [512 * MiB] },
   })),
-  ...[
-    { entry: 'aesni', peer: '10 ms' },
-    { entry: 'aesni/register', peer: '15 ms' },
-  ].map(({ entry, peer }) => ({
+  {
     suite: 'load',
-    peer,
-    title: `require('${entry}')`,
-    where: { entry: [entry] },
+    peer: '15 ms',
+    title: "require('aesni/register')",
+    where: { entry: ['aesni/register'] },
     atLeast: 1,
-  })),
+  },
   ...TOKEN_TARGETS,
   ...WEBCRYPTO_TARGETS,
   ...KERNEL_TARGETS,

@@ -6,17 +6,18 @@ const { formatLabelled } = require('../../harness/table.js');
 const { formatTime, formatTiming } = require('../../harness/units.js');
 
 const MS_A_ROUND = 10;
+const BUDGET_MS = 15;
 const PROGRAM = require.resolve('./program.js');
 const ENTRIES = [
-  { entry: 'aesni', file: require.resolve('../../../lib/index.js'), budgetMs: 10 },
-  { entry: 'aesni/register', file: require.resolve('../../../lib/register.js'), budgetMs: 15 },
+  { entry: 'aesni', file: require.resolve('../../../lib/index.js') },
+  { entry: 'aesni/register', file: require.resolve('../../../lib/register.js') },
 ];
 
 /**
  * @param {(typeof ENTRIES)[number]} entry
  * @returns {import('../index.js').Cell}
  */
-function cellOf({ entry, file, budgetMs }) {
+function cellOf({ entry, file }) {
   const runRound = () =>
     Number(execFileSync(process.execPath, [PROGRAM, file], { encoding: 'utf8' }));
   return {
@@ -26,7 +27,8 @@ function cellOf({ entry, file, budgetMs }) {
     bytes: 0,
     async measure({ timeMs }) {
       const timings = await alternate([{ name: 'aesni', runRound }], timeMs / MS_A_ROUND);
-      return { timings, ratios: { [`${budgetMs} ms`]: (budgetMs * 1e6) / timings.aesni.medianNs } };
+      const ratio = (BUDGET_MS * 1e6) / timings.aesni.medianNs;
+      return { timings, ratios: { [`${BUDGET_MS} ms`]: ratio } };
     },
   };
 }

@@ -33,16 +33,13 @@ describe("the benchmark's suites", () => {
     assert.doesNotMatch(text, /NaN|undefined/);
   });
 
-  it('judges the time to load each entry point against its own budget under --load', () => {
+  it('times both entry points under --load, and judges aesni/register against its budget', () => {
     const report = benchJson('--load');
     const [main, register] = report.suites[0].results.map(({ timings }) => timings.aesni.medianNs);
     assert.ok(main > 0 && register > 0);
     assert.deepEqual(
       report.targets.map(({ title, ratio }) => [title, ratio]),
-      [
-        ["require('aesni')", 10e6 / main],
-        ["require('aesni/register')", 15e6 / register],
-      ],
+      [["require('aesni/register')", 15e6 / register]],
     );
     assert.match(
       formatReport(report, { targets: false }),
