@@ -2,7 +2,7 @@
 // A prepared key in the addon.
 const { EMPTY, allocate, copyOf, lengthOf, shrink } = require('../../core/bytes.js');
 const { FLAG, status } = require('../../core/interface.js');
-const { CMAC_ID } = require('../../core/modes.js');
+const { CMAC_ID, takesLength } = require('../../core/modes.js');
 const { runJob } = require('./jobs.js');
 const { expectOwner } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
@@ -113,6 +113,19 @@ class NativeKey {
   }
 
   /**
+   * For the other families: whether the addon, once it has begun to write, is sure to succeed.
+   * @param {boolean} decrypt
+   * @param {number} length
+   * @param {number} room
+   */
+  #cannotFailLate(decrypt, length, room) {
+    const { algorithm, padding } = this.setup;
+    if (algorithm.mode.family === 'unit') return takesLength(algorithm.mode, decrypt, length);
+    if (algorithm.mode.family !== 'padded') return false;
+    return padding ? !decrypt && room >= length - (length % 16) + 16 : length % 16 === 0;
+  }
+
+  /**
    * @param {boolean} decrypt
    * @param {Uint8Array} iv
    * @param {Uint8Array | undefined} aad
@@ -120,8 +133,11 @@ class NativeKey {
    * @param {Uint8Array} output
    */
   tryInto(decrypt, iv, aad, data, output) {
-    if (!this.#checksBeforeWriting || lengthOf(iv) > MAX_IV) return status.BAD_ARGUMENT;
-    putThreads(lengthOf(data));
+    const length = lengthOf(data);
+    const isSafe =
+      this.#checksBeforeWriting || this.#cannotFailLate(decrypt, length, lengthOf(output));
+    if (!isSafe || lengthOf(iv) > MAX_IV) return status.BAD_ARGUMENT;
+    putThreads(length);
     claim().putIv(iv, undefined);
     address(this.handle, (decrypt ? FLAG.decrypt : 0) | (aad === undefined ? 0 : FLAG.hasAad));
     if (aad !== undefined) putAad(aad);

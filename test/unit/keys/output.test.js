@@ -112,6 +112,27 @@ describe("a prepared key's output", () => {
   );
 
   describeModes(
+    ({ padded, mode }) => padded || mode === 'xts' || mode === 'cbc-cts',
+    (cipher) => {
+      it('is left alone when the length or an AAD is refused', () => {
+        const { message, iv } = randomCase(createRandom(`refused ${cipher.name}`), cipher, 32);
+        const key = keyFor({ ...message, padding: false });
+        for (const method of ['encrypt', 'decrypt']) {
+          for (const [length, aad, code] of [
+            [cipher.padded ? 33 : 15, undefined, 'INVALID_LENGTH'],
+            [32, Buffer.alloc(0), 'INVALID_ARGUMENT'],
+          ]) {
+            const output = filled(64);
+            const call = () => key[method](iv ?? filled(0), filled(length), { aad, output });
+            assert.throws(call, coded(code));
+            assertSameBytes(output, filled(64));
+          }
+        }
+      });
+    },
+  );
+
+  describeModes(
     ({ padded }) => padded,
     (cipher) => {
       it('holds no plaintext after bad padding', () => {
