@@ -2,7 +2,7 @@
 // One WebCrypto message on a prepared key. A failure gives nothing: Node is then asked, for its
 // error.
 const { openSessionOn } = require('../backends/index.js');
-const { allocate, lengthOf, shrink, slice, wipe } = require('../core/bytes.js');
+const { EMPTY, allocate, lengthOf, shrink, slice, wipe } = require('../core/bytes.js');
 const { isWorthAThread, takesLength } = require('../core/modes.js');
 
 /** @import { BackendKey } from '../backends/types.js' */
@@ -46,9 +46,25 @@ function placeFor(key, parameters, decrypt, length) {
   return length >= MIN_JOB_BYTES ? 'job' : 'now';
 }
 
+/**
+ * The last block of a long CBC ciphertext, unpadded. It gives the result's length beforehand, which
+ * saves a copy. Nothing if the message is short or unsound.
+ * @param {BackendKey} key
+ * @param {Uint8Array} data
+ */
+function decryptEnding(key, data) {
+  const length = lengthOf(data);
+  if (length < MIN_JOB_BYTES || length % 16 !== 0) return undefined;
+  const session = openSessionOn(key, true, slice(data, length - 32, 16));
+  session.updateInto(slice(data, length - 16, 16), EMPTY);
+  const ending = session.final();
+  return typeof ending === 'number' ? undefined : ending;
+}
+
 class Message {
   #session;
   #tagBytes;
+  #ending;
 
   /**
    * @param {BackendKey} key
@@ -58,15 +74,17 @@ class Message {
    */
   constructor(key, { iv, aad, tagBytes }, decrypt, data) {
     const { family } = key.setup.algorithm.mode;
-    const length = lengthOf(data) - (decrypt ? tagBytes : 0);
+    this.#ending = decrypt && family === 'padded' ? decryptEnding(key, data) : undefined;
+    const length = lengthOf(data) - (decrypt ? tagBytes : 0) - (this.#ending ? 16 : 0);
     let added = tagBytes;
     if (family === 'wrap') added = 8;
     if (family === 'padded') added = 16 - (length % 16);
     /** Of the result's length, but for padding and the key wrap's header, which come off later. */
-    this.output = allocate(decrypt ? length : length + added);
+    this.output = allocate(length + (decrypt ? (this.#ending?.length ?? 0) : added));
     this.text = length < lengthOf(data) ? slice(data, 0, length) : data;
     this.#tagBytes = decrypt ? 0 : tagBytes;
     this.#session = openSessionOn(key, decrypt, iv, tagBytes);
+    if (this.#ending) this.#session.padding = false;
     if (decrypt && tagBytes > 0) this.#session.setTag(slice(data, length, tagBytes));
     this.isSound = aad === undefined || this.#session.addAad(aad) >= 0;
   }
@@ -85,12 +103,14 @@ class Message {
   /** @param {number} written */
   #finish(written) {
     const { output } = this;
-    const last = written < 0 || !this.isSound ? -1 : this.#session.final();
-    if (typeof last === 'number') {
+    const outcome = written < 0 || !this.isSound ? -1 : this.#session.final();
+    if (typeof outcome === 'number') {
       this.#session.close();
       wipe(output);
+      wipe(this.#ending ?? EMPTY);
       return undefined;
     }
+    const last = this.#ending ?? outcome;
     const end = written + last.length;
     output.set(last, written);
     wipe(last);

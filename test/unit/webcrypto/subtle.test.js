@@ -16,6 +16,42 @@ describe('aesni/register-webcrypto', () => {
     });
   }
 
+  it('decrypts long CBC as stock does, with each length of padding and a damaged end', () => {
+    const { stock, ours } = evaluateInChild(async () => {
+      const { createHash, subtle } = require('node:crypto');
+      const algorithm = { name: 'AES-CBC', iv: Buffer.alloc(16, 1) };
+      const uses = ['encrypt', 'decrypt'];
+      const importKey = () => subtle.importKey('raw', Buffer.alloc(32, 2), 'AES-CBC', true, uses);
+      const inputs = [];
+      for (let extra = -17; extra <= 16; extra++) {
+        const text = Buffer.alloc((1 << 18) + extra, 'no period of sixteen');
+        const sealed = Buffer.from(await subtle.encrypt(algorithm, await importKey(), text));
+        const damaged = Buffer.from(sealed);
+        damaged[damaged.length - 17] ^= 0x80;
+        inputs.push(sealed, damaged, sealed.subarray(1));
+      }
+      const decryptAll = async () => {
+        const key = await importKey();
+        return Promise.all(
+          inputs.map((input) => {
+            const copy = Buffer.from(input);
+            const result = subtle.decrypt(algorithm, key, copy);
+            copy.fill(0);
+            return result.then(
+              (text) => createHash('sha256').update(Buffer.from(text)).digest('hex'),
+              ({ name, message }) => `${name}: ${message}`,
+            );
+          }),
+        );
+      };
+      const before = await decryptAll();
+      require('aesni/register-webcrypto');
+      return { stock: before, ours: await decryptAll() };
+    });
+    assert.equal(stock.filter((seen) => seen.startsWith('OperationError')).length, 68);
+    assert.deepEqual(ours, stock);
+  });
+
   it('lets timers run during an await loop, keeps the context, and stands back in FIPS mode', () => {
     const seen = evaluateInChild(async () => {
       const crypto = require('node:crypto');
