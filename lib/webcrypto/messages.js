@@ -79,7 +79,7 @@ class Message {
     let added = tagBytes;
     if (family === 'wrap') added = 8;
     if (family === 'padded') added = 16 - (length % 16);
-    /** Of the result's length, but for padding and the key wrap's header, which come off later. */
+    /** Of the result's length, or longer by padding or a key wrap's header that comes off later. */
     this.output = allocate(length + (decrypt ? (this.#ending?.length ?? 0) : added));
     this.text = length < lengthOf(data) ? slice(data, 0, length) : data;
     this.#tagBytes = decrypt ? 0 : tagBytes;
