@@ -2,11 +2,11 @@
 // The segmented format as a Transform. While the reader keeps up, a few segments are in the works
 // at once. They come out in order.
 const { Transform, addAbortSignal } = require('node:stream');
-const { readOptions, readSignal } = require('../core/options.js');
+const { readKnownOptions, readSignal } = require('../core/options.js');
 const { yieldToEventLoop, yieldIfDue, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
 const { threadCount } = require('../core/threads.js');
-const { HEADER_BYTES } = require('./format.js');
+const { HEADER_BYTES, STREAM_OPTIONS } = require('./format.js');
 const { destroyAll, findSecret, segmentsForEach } = require('./secrets.js');
 const { SegmentBuffer } = require('./segment-buffer.js');
 
@@ -36,7 +36,7 @@ class SegmentedStream extends Transform {
    * @param {unknown} options
    */
   constructor(decrypt, secret, options) {
-    const signal = readSignal(readOptions(options).signal);
+    const signal = readSignal(readKnownOptions(options, STREAM_OPTIONS).signal);
     const candidates = segmentsForEach(decrypt, secret, options);
     if (!decrypt) destroyAll(candidates.splice(1));
     const header = decrypt ? undefined : candidates[0].makeHeader();
