@@ -3,7 +3,7 @@
 const { binaryBytes, isBytes, wipe } = require('./bytes.js');
 const { invalidArgument } = require('./errors.js');
 const { exportSecret } = require('./key-objects.js');
-const { warnOfHexSecret, warnOfIgnoredOptions } = require('./warnings.js');
+const { warnOfIgnoredOptions } = require('./warnings.js');
 
 /** @type {Record<string, unknown>} */
 const NO_OPTIONS = Object.freeze({});
@@ -79,13 +79,12 @@ function readSignal(signal) {
  * @param {unknown} secret
  * @param {(bytes: Uint8Array) => T} use
  */
-function withSecret(secret, use) {
+function withSecret(secret, use, name = 'secret') {
   const callers = binaryBytes(secret);
   const bytes = callers ?? exportSecret(secret);
   if (bytes === undefined)
-    throw invalidArgument('secret', 'bytes, a secret KeyObject or a secret CryptoKey');
+    throw invalidArgument(name, 'bytes, a secret KeyObject or a secret CryptoKey');
   try {
-    warnOfHexSecret(bytes);
     return use(bytes);
   } finally {
     if (callers === undefined) wipe(bytes);
