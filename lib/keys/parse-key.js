@@ -4,7 +4,6 @@ const { Buffer, isUtf8 } = require('node:buffer');
 const { binaryBytes, copyOf, lengthOf, wipe } = require('../core/bytes.js');
 const { codedError, invalidArgument } = require('../core/errors.js');
 const { readKnownOptions } = require('../core/options.js');
-const { warnOfSentenceKey } = require('../core/warnings.js');
 
 const MAX_SOURCE_BYTES = 4096;
 const MIN_KEY_BYTES = 16;
@@ -144,9 +143,8 @@ function parseKey(textOrBytes, options) {
   }
   const given = typeof textOrBytes === 'string' ? textOrBytes : binaryBytes(textOrBytes);
   if (given === undefined) throw invalidArgument('the key', 'a string or bytes');
-  const { key, problem, isSentence } = findKey(given, keyBytes);
+  const { key, problem } = findKey(given, keyBytes);
   if (!key) throw codedError(RangeError, 'ERR_AESNI_INVALID_KEY', `the key ${problem}`);
-  if (isSentence) warnOfSentenceKey();
   return key;
 }
 

@@ -93,16 +93,4 @@ describe('parseKey()', () => {
     for (const args of [[null], [1], [[...KEY]], ...options.map((option) => [hex, option])])
       assert.throws(() => parseKey(...args), { code: 'ERR_AESNI_INVALID_ARGUMENT' });
   });
-
-  it('warns once of a sentence that passes for base64', () => {
-    const codes = evaluateInChild(async () => {
-      const seen = [];
-      process.on('warning', ({ code }) => seen.push(code));
-      for (const word of ['seven', 'eight'])
-        require('aesni').parseKey(`correct-horse-battery-staple-and-${word}-cats`);
-      await new Promise(setImmediate);
-      return seen;
-    });
-    assert.deepEqual(codes, ['AESNI_WEAK_KEY']);
-  });
 });
