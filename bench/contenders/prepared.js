@@ -21,7 +21,7 @@ async function createMessage(params, padding = true, spec = specFor(params)) {
   });
   // Until it is decrypted, a padded message may be as long as its ciphertext.
   const room = direction === 'decrypt' && mode.tagLength === 0 ? input.length : expected.length;
-  const key = aesni.createKey(spec.name, spec.key, { padding });
+  const key = aesni.createKey(spec.name, spec.key, mode.padded ? { padding } : undefined);
   const iv = mode.ivLength > 0 ? Buffer.from(spec.iv) : null;
   const item = { key, iv, data: Buffer.from(input), output: Buffer.allocUnsafe(room) };
   return { spec, direction, item, expected };
@@ -53,8 +53,9 @@ const CALLS = {
     return () => items.map(({ iv, data }) => key[direction](iv, data));
   },
   freshKey: ({ aesni: { createKey }, spec, direction, item: { iv, data, output } }) => {
+    const options = spec.mode.padded ? { padding: false } : undefined;
     return () => {
-      const key = createKey(spec.name, spec.key, { padding: false });
+      const key = createKey(spec.name, spec.key, options);
       const result = key[direction](iv, data, { output });
       key.destroy();
       return result;

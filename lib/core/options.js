@@ -1,45 +1,56 @@
+/// <reference lib="es2024.string" />
 'use strict';
 // Checks the arguments that several parts of the API share.
 const { binaryBytes, isBytes, wipe } = require('./bytes.js');
 const { invalidArgument } = require('./errors.js');
 const { exportSecret } = require('./key-objects.js');
-const { warnOfIgnoredOptions } = require('./warnings.js');
 
 /** @type {Record<string, unknown>} */
 const NO_OPTIONS = Object.freeze({});
-
-/** @param {unknown} options */
-function readOptions(options, name = 'options') {
-  if (options === undefined || options === null) return NO_OPTIONS;
-  // Bytes here are most likely an AAD, which would otherwise go unauthenticated without a word.
-  if (typeof options !== 'object' || 'byteLength' in options)
-    throw invalidArgument(name, 'an object');
-  return /** @type {Record<string, unknown>} */ (options);
-}
+const { toString } = Object.prototype;
 
 /**
- * As readOptions, but refuses what it does not know.
- * @param {unknown} options
+ * A plain loop, which V8 inlines, as it does not `includes`.
+ * @param {string} field
  * @param {string[]} known
  */
-function readKnownOptions(options, known, name = 'options') {
-  const given = readOptions(options, name);
-  if (given === NO_OPTIONS) return given;
-  for (const field in given) {
-    if (!known.includes(field))
-      throw invalidArgument(`${name}.${field}`, `left out: only ${known.join(', ')} can be given`);
-  }
-  return given;
+function isAmong(field, known) {
+  for (let i = 0; i < known.length; i++) if (known[i] === field) return true;
+  return false;
 }
 
 /**
- * @param {Record<string, unknown>} options from readOptions
- * @param {string[]} [known] the call's options, if any other is to be warned of
+ * Refuses every name that is not `known`: a misspelt `aad` would go unauthenticated.
+ * @param {any} options
+ * @param {string[]} known
+ * @returns {Record<string, unknown>}
  */
-function readAad(options, known) {
-  const { aad } = options;
-  if ((known || aad == null) && options !== NO_OPTIONS) warnOfIgnoredOptions(options, known);
-  return aad;
+function readKnownOptions(options, known, name = 'options') {
+  if (options === undefined || options === null) return NO_OPTIONS;
+  // What a Map, an array, a promise or bytes hold would be passed over below.
+  if (options.constructor !== Object && toString.call(options) !== '[object Object]')
+    throw invalidArgument(
+      name,
+      known.length > 0 ? `an object: { ${known.join(', ')} }` : 'left out',
+    );
+  for (const field in options) {
+    // What a library has added to Object.prototype is not the caller's mistake.
+    if (isAmong(field, known) || (field in {} && !Object.hasOwn(options, field))) continue;
+    const shown = field.slice(0, 40).replace(/[^\w$-]/g, '?');
+    const taken = known.length > 0 ? `only ${known.join(', ')}` : 'no option';
+    throw invalidArgument(`${name}.${shown}`, `left out: ${taken} can be given`);
+  }
+  return options;
+}
+
+/**
+ * UTF-8 would turn each lone surrogate into U+FFFD, and so make different strings equal.
+ * @param {string} name
+ * @param {string} text
+ */
+function wellFormed(name, text) {
+  if (text.isWellFormed()) return text;
+  throw invalidArgument(name, 'well-formed text, but it has a lone surrogate');
 }
 
 /**
@@ -92,11 +103,10 @@ function withSecret(secret, use, name = 'secret') {
 }
 
 module.exports = {
-  readAad,
   readKnownOptions,
-  readOptions,
   readOutput,
   readPosition,
   readSignal,
+  wellFormed,
   withSecret,
 };

@@ -3,7 +3,7 @@
 const { Buffer } = require('node:buffer');
 const { viewBytes, wipe } = require('../core/bytes.js');
 const { invalidArgument, unsupported } = require('../core/errors.js');
-const { readOptions, readOutput, readSignal } = require('../core/options.js');
+const { readKnownOptions, readOutput, readSignal } = require('../core/options.js');
 const { yieldIfDue, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
 const { dataEncoding } = require('./arguments.js');
@@ -70,8 +70,10 @@ const EXTRA_METHODS = {
   /**
    * @param {unknown} data
    * @param {unknown} output
+   * @param {unknown} [options]
    */
-  updateInto(data, output) {
+  updateInto(data, output, options) {
+    if (options !== undefined) readKnownOptions(options, []);
     return aesFlow(this, 'updateInto').updateInto(readBytes(data), readOutput(output));
   },
 
@@ -80,7 +82,7 @@ const EXTRA_METHODS = {
    * @param {unknown} [options]
    */
   async updateAsync(data, options) {
-    const signal = readSignal(readOptions(options).signal);
+    const signal = readSignal(readKnownOptions(options, ['signal']).signal);
     return updateInBackground(aesFlow(this, 'updateAsync'), data, 'utf8', signal);
   },
 

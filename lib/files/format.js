@@ -8,7 +8,7 @@ const { codedError, errorForStatus, invalidArgument } = require('../core/errors.
 const { newRequest } = require('../core/request.js');
 const { backendKeyOf, createKey } = require('../keys/key.js');
 const { readTextOrBytes, runWithoutBlocking } = require('../keys/request.js');
-const { readAad, readKnownOptions, readOptions, withSecret } = require('../core/options.js');
+const { readKnownOptions, withSecret } = require('../core/options.js');
 
 const KEY_BYTES = 32;
 const PREFIX_BYTES = 7;
@@ -71,9 +71,8 @@ class Segments {
    * @param {unknown} options
    */
   constructor(decrypt, secret, options) {
-    const given = readOptions(options);
-    const aad = readAad(given, STREAM_OPTIONS);
-    this.#segmentBytes = readSegmentSize(given.segmentSize);
+    const { aad, segmentSize } = readKnownOptions(options, STREAM_OPTIONS);
+    this.#segmentBytes = readSegmentSize(segmentSize);
     this.#decrypt = decrypt;
     this.#aad = copyOf(readTextOrBytes('aad', aad ?? ''));
     this.#secret = withSecret(secret, (bytes) => {

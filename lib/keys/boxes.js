@@ -1,12 +1,12 @@
 'use strict';
 // Sealed boxes and their text forms, for one key or a ring of them.
-const { Buffer } = require('node:buffer');
+const { Buffer, isUtf8 } = require('node:buffer');
 const { lengthOf, toText, wipe } = require('../core/bytes.js');
 const { UTF8, findEncoding } = require('../core/encodings.js');
 const { codedError, errorForStatus, invalidArgument, keyDestroyed } = require('../core/errors.js');
 const { status } = require('../core/interface.js');
 const { maxMessageBytes } = require('../core/modes.js');
-const { readKnownOptions } = require('../core/options.js');
+const { readKnownOptions, wellFormed } = require('../core/options.js');
 const { Scratch } = require('../core/scratch.js');
 const { drawNonce } = require('./nonces.js');
 const { readBinary, readTextOrBytes, resultSize } = require('./request.js');
@@ -34,12 +34,37 @@ function readEncoding(name) {
 }
 
 /**
+ * @param {string} token that is not as `sealText` would write its bytes
+ * @param {Encoding} encoding
+ */
+function misspelt(token, { name }) {
+  let why = 'it is damaged, or in another encoding';
+  if (/\s/.test(token)) why = 'remove its white space';
+  else if (name === 'hex' && /[A-F]/.test(token) && !/[g-z]/i.test(token))
+    why = 'put it in lower case';
+  else if (name === 'base64url' && /[+/]/.test(token))
+    why = "it has + or /, as the encoding 'base64' does";
+  else if (name === 'base64url' && token.endsWith('=')) why = 'remove its = padding';
+  else if (name === 'base64' && /[-_]/.test(token))
+    why = "it has - or _, as the encoding 'base64url' does";
+  else if (name === 'base64' && token.length % 4 !== 0)
+    why = 'it lacks its = padding, or is cut off';
+  return codedError(
+    Error,
+    'ERR_AESNI_AUTH_FAILED',
+    `the token is not ${name} as sealText writes it: ${why}`,
+  );
+}
+
+/**
  * Goes back to `releaseAad`.
  * @param {unknown} aad
  */
 function borrowAad(aad) {
   if (aad === undefined || aad === null) return undefined;
-  return typeof aad === 'string' ? aadScratch.decode(aad, UTF8) : readTextOrBytes('aad', aad);
+  return typeof aad === 'string'
+    ? aadScratch.decode(wellFormed('aad', aad), UTF8)
+    : readTextOrBytes('aad', aad);
 }
 
 /** @param {Uint8Array | undefined} aad */
@@ -122,12 +147,13 @@ class Boxes {
 
   /**
    * @param {unknown} data
-   * @param {unknown} aad
+   * @param {unknown} options
    */
-  seal(data, aad) {
+  seal(data, options) {
+    const { aad } = readKnownOptions(options, BOX_OPTIONS);
     if (typeof data !== 'string') return this.#seal(readTextOrBytes('data', data), aad, false);
     const { scratch } = this.#sealer;
-    const bytes = scratch.decode(data, UTF8);
+    const bytes = scratch.decode(wellFormed('data', data), UTF8);
     try {
       return this.#seal(bytes, aad, false);
     } finally {
@@ -144,7 +170,7 @@ class Boxes {
     const { name } = readEncoding(encoding);
     if (typeof text !== 'string') throw invalidArgument('text', 'a string');
     const { scratch } = this.#sealer;
-    const bytes = scratch.decode(text, UTF8);
+    const bytes = scratch.decode(wellFormed('text', text), UTF8);
     try {
       const box = this.#seal(bytes, aad, true);
       return toText(box, name, 0, box.length);
@@ -169,14 +195,15 @@ class Boxes {
     if (this.#byId.size === 0) return errorForStatus(failure);
     if (id === undefined || this.#byId.has(id)) return errorForStatus(status.AUTH_FAILED);
     const why = `the box names the key ${id}, which this ring lacks, or it is not authentic`;
-    return codedError(Error, 'ERR_AESNI_AUTH_FAILED', why);
+    return Object.assign(codedError(Error, 'ERR_AESNI_AUTH_FAILED', why), { keyId: id });
   }
 
   /**
    * @param {unknown} givenBox
-   * @param {unknown} givenAad
+   * @param {unknown} options
    */
-  open(givenBox, givenAad) {
+  open(givenBox, options) {
+    const { aad: givenAad } = readKnownOptions(options, BOX_OPTIONS);
     const box = readBinary('box', givenBox);
     const aad = borrowAad(givenAad);
     try {
@@ -207,8 +234,7 @@ class Boxes {
     try {
       box = scratch.decode(token, encoding);
       // Node's decoders pass over much, which would give one box many spellings.
-      if (toText(box, encoding.name, 0, box.length) !== token)
-        throw errorForStatus(status.AUTH_FAILED);
+      if (toText(box, encoding.name, 0, box.length) !== token) throw misspelt(token, encoding);
       const id = idIn(box);
       const first = this.#firstFor(id);
       for (let entry = first; entry; entry = entry.next) {
@@ -220,7 +246,11 @@ class Boxes {
         const plaintext = tryToOpen(entry, box, aad, true);
         if (typeof plaintext === 'number') continue;
         try {
-          return toText(plaintext, 'utf8', 0, plaintext.length);
+          const text = toText(plaintext, 'utf8', 0, plaintext.length);
+          // Whatever is not UTF-8 has become U+FFFD, so most text needs no second look.
+          if (!text.includes('\ufffd') || isUtf8(plaintext)) return text;
+          const instead = `open(Buffer.from(token, '${encoding.name}'))`;
+          throw invalidArgument('token', `sealed UTF-8 text: for other bytes, use ${instead}`);
         } finally {
           wipe(plaintext);
         }
@@ -247,4 +277,4 @@ class Boxes {
   }
 }
 
-module.exports = { BOX_OPTIONS, Boxes };
+module.exports = { Boxes };

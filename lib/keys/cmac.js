@@ -2,14 +2,16 @@
 const { lengthOf, wipe } = require('../core/bytes.js');
 const { currentBackend } = require('../backends/index.js');
 const { codedError, errorForStatus } = require('../core/errors.js');
-const { withSecret } = require('../core/options.js');
+const { readKnownOptions, withSecret } = require('../core/options.js');
 const { readTextOrBytes } = require('./request.js');
 
 /**
  * @param {unknown} secret
  * @param {unknown} data
+ * @param {unknown} [options]
  */
-function cmac(secret, data) {
+function cmac(secret, data, options) {
+  readKnownOptions(options, []);
   const bytes = readTextOrBytes('data', data);
   try {
     const tag = withSecret(secret, (key) => {

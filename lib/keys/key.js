@@ -10,14 +10,17 @@ const {
   invalidArgument,
   unsupported,
 } = require('../core/errors.js');
-const { warnOfIgnoredOptions } = require('../core/warnings.js');
 const { CTS_MODES, findAlgorithm } = require('../core/modes.js');
-const { readAad, readOptions, readSignal, withSecret } = require('../core/options.js');
+const { readKnownOptions, readSignal, withSecret } = require('../core/options.js');
 const { status } = require('../core/interface.js');
-const { BOX_OPTIONS, Boxes } = require('./boxes.js');
+const { Boxes } = require('./boxes.js');
 const { checkArguments, discard, measure, runWithoutBlocking, settle } = require('./request.js');
 
 /** @import { BackendKey, KeySetup } from '../backends/types.js' */
+
+const MESSAGE_OPTIONS = ['aad', 'output', 'position'];
+const JOB_OPTIONS = [...MESSAGE_OPTIONS, 'signal'];
+const KEY_OPTIONS = ['authTagLength', 'padding', 'ctsMode'];
 
 /** Only this module may make a key. */
 const PASS = Symbol('createKey');
@@ -33,9 +36,7 @@ let backendKeyOf;
  * @param {unknown} options
  */
 function run(key, decrypt, iv, data, options) {
-  const given = readOptions(options);
-  const aad = readAad(given);
-  const { output, position } = given;
+  const { aad, output, position } = readKnownOptions(options, MESSAGE_OPTIONS);
   const request = measure(checkArguments(key, decrypt, iv, data, aad, output, position));
   return settle(request, key.run(request));
 }
@@ -49,9 +50,7 @@ function run(key, decrypt, iv, data, options) {
  */
 async function runAsync(holder, decrypt, iv, data, options) {
   const key = backendKeyOf(holder);
-  const given = readOptions(options);
-  const aad = readAad(given);
-  const { output, position, signal: givenSignal } = given;
+  const { aad, output, position, signal: givenSignal } = readKnownOptions(options, JOB_OPTIONS);
   const signal = readSignal(givenSignal);
   if (signal?.aborted) throw abortError(signal);
   const request = measure(checkArguments(key, decrypt, iv, data, aad, output, position));
@@ -141,7 +140,7 @@ class AesKey {
    * @param {unknown} [options]
    */
   seal(data, options) {
-    return AesKey.#boxesOf(this, 'seal').seal(data, readAad(readOptions(options), BOX_OPTIONS));
+    return AesKey.#boxesOf(this, 'seal').seal(data, options);
   }
 
   /**
@@ -149,7 +148,7 @@ class AesKey {
    * @param {unknown} [options]
    */
   open(box, options) {
-    return AesKey.#boxesOf(this, 'open').open(box, readAad(readOptions(options), BOX_OPTIONS));
+    return AesKey.#boxesOf(this, 'open').open(box, options);
   }
 
   /**
@@ -196,11 +195,16 @@ function readSetup(name, options) {
       'name must be that of an AES cipher, such as aes-256-gcm',
     );
   const { mode } = algorithm;
-  const given = readOptions(options);
-  warnOfIgnoredOptions(given);
-  const padding = given.padding ?? true;
-  const ctsMode = given.ctsMode ?? CTS_MODES[0];
-  const wantedTag = given.authTagLength ?? 16;
+  const given = readKnownOptions(options, KEY_OPTIONS);
+  /** @type {(option: string, applies: boolean) => unknown} */
+  const read = (option, applies) => {
+    const value = given[option];
+    if (applies || value === undefined || value === null) return value;
+    throw invalidArgument(option, `left out: it has no effect in ${algorithm.name}`);
+  };
+  const padding = read('padding', mode.family === 'padded') ?? true;
+  const ctsMode = read('ctsMode', mode.name === 'cbc-cts') ?? CTS_MODES[0];
+  const wantedTag = read('authTagLength', mode.tagBytes.length > 0) ?? 16;
   if (typeof padding !== 'boolean') throw invalidArgument('padding', 'true or false');
   const stealing = CTS_MODES.findIndex((each) => each === ctsMode);
   if (stealing < 0) throw invalidArgument('ctsMode', `one of ${CTS_MODES.join(', ')}`);

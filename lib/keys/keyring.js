@@ -2,7 +2,7 @@
 // createKeyring, and the ring that it returns.
 const { invalidArgument, keyDestroyed, unsupported } = require('../core/errors.js');
 const { readKnownOptions } = require('../core/options.js');
-const { BOX_OPTIONS, Boxes } = require('./boxes.js');
+const { Boxes } = require('./boxes.js');
 const { backendKeyOf } = require('./key.js');
 
 /** @import { Entry } from './boxes.js' */
@@ -35,7 +35,7 @@ class Keyring {
    * @param {unknown} [options]
    */
   seal(data, options) {
-    return Keyring.#boxesOf(this).seal(data, readKnownOptions(options, BOX_OPTIONS).aad);
+    return Keyring.#boxesOf(this).seal(data, options);
   }
 
   /**
@@ -43,7 +43,7 @@ class Keyring {
    * @param {unknown} [options]
    */
   open(box, options) {
-    return Keyring.#boxesOf(this).open(box, readKnownOptions(options, BOX_OPTIONS).aad);
+    return Keyring.#boxesOf(this).open(box, options);
   }
 
   /**
@@ -97,8 +97,12 @@ function readEntry(entry, index) {
   return { key, id: undefined };
 }
 
-/** @param {unknown} given */
-function createKeyring(given) {
+/**
+ * @param {unknown} given
+ * @param {unknown} [options]
+ */
+function createKeyring(given, options) {
+  readKnownOptions(options, []);
   const entries = Array.isArray(given) ? Array.from(given, readEntry) : [];
   if (entries.length === 0)
     throw invalidArgument('entries', 'an array of at least one { id, key }');

@@ -3,21 +3,13 @@
 // pass over the items shows, hence the plain loops.
 const { backendOf, maxBatchCopyBytes } = require('../backends/index.js');
 const { errorForStatus, invalidArgument } = require('../core/errors.js');
-const { warnOfIgnoredOptions } = require('../core/warnings.js');
+const { readKnownOptions } = require('../core/options.js');
 const { backendKeyOf } = require('./key.js');
 const { checkArguments, discard, measure, settle } = require('./request.js');
 
 /** @import { Outcome, Request } from '../backends/types.js' */
 
-/**
- * @param {any} item
- * @returns {Record<string, unknown>}
- */
-function readItem(item) {
-  const { key, iv, data, aad, output, position } = item ?? {};
-  if (aad == null) warnOfIgnoredOptions(item);
-  return { key, iv, data, aad, output, position };
-}
+const ITEM_FIELDS = ['key', 'iv', 'data', 'aad', 'output', 'position'];
 
 /**
  * @param {unknown} thrown
@@ -45,23 +37,37 @@ function resultOf(request, outcome, index) {
 
 /**
  * @param {unknown} items
+ * @param {unknown} options
  * @param {boolean} decrypt
  */
-function runMany(items, decrypt) {
+function runMany(items, options, decrypt) {
+  readKnownOptions(options, []);
   if (!Array.isArray(items)) throw invalidArgument('items', 'an array');
   const count = Number(items.length);
-  // Every item is read before any is checked, so that no getter can change what was.
-  const fields = new Array(count);
-  for (let i = 0; i < count; i++) fields[i] = readItem(items[i]);
-
   /** @type {(Uint8Array | Error)[]} */
   const results = new Array(count);
+  // Every item is read before any is checked, so that no getter can change what was.
+  const fields = new Array(count);
+  for (let i = 0; i < count; i++) {
+    const item = items[i];
+    try {
+      readKnownOptions(item, ITEM_FIELDS, 'item');
+    } catch (thrown) {
+      results[i] = itemError(thrown, i);
+      if (decrypt) continue;
+      throw results[i];
+    }
+    const { key, iv, data, aad, output, position } = item ?? {};
+    fields[i] = { key, iv, data, aad, output, position };
+  }
+
   /** @type {Request[]} */
   const requests = new Array(count);
   const copyBytes = maxBatchCopyBytes(count);
   let accepted = 0;
   try {
     for (let i = 0; i < count; i++) {
+      if (fields[i] === undefined) continue;
       try {
         const { key, iv, data, aad, output, position } = fields[i];
         const request = checkArguments(backendKeyOf(key), decrypt, iv, data, aad, output, position);
@@ -88,10 +94,10 @@ function runMany(items, decrypt) {
   }
 }
 
-/** @param {unknown} items */
-const encryptMany = (items) => runMany(items, false);
+/** @type {(items: unknown, options?: unknown) => (Uint8Array | Error)[]} */
+const encryptMany = (items, options) => runMany(items, options, false);
 
-/** @param {unknown} items */
-const decryptMany = (items) => runMany(items, true);
+/** @type {(items: unknown, options?: unknown) => (Uint8Array | Error)[]} */
+const decryptMany = (items, options) => runMany(items, options, true);
 
 module.exports = { decryptMany, encryptMany };

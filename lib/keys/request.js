@@ -20,7 +20,7 @@ const {
   outputTooSmall,
 } = require('../core/errors.js');
 const { isWorthAThread, maxMessageBytes, takesLength, wrappedBytes } = require('../core/modes.js');
-const { readOutput, readPosition } = require('../core/options.js');
+const { readOutput, readPosition, wellFormed } = require('../core/options.js');
 const { status } = require('../core/interface.js');
 const { newRequest } = require('../core/request.js');
 
@@ -37,7 +37,8 @@ const invalidLength = (expected) =>
  * @param {unknown} value
  */
 function readTextOrBytes(name, value) {
-  const bytes = typeof value === 'string' ? Buffer.from(value) : binaryBytes(value);
+  const bytes =
+    typeof value === 'string' ? Buffer.from(wellFormed(name, value)) : binaryBytes(value);
   if (bytes === undefined) throw invalidArgument(name, `a string, ${BINARY}`);
   return bytes;
 }

@@ -23,6 +23,8 @@ const LAYOUTS = {
   'in place': inPlace,
 };
 
+const itemOf = ({ key, iv, aad, position }) => ({ key, iv, aad, position });
+
 function withSerialResult(item) {
   return {
     ...item,
@@ -35,7 +37,10 @@ function assertEqualsSerial(cases, pickLayout) {
     [aesni.encryptMany, 'plaintext', 'sealed'],
     [aesni.decryptMany, 'sealed', 'plaintext'],
   ]) {
-    const items = cases.map((each) => ({ ...each, ...pickLayout()(each[from], each[to].length) }));
+    const items = cases.map((each) => ({
+      ...itemOf(each),
+      ...pickLayout()(each[from], each[to].length),
+    }));
     const results = run(items);
     assert.equal(results.length, items.length);
     results.forEach((result, index) => {
@@ -120,7 +125,7 @@ describe('a batch equals one message after another', () => {
     );
     const isForged = (index) => index % 3 === 1;
     const items = cases.map(({ sealed, ...rest }, index) => ({
-      ...rest,
+      ...itemOf(rest),
       data: isForged(index) ? flipBit(sealed, random.integer(0, 8 * sealed.length - 1)) : sealed,
       output: filled(sealed.length),
     }));

@@ -87,7 +87,11 @@ const CALLS = {
 /** @type {Series} The cases share their key, addresses and compiled loop. */
 async function overLengths(params, lengths) {
   const spec = specFor(params);
-  const key = aesni.createKey(spec.name, spec.key, { padding: false });
+  const key = aesni.createKey(
+    spec.name,
+    spec.key,
+    spec.mode.padded ? { padding: false } : undefined,
+  );
   const [source, target] = [0, 1].map(() => Buffer.alloc(Math.max(...lengths) + BLOCK));
   const call = unshared(CALLS[params.direction]);
   return mapSeries(lengths, async (size) => {

@@ -88,9 +88,11 @@ const USES = [
   },
   (message) => {
     const messages = [message, randomMessage(), message];
-    aesni.encryptMany(messages).forEach((result, index) => check(result, messages[index].sealed));
     aesni
-      .decryptMany(messages.map((each) => ({ ...each, data: each.sealed })))
+      .encryptMany(messages.map(({ key, iv, data }) => ({ key, iv, data })))
+      .forEach((result, index) => check(result, messages[index].sealed));
+    aesni
+      .decryptMany(messages.map(({ key, iv, sealed }) => ({ key, iv, data: sealed })))
       .forEach((result, index) => check(result, messages[index].data));
   },
 ];

@@ -116,7 +116,7 @@ describe("a prepared key's output", () => {
     (cipher) => {
       it('is left alone when the length or an AAD is refused', () => {
         const { message, iv } = randomCase(createRandom(`refused ${cipher.name}`), cipher, 32);
-        const key = keyFor({ ...message, padding: false });
+        const key = keyFor({ ...message, padding: cipher.padded ? false : undefined });
         for (const method of ['encrypt', 'decrypt']) {
           for (const [length, aad, code] of [
             [cipher.padded ? 33 : 15, undefined, 'INVALID_LENGTH'],
