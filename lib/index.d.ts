@@ -53,6 +53,8 @@ export type AesniErrorCode =
 /** The package's own errors. A type only: tell them apart by `code`. */
 export interface AesniError extends Error {
   code: AesniErrorCode;
+  /** The id that a box names, if the ring lacks it. It is not verified. */
+  keyId?: number;
 }
 
 /** What AES ciphers have beyond node:crypto's. */
@@ -226,6 +228,7 @@ export interface AesKey {
   open(box: Bytes, options?: Pick<MessageOptions, 'aad'>): ResultBuffer;
   /** The box of `seal`, as a token. */
   sealText(text: string, options?: TextOptions): string;
+  /** Refuses sealed bytes that are not UTF-8. */
   openText(token: string, options?: TextOptions): string;
   destroy(): void;
   [Symbol.dispose](): void;

@@ -18,7 +18,7 @@ const {
 
 const MAX_BYTES = 3e6;
 const SHIPPED =
-  /^(lib\/|bin\/|bench\/|docs\/|prebuilds\/[\w-]+\/aesni\.node$|(LICENSE|(README|SECURITY)\.md|package\.json)$)/;
+  /^(lib\/|bin\/|bench\/|docs\/|prebuilds\/[\w-]+\/aesni\.node$|(LICENSE|(CHANGELOG|README|SECURITY)\.md|package\.json)$)/;
 /** npm runs these on install, or for their sake fetches every devDependency of a git URL. */
 const INSTALL_SCRIPTS = /^((pre|post)?install|prepare|prepack|build)$/;
 
