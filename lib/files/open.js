@@ -33,48 +33,39 @@ const unlessAborted = (work, signal) =>
  * @param {InstanceType<typeof Source>} source
  * @param {InstanceType<typeof Layout>} layout
  * @param {AbortController} controller
- * @param {boolean} atOnce whether the two reads may overlap
  */
-async function readEnds(source, layout, controller, atOnce) {
+async function readEnds(source, layout, controller) {
   const { size } = source;
   if (layout.last === 0) {
     const all = size > 0 ? await source.read(0, size, controller) : Buffer.alloc(0);
     return [all.subarray(0, HEADER_BYTES), all.subarray(HEADER_BYTES)];
   }
   const header = source.read(0, HEADER_BYTES, controller);
-  if (!atOnce) await header;
-  controller.signal.throwIfAborted();
   const position = layout.startOf(layout.last);
   return Promise.all([header, source.read(position, size - position, controller)]);
 }
 
 /**
- * Works on clones of `candidates`, so that they can serve again.
+ * Finds the secret under which the last segment is authentic.
  * @param {InstanceType<typeof Segments>[]} candidates
  * @param {InstanceType<typeof Layout>} layout
  * @param {Buffer[]} ends
  * @param {AbortSignal | undefined} signal
  */
 async function verifyEnds(candidates, layout, [header, lastSegment], signal) {
-  const clones = candidates.map((segments) => segments.clone());
-  try {
-    for (const segments of clones) segments.readHeader(header);
-    if (lastSegment.length === 0) throw notAuthentic('the file is cut off after its header');
-    const { segments, index, plaintext } = await findSecret(clones, (each) =>
-      each.cryptAsync(lastSegment, true, signal, layout.last),
-    ).catch((error) => {
-      if (!isNotAuthentic(error)) throw error;
-      throw notAuthentic(
-        'the last segment is not authentic: the file is cut off, extended or damaged, ' +
-          'or the key, the AAD or the segment size is wrong',
-      );
-    });
-    wipe(plaintext);
-    return { segments, index };
-  } catch (error) {
-    destroyAll(clones);
-    throw error;
-  }
+  for (const segments of candidates) segments.readHeader(header);
+  if (lastSegment.length === 0) throw notAuthentic('the file is cut off after its header');
+  const { segments, index, plaintext } = await findSecret(candidates, (each) =>
+    each.cryptAsync(lastSegment, true, signal, layout.last),
+  ).catch((error) => {
+    if (!isNotAuthentic(error)) throw error;
+    throw notAuthentic(
+      'the last segment is not authentic: the file is cut off, extended or damaged, ' +
+        'or the key, the AAD or the segment size is wrong',
+    );
+  });
+  wipe(plaintext);
+  return { segments, index };
 }
 
 /**
@@ -90,19 +81,13 @@ async function openEncrypted(givenSource, secret, options) {
   try {
     const source = await unlessAborted(openSource(givenSource), signal);
     const layout = new Layout(source.size, candidates[0].segmentBytes);
-    /** @param {boolean} atOnce */
-    const attempt = async (atOnce) => {
-      const ends = await unlessAborted(readEnds(source, layout, controller, atOnce), signal);
-      return verifyEnds(candidates, layout, ends, signal);
-    };
-    const { segments, index } = await attempt(true).catch((error) => {
-      // In a source with one buffer, either read may have overwritten the other.
-      if (source.mayReuseBuffer && layout.last > 0 && isNotAuthentic(error)) return attempt(false);
-      throw error;
-    });
+    const ends = await unlessAborted(readEnds(source, layout, controller), signal);
+    const { segments, index } = await verifyEnds(candidates, layout, ends, signal);
     return new EncryptedFile(source, layout, segments, index);
-  } finally {
+  } catch (error) {
     destroyAll(candidates);
+    throw error;
+  } finally {
     controller.abort();
   }
 }

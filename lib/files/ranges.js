@@ -6,7 +6,6 @@ const { abortError, codedError, invalidArgument } = require('../core/errors.js')
 const { readKnownOptions, readSignal } = require('../core/options.js');
 const { yieldIfDue, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
-const { isNotAuthentic } = require('./format.js');
 const { ReadAhead } = require('./read-ahead.js');
 
 /** @import { Segments } from './format.js' */
@@ -28,13 +27,6 @@ function readOffset(name, value) {
   if (value >= 0 && Math.floor(value) === value) return value;
   throw invalidRange(`${name} must be a whole number from 0`);
 }
-
-/**
- * What comes of a source's one buffer when another read overwrites it, or a read is too long for it.
- * @param {any} error
- */
-const suggestsReusedBuffer = (error) =>
-  isNotAuthentic(error) || error?.code === 'ERR_AESNI_BAD_READ' || error?.name === 'RangeError';
 
 class EncryptedFile {
   #source;
@@ -87,31 +79,14 @@ class EncryptedFile {
   async #decryptNext(reads, index, signal) {
     await yieldIfDue();
     this.#checkWanted(signal);
-    const ciphertext = await reads.nextSegment();
-    this.#checkWanted(signal);
-    return this.#segments.cryptAsync(ciphertext, index === this.#layout.last, signal, index);
-  }
-
-  /**
-   * @param {number} first
-   * @param {number} last
-   * @param {AbortSignal} signal
-   * @returns {AsyncGenerator<Uint8Array>}
-   */
-  async *#decrypt(first, last, signal, grows = true) {
-    const reads = new ReadAhead(this.#source, this.#layout, { first, last, grows });
-    signal.addEventListener('abort', () => reads.abort());
-    let index = first;
-    try {
-      for (; index <= last; index++) yield await this.#decryptNext(reads, index, signal);
-    } catch (error) {
-      this.#checkWanted(signal);
-      if (!grows || !this.#source.mayReuseBuffer || !suggestsReusedBuffer(error)) throw error;
-      // Such a source gets one more try, with short reads and none ahead.
-      reads.abort();
-      await this.#source.settle();
-      yield* this.#decrypt(index, last, signal, false);
-    }
+    // Once the file is closed, that is the error, whatever became of the read or the job.
+    const checkWanted = () => this.#checkWanted(signal);
+    const ciphertext = await reads.nextSegment().finally(checkWanted);
+    const isLast = index === this.#layout.last;
+    return this.#segments.cryptAsync(ciphertext, isLast, signal, index).catch((error) => {
+      checkWanted();
+      throw error;
+    });
   }
 
   /**
@@ -122,15 +97,17 @@ class EncryptedFile {
   async *#plaintext(start, after, signal) {
     if (start === after) return;
     const [first, last] = [start, after - 1].map((at) => this.#layout.segmentOf(at));
-    let at = this.#layout.plaintextStartOf(first);
-    for await (const whole of this.#decrypt(first, last, signal)) {
+    const reads = new ReadAhead(this.#source, this.#layout, first, last);
+    signal.addEventListener('abort', () => reads.abort());
+    for (let index = first; index <= last; index++) {
+      const at = this.#layout.plaintextStartOf(index);
+      const whole = await this.#decryptNext(reads, index, signal);
       let wanted = whole;
       if (at < start || at + whole.length > after) {
         // A view would let its holder see the plaintext outside the range.
         wanted = copyOf(whole.subarray(Math.max(0, start - at), after - at));
         wipe(whole);
       }
-      at += whole.length;
       yield wanted;
     }
   }

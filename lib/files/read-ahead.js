@@ -1,6 +1,6 @@
 'use strict';
 // The ciphertext of one range, segment by segment. The next read runs while the present one is
-// decrypted. Only one is ever under way, so a source may give each in the same buffer.
+// decrypted.
 const { allocate } = require('../core/bytes.js');
 const { createAbortController } = require('../core/stop-signal.js');
 
@@ -46,16 +46,16 @@ class ReadAhead {
   /**
    * @param {InstanceType<typeof Source>} source
    * @param {InstanceType<typeof Layout>} layout
-   * @param {{ first: number, last: number, grows: boolean }} range its segments, inclusive
+   * @param {number} first the range's first segment
+   * @param {number} last
    */
-  constructor(source, layout, { first, last, grows }) {
+  constructor(source, layout, first, last) {
     this.#source = source;
     this.#layout = layout;
     this.#index = this.#after = first;
     this.#last = last;
     this.#perRead = this.#least = Math.ceil(LEAST_READ_BYTES / layout.segmentBytes);
-    const most = grows ? Math.floor(MOST_READ_BYTES / layout.segmentBytes) : 0;
-    this.#most = Math.max(this.#least, most);
+    this.#most = Math.max(this.#least, Math.floor(MOST_READ_BYTES / layout.segmentBytes));
   }
 
   #beginRead() {

@@ -22,12 +22,10 @@ class Source {
   /**
    * @param {number} size
    * @param {Read} read
-   * @param {boolean} mayReuseBuffer whether reads that are long, or overlap, may come out wrong
    */
-  constructor(size, read, mayReuseBuffer) {
+  constructor(size, read) {
     this.size = size;
     this.#read = read;
-    this.mayReuseBuffer = mayReuseBuffer;
   }
 
   /**
@@ -42,11 +40,6 @@ class Source {
     this.#pending.set(bytes, controller);
     bytes.then(forget, forget);
     return bytes;
-  }
-
-  /** Waits for the reads that are under way now. */
-  async settle() {
-    await Promise.allSettled(this.#pending.keys());
   }
 
   abortReads() {
@@ -66,7 +59,7 @@ async function fromFileHandle(handle) {
     }
     return bytes;
   }
-  return new Source((await handle.stat()).size, read, false);
+  return new Source((await handle.stat()).size, read);
 }
 
 /** @param {any} given */
@@ -84,8 +77,7 @@ async function openSource(given) {
     if (bytes !== undefined && lengthOf(bytes) === length) return copyOf(bytes);
     throw badRead(position, length, bytes === undefined ? 'no bytes' : `${lengthOf(bytes)}`);
   }
-  // A `read` that takes no signal may have been written for short reads, one at a time.
-  return new Source(size, read, given.read.length < 3);
+  return new Source(size, read);
 }
 
 module.exports = { Source, openSource };

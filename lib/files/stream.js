@@ -2,6 +2,7 @@
 // The segmented format as a Transform. While the reader keeps up, a few segments are in the works
 // at once. They come out in order.
 const { Transform, addAbortSignal } = require('node:stream');
+const { allocate } = require('../core/bytes.js');
 const { readKnownOptions, readSignal } = require('../core/options.js');
 const { yieldToEventLoop, yieldIfDue, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
@@ -17,6 +18,8 @@ class SegmentedStream extends Transform {
   #candidates;
   #stop = createStopSignal();
   #awaitsHeader;
+  /** It goes out with the first segment: S3 refuses a short chunk that is not the last. */
+  #unsentHeader;
   /** The segment being filled. It is submitted once a later byte shows that it is not the last. */
   #buffer;
   /**
@@ -46,7 +49,7 @@ class SegmentedStream extends Transform {
     this.#buffer = decrypt
       ? new SegmentBuffer(HEADER_BYTES, HEADER_BYTES, true)
       : this.#nextBuffer(false);
-    if (header) this.push(header);
+    this.#unsentHeader = header;
     if (signal) addAbortSignal(signal, this);
   }
 
@@ -128,6 +131,16 @@ class SegmentedStream extends Transform {
     return plaintext;
   }
 
+  /** @param {Uint8Array} segment */
+  #withHeader(segment) {
+    if (this.#unsentHeader === undefined) return segment;
+    const chunk = allocate(HEADER_BYTES + segment.length);
+    chunk.set(this.#unsentHeader);
+    chunk.set(segment, HEADER_BYTES);
+    this.#unsentHeader = undefined;
+    return chunk;
+  }
+
   /**
    * @param {Promise<void> | undefined} previous
    * @param {Promise<Uint8Array>} job
@@ -141,7 +154,7 @@ class SegmentedStream extends Transform {
       const output = await job;
       if (output.length === 0 || this.destroyed) return;
       this.#wanted = false;
-      if (this.push(output)) this.#wanted = true;
+      if (this.push(this.#withHeader(output))) this.#wanted = true;
     } catch (error) {
       this.destroy(/** @type {Error} */ (error));
     }

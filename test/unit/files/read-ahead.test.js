@@ -253,39 +253,32 @@ describe("a read's signal", () => {
   });
 });
 
-describe('a source that takes no signal and has one buffer', () => {
-  const data = plaintext.subarray(0, 5 * MIB);
-  const bytes = seal(data, options);
-  const fill = (buffer, at, length) => buffer.subarray(0, bytes.copy(buffer, 0, at, at + length));
+describe('a damaged file', () => {
+  const bytes = seal(plaintext.subarray(0, MIB), options);
 
-  for (const [how, [room, readInto]] of Object.entries({
-    'filled at once': [4 * MIB, fill],
-    'filled long before it is given': [4 * MIB, (...args) => sleep(1, fill(...args))],
-    'that cuts a long read short': [256 * KIB, (...args) => nextTurn(fill(...args))],
-    'that refuses a long read': [
-      256 * KIB,
-      (buffer, at, length) => nextTurn(Buffer.from(fill(buffer, at, length).buffer, 0, length)),
-    ],
+  for (const [parameters, declared] of Object.entries({
+    two: (answer) => (at, length) => answer(at, length),
+    three: (answer) => (at, length, more) => answer(at, length, more),
   })) {
-    it(`serves one range after another from a buffer ${how}`, async () => {
-      const buffer = Buffer.alloc(room);
-      const file = await open({ size: bytes.length, read: (at, n) => readInto(buffer, at, n) });
-      // This one leaves a read ahead behind it.
-      const left = file.createReadStream({ start: MIB });
-      await take(left, 600 * KIB);
-      left.destroy();
-      assertSameBytes(await read(file), data);
+    it(`fails a range beside a read that never settles, with ${parameters} parameters`, async () => {
+      const store = storeOf(flipBit(bytes, 8 * 100));
+      const file = await open({
+        size: store.size,
+        read: declared((at, n) => store.read(at, n, {})),
+      });
+      store.delay = ({ position }) => (position > 256 * KIB ? new Promise(() => {}) : nextTurn());
+      const stuck = file.createReadStream({ start: 512 * KIB }).resume();
+      while (store.calls.length < 3) await nextTurn();
+      await assert.rejects(read(file, { end: 10 }), coded('AUTH_FAILED'));
+      assert.equal(store.calls.length, 4);
+      stuck.destroy();
+    });
+
+    it(`has its ends read once, with ${parameters} parameters`, async () => {
+      const store = storeOf(flipBit(bytes, 8 * (bytes.length - 1)));
+      const source = { size: store.size, read: declared((at, n) => store.read(at, n, {})) };
+      await assert.rejects(open(source), coded('AUTH_FAILED'));
+      assert.equal(store.calls.length, 2);
     });
   }
-
-  it('gets one more try, and no more, at what is damaged', async () => {
-    const damaged = flipBit(bytes, 8 * 100);
-    let calls = 0;
-    const source = {
-      size: bytes.length,
-      read: (at, length) => (calls++, damaged.subarray(at, at + length)),
-    };
-    await assert.rejects(read(await open(source)), coded('AUTH_FAILED'));
-    assert.equal(calls, 2 + 2);
-  });
 });

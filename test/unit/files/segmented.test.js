@@ -5,7 +5,7 @@ const { createSecretKey } = require('node:crypto');
 const { once } = require('node:events');
 const { setTimeout: sleep } = require('node:timers/promises');
 const { inspect } = require('node:util');
-const { configure, createDecryptStream, createEncryptStream } = require('aesni');
+const { configure, createDecryptStream, createEncryptStream, encryptedSize } = require('aesni');
 const { assertSameBytes } = require('../../support/assertions');
 const { ABORTED } = require('../../support/jobs');
 const { assertOwnsItsMemory, coded, restoreThreadsAfterEach } = require('../../support/keys');
@@ -46,6 +46,25 @@ describe('segmented streams', () => {
       }
     });
   }
+
+  it('give each segment as one chunk, the first with the header', async () => {
+    for (const segmentSize of [57, 8 * KIB, MIB]) {
+      for (const length of [0, ...boundaryLengths(segmentSize)]) {
+        const chunks = [];
+        const stream = createEncryptStream(secret, { segmentSize });
+        await once(
+          stream.on('data', (chunk) => chunks.push(chunk)).end(Buffer.alloc(length)),
+          'end',
+        );
+        const size = encryptedSize(length, { segmentSize });
+        assert.equal(chunks.length, Math.ceil(size / segmentSize));
+        for (const [index, chunk] of chunks.entries()) {
+          assert.equal(chunk.length, Math.min(segmentSize, size - index * segmentSize));
+          assertOwnsItsMemory(chunk);
+        }
+      }
+    }
+  });
 
   it('keep their order on any number of threads', async () => {
     const [plaintext, options] = [
