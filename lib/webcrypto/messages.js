@@ -1,7 +1,7 @@
 'use strict';
 // One WebCrypto message on a prepared key. A failure gives nothing: Node is then asked, for its
 // error.
-const { allocate, copyOf, lengthOf, slice, wipe } = require('../core/bytes.js');
+const { copyOf, lengthOf, slice, wipe } = require('../core/bytes.js');
 const { isWorthAThread, takesLength } = require('../core/modes.js');
 const { newRequest } = require('../core/request.js');
 const { decryptLastBlock, measure } = require('../keys/request.js');
@@ -72,12 +72,12 @@ function cryptNow(request) {
 
 /**
  * The caller may change its buffers as soon as this returns, so the text is copied into the result
- * and worked in place there.
+ * and worked in place there. Gives whether it has succeeded.
  * @param {Request} request
+ * @param {Buffer} output
  */
-async function cryptAsJob(request) {
-  const { key, decrypt, data, aad, size, tagBytes } = request;
-  const output = allocate(size);
+async function cryptAsJob(request, output) {
+  const { key, decrypt, data, aad, tagBytes } = request;
   let textBytes = lengthOf(data) - (decrypt ? tagBytes : 0);
   if (decrypt && tagBytes > 0) request.tag = slice(data, textBytes, tagBytes);
   if (decrypt && key.setup.algorithm.mode.family === 'padded') {
@@ -89,9 +89,9 @@ async function cryptAsJob(request) {
   }
   output.set(slice(data, 0, textBytes));
   Object.assign(request, { data: output.subarray(0, textBytes), aad: aad && copyOf(aad), output });
-  if (Number(await key.runAsync(request)) >= 0) return output;
+  if (Number(await key.runAsync(request)) >= 0) return true;
   wipe(output);
-  return undefined;
+  return false;
 }
 
 module.exports = { cryptAsJob, cryptNow, placeFor, requestFor };

@@ -1,13 +1,10 @@
 'use strict';
 // The methods that take crypto.subtle's place. Each gives nothing for a call that it does not take.
-// They settle after a turn of the event loop: an `await` loop would otherwise starve timers and
-// I/O.
 const { Buffer } = require('node:buffer');
 const { subtle } = require('node:crypto').webcrypto;
-const { copyOf, lengthOf, wipe } = require('../core/bytes.js');
+const { allocate, copyOf, lengthOf, wipe } = require('../core/bytes.js');
 const { errorForStatus } = require('../core/errors.js');
 const { status } = require('../core/interface.js');
-const { yieldToEventLoop } = require('../core/scheduling.js');
 const {
   copyInert,
   field,
@@ -19,6 +16,7 @@ const {
 } = require('./arguments.js');
 const { keyFor, prepare } = require('./keys.js');
 const { cryptAsJob, cryptNow, placeFor, requestFor } = require('./messages.js');
+const { afterYield, follow } = require('./promises.js');
 
 /** @import { Parameters } from './arguments.js' */
 /** @typedef {(...args: any[]) => Promise<any>} Method */
@@ -37,12 +35,6 @@ const node = /** @type {Record<string, Method>} */ (
 const BINARY_FORMATS = ['raw', 'raw-secret', 'pkcs8', 'spki'];
 
 /**
- * @template T
- * @param {T} result
- */
-const afterYield = (result) => yieldToEventLoop().then(() => result);
-
-/**
  * The algorithm as it is now, for a call that goes on later.
  * @param {Parameters} parameters
  */
@@ -59,11 +51,13 @@ function captured({ name, iv, aad, tagBytes, counterBits }) {
 }
 
 /**
- * Rejects as Node does for a wrong tag. The caller may have changed the message and the key by now,
- * so Node is given zeros under a key of zeros, which fail in the same way.
+ * Rejects for a job that has failed, as Node does if the tag was wrong. The caller may have changed
+ * the message and the key by now, so Node is given zeros under a key of zeros, which fail alike.
  * @param {string} name
+ * @param {boolean} checksTag
  */
-async function failLikeNode(name) {
+async function failJob(name, checksTag) {
+  if (!checksTag) throw errorForStatus(status.NO_MEMORY);
   const zeros = { kty: 'oct', k: 'A'.repeat(22) };
   const key = await node.importKey('jwk', zeros, name, false, ['decrypt']);
   await node.decrypt({ name, iv: new Uint8Array(12) }, key, new Uint8Array(32));
@@ -88,11 +82,10 @@ function crypt(method, algorithm, holder, given) {
     const result = cryptNow(request);
     return result && afterYield(result.buffer);
   }
-  return cryptAsJob(request).then(async (result) => {
-    if (result) return result.buffer;
-    if (decrypt && parameters.tagBytes > 0) await failLikeNode(parameters.name);
-    throw errorForStatus(status.NO_MEMORY);
-  });
+  const output = allocate(request.size);
+  return follow(cryptAsJob(request, output), (isDone) =>
+    isDone ? output.buffer : failJob(parameters.name, decrypt && parameters.tagBytes > 0),
+  );
 }
 
 /**
@@ -115,12 +108,21 @@ function importKey(format, material, ...rest) {
   );
   if (bytes) secret.set(bytes);
   else secret.write(text, 'base64url');
-  return importing
-    .then((holder) => {
-      prepare(holder, secret);
-      return holder;
-    })
-    .finally(() => wipe(secret));
+  return follow(
+    importing,
+    (holder) => {
+      try {
+        prepare(holder, secret);
+        return holder;
+      } finally {
+        wipe(secret);
+      }
+    },
+    (error) => {
+      wipe(secret);
+      throw error;
+    },
+  );
 }
 
 /**
@@ -136,16 +138,20 @@ function wrapKey(format, wrapped, holder, algorithm) {
   const later = captured(given);
   const parameters = { ...given, iv: later.iv, aad: later.additionalData };
   const byNode = () => node.wrapKey(format, wrapped, holder, later);
-  return node.exportKey(format, wrapped).then((exported) => {
-    const secret = new Uint8Array(exported);
-    try {
-      const isShort = placeFor(key, parameters, false, secret.length) === 'now';
-      const result = isShort && cryptNow(requestFor(key, parameters, false, secret));
-      return result ? afterYield(result.buffer) : byNode();
-    } finally {
-      wipe(secret);
-    }
-  }, byNode);
+  return follow(
+    node.exportKey(format, wrapped),
+    (exported) => {
+      const secret = new Uint8Array(exported);
+      try {
+        const isShort = placeFor(key, parameters, false, secret.length) === 'now';
+        const result = isShort && cryptNow(requestFor(key, parameters, false, secret));
+        return result ? afterYield(result.buffer) : byNode();
+      } finally {
+        wipe(secret);
+      }
+    },
+    byNode,
+  );
 }
 
 /**
@@ -165,9 +171,12 @@ function unwrapKey(format, given, holder, algorithm, ...rest) {
   const secret = cryptNow(requestFor(key, parameters, true, data));
   if (secret === undefined) return undefined;
   const [copy, later, laterRest] = [copyOf(data), captured(parameters), rest.map(copyInert)];
-  return (importKey(format, secret, ...rest) ?? node.importKey(format, secret, ...rest))
-    .finally(() => wipe(secret))
-    .then(afterYield, () => node.unwrapKey(format, copy, holder, later, ...laterRest));
+  const importing = importKey(format, secret, ...rest) ?? node.importKey(format, secret, ...rest);
+  const forget = () => wipe(secret);
+  importing.then(forget, forget);
+  return follow(importing, afterYield, () =>
+    node.unwrapKey(format, copy, holder, later, ...laterRest),
+  );
 }
 
 /** @type {Record<string, (...args: any[]) => Promise<unknown> | undefined>} */

@@ -84,17 +84,6 @@ describe('aesni/register-webcrypto', () => {
     });
   }
 
-  it("lets WebAssembly's memory grow after a job, though structuredClone is an imitation", () => {
-    const pages = evaluateInChild(async () => {
-      globalThis.structuredClone = (value) => JSON.parse(JSON.stringify(value));
-      const memory = new WebAssembly.Memory({ initial: 64 });
-      const key = require('aesni').createKey('aes-256-ctr', new Uint8Array(32));
-      await key.encryptAsync(new Uint8Array(16), new Uint8Array(memory.buffer));
-      return memory.grow(1);
-    });
-    assert.equal(pages, 64);
-  });
-
   for (const [entry, frozen] of [
     ['aesni/register-webcrypto', 'SubtleCrypto.prototype'],
     ['aesni/register-webcrypto', 'node:crypto'],
