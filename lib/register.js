@@ -11,10 +11,6 @@ const crypto = require('node:crypto');
 // The first copy wins: programs may already hold its functions, or have wrapped them.
 if (!Object.hasOwn(crypto, ORIGINALS)) {
   replaceFunctions(crypto, 'node:crypto', { createCipheriv, createDecipheriv });
-  Object.defineProperties(crypto, {
-    [ORIGINALS]: { value: originals },
-    // A copy of an older version, loaded after this one, adds to this set.
-    [Symbol.for('aesni.fipsListeners')]: { value: new Set() },
-  });
+  Object.defineProperty(crypto, ORIGINALS, { value: originals });
   syncBuiltinESMExports();
 }

@@ -33,8 +33,7 @@ function createAttachment() {
      */
     static set(host, value) {
       if (#value in host) host.#value = value;
-      // Newer versions of the language may refuse to add a field to a frozen object.
-      else if (Object.isExtensible(host)) new Attachment(host).#value = value;
+      else new Attachment(host).#value = value;
     }
   };
 }

@@ -87,7 +87,7 @@ function wholeBuffer(value) {
  */
 const binaryBytes = (value) => viewBytes(value) ?? wholeBuffer(value);
 
-/** Node's own subclass of Uint8Array. It is undocumented, and the quickest way to a Buffer. */
+/** Node's undocumented subclass of Uint8Array, the quickest way to a Buffer. Bun has none. */
 const species = Reflect.get(Buffer, Symbol.species);
 /**
  * Buffer.from would ask the ArrayBuffer for its `byteLength`, which a caller can fake, and would

@@ -15,10 +15,7 @@ function accessor(owner, name) {
   const { get, value } = /** @type {PropertyDescriptor} */ (
     Object.getOwnPropertyDescriptor(owner, name)
   );
-  // Other runtimes keep some as plain fields.
-  return get || typeof value === 'function'
-    ? Function.prototype.call.bind(get ?? value)
-    : (key) => Reflect.get(Object(key), name);
+  return Function.prototype.call.bind(get ?? value);
 }
 
 // The sample is not kept, since a startup snapshot cannot hold one.

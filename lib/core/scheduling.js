@@ -2,14 +2,14 @@
 // Waiting that a test runner's fake timers cannot hold up. They replace setImmediate,
 // process.nextTick and queueMicrotask, even in node:timers and before this file is loaded. Both
 // scheduler.yield and callbackify reach the real ones from inside Node.
-const { scheduler, setImmediate } = require('node:timers/promises');
+const { scheduler } = require('node:timers/promises');
 const { callbackify } = require('node:util');
 
 /** A timer can be late by twice this: the loop may be held after I/O, and after immediates. */
 const MAX_HOLD_SECONDS = 0.005;
 
-/** Lets the event loop turn once. scheduler.yield is experimental, so a runtime may lack it. */
-const yieldToEventLoop = () => scheduler?.yield?.() ?? setImmediate();
+/** Lets the event loop turn once. */
+const yieldToEventLoop = () => scheduler.yield();
 
 /** @type {Promise<void> | undefined} */
 let pendingYield;

@@ -38,8 +38,8 @@ class StopSignal {
 const createStopSignal = () => /** @type {Stop} */ (/** @type {unknown} */ (new StopSignal()));
 
 /**
- * Node's own AbortController, for a signal that the caller's code will pass to fetch or http. The
- * function that gives it is experimental in Node 20, so a runtime may lack it.
+ * Node's own AbortController, for a signal that the caller's code will pass to fetch or http. Bun
+ * lacks the function that gives it.
  * @returns {AbortController}
  */
 const createAbortController = () => transferableAbortController?.() ?? new AbortController();

@@ -5,7 +5,6 @@
 const { currentSessions, nativeSessions } = require('../backends/sessions.js');
 const { findAlgorithm } = require('../core/modes.js');
 const { NodeCipheriv, NodeDecipheriv, createNodeCipher } = require('../core/node-crypto.js');
-const { DIRECT, canBeDirect } = require('./direct.js');
 const { EXTRA_METHODS } = require('./extras.js');
 const { FLOW } = require('./flow.js');
 const { ensureLazyStream } = require('./lazy-stream.js');
@@ -29,11 +28,6 @@ const { openFlow } = require('./open.js');
  */
 function start(cipher, algorithm, decrypt, name, key, iv, options) {
   cipher._options = options;
-  if (nativeSessions === undefined && canBeDirect(algorithm, options)) {
-    (decrypt ? NodeDecipheriv : NodeCipheriv).call(cipher, name, key, iv, options);
-    cipher[DIRECT] = algorithm;
-    return true;
-  }
   const backend = currentSessions();
   const isShutOut = backend !== nativeSessions && nativeSessions !== undefined;
   if (isShutOut && options?.position === undefined && options?.async !== true) return false;
@@ -80,8 +74,6 @@ class BareCipheriv {
   _options;
   /** @type {Flow | undefined} */
   [FLOW];
-  /** @type {unknown} */
-  [DIRECT];
 }
 
 class BareDecipheriv {
@@ -90,8 +82,6 @@ class BareDecipheriv {
   _options;
   /** @type {Flow | undefined} */
   [FLOW];
-  /** @type {unknown} */
-  [DIRECT];
 }
 
 /** @type {(...args: Arguments) => ReturnType<typeof createNodeCipher>} */

@@ -1,6 +1,6 @@
 'use strict';
 // Node's ciphers build their stream when it is first used, from the undocumented field `_options`,
-// and ours inherit that. Where a runtime does otherwise, as Deno does, ours build their own.
+// and ours inherit that. Deno's do not, so there ours build their own.
 const { Transform } = require('node:stream');
 
 const STATES = ['_readableState', '_writableState'];

@@ -5,7 +5,6 @@ const { binaryBytes, lengthOf, viewBytes, wipe } = require('../core/bytes.js');
 const { findEncoding } = require('../core/encodings.js');
 const { NodeCipheriv, NodeDecipheriv } = require('../core/node-crypto.js');
 const args = require('./arguments.js');
-const { HAS_TAG, ensureFlow } = require('./direct.js');
 const { transformInBackground } = require('./extras.js');
 const { MAX_INT32, flowOf } = require('./flow.js');
 const errors = require('./node-errors.js');
@@ -15,7 +14,7 @@ const { TextOutput } = require('./text-output.js');
 /** @import { Transform, TransformCallback } from 'node:stream' */
 /** @typedef {InstanceType<typeof import('./flow.js').Flow>} Flow */
 /** @typedef {InstanceType<typeof TextOutput>} Decoder */
-/** @typedef {Transform & { _decoder: Decoder | null, _options: any, [HAS_TAG]?: true }} Cipher */
+/** @typedef {Transform & { _decoder: Decoder | null, _options: any }} Cipher */
 
 /**
  * @param {Flow} flow
@@ -86,7 +85,7 @@ function consumeOrReject(cipher, output, name, isLast) {
   return consume(output, (cipher._decoder = decoder), isLast);
 }
 
-// A cipher that is direct, or not AES, has no flow, and its calls go to node:crypto's methods.
+// A cipher that is not AES, or was made in FIPS mode, has no flow. Its calls go to node:crypto.
 const { prototype: NODE_METHODS } = NodeCipheriv;
 const SHARED_METHODS = {
   /**
@@ -150,9 +149,7 @@ const SHARED_METHODS = {
     const encoding = options?.encoding;
     const plaintextLength = options?.plaintextLength;
     const length = args.readUint32(plaintextLength);
-    // node:crypto would abort the process on these lengths, so a flow takes over.
-    const flow =
-      length > MAX_INT32 || Object.is(plaintextLength, -0) ? ensureFlow(this) : flowOf(this);
+    const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS.setAAD.call(this, aad, options);
     const { scratch } = flow.session;
     const isSound = args.isOptionalString(encoding) && length !== args.INVALID;
@@ -178,8 +175,7 @@ const SHARED_METHODS = {
    * @param {TransformCallback} callback
    */
   _transform(chunk, encoding, callback) {
-    // node:crypto would abort the process on some chunks, so a flow takes over.
-    const flow = ensureFlow(this);
+    const flow = flowOf(this);
     if (flow === undefined) return NODE_METHODS._transform.call(this, chunk, encoding, callback);
     if (this._options?.async === true)
       return transformInBackground(this, flow, chunk, encoding, callback);
@@ -215,11 +211,7 @@ function getAuthTag() {
  */
 function setAuthTag(tag, encoding) {
   const flow = flowOf(this);
-  if (flow === undefined) {
-    NodeDecipheriv.prototype.setAuthTag.call(this, tag, encoding);
-    this[HAS_TAG] = true;
-    return this;
-  }
+  if (flow === undefined) return NodeDecipheriv.prototype.setAuthTag.call(this, tag, encoding);
   const { scratch } = flow.session;
   const copy = typeof tag === 'string' ? args.decodeArgument(scratch, tag, encoding) : undefined;
   try {

@@ -128,7 +128,8 @@ function openFlow(backend, algorithm, decrypt, name, key, iv, options) {
   let copiedIv;
   let flow;
   try {
-    if (isOptionalString(encoding) && (isBytes(key) || !node.isRefusedCryptoKey(key))) {
+    if (isOptionalString(encoding)) {
+      if (!isBytes(key)) node.warnIfCryptoKey(key);
       const secret = isBytes(key)
         ? key
         : (backend.keptKey(key, algorithm) ??
@@ -173,4 +174,4 @@ function rethrowIfNodeDisagrees(decrypt, name, key, iv, options) {
   }
 }
 
-module.exports = { FLOW_BY_MODE, openFlow };
+module.exports = { openFlow };

@@ -49,22 +49,14 @@ function rejectLikeNode(call, argument, decrypt = false) {
 }
 
 /**
- * Node 27 takes no CryptoKey. A dummy one cannot be made synchronously, so the caller's is tried,
- * with a name that no cipher has.
- * This also gives the deprecation warning of the versions that have one.
+ * Gives the deprecation warning of the versions that have one. A dummy CryptoKey cannot be made
+ * synchronously, so the caller's is tried, with a name that no cipher has.
  */
-const takesCryptoKeys = succeeds((key) => {
-  try {
-    createNodeCipher(false, '', key, null);
-  } catch (error) {
-    const { name, code } = /** @type {NodeJS.ErrnoException} */ (error);
-    if (code === 'ERR_INVALID_ARG_TYPE' || name === 'RangeError') throw error;
-  }
-});
+const tryCryptoKey = succeeds((key) => createNodeCipher(false, '', key, null));
 
 module.exports = {
   /** @param {unknown} key */
-  isRefusedCryptoKey: (key) => !isKeyObject(key) && isCryptoKey(key) && !takesCryptoKeys(key),
+  warnIfCryptoKey: (key) => !isKeyObject(key) && isCryptoKey(key) && tryCryptoKey(key),
   dummy,
   rejectLikeNode,
   // This also gives the deprecation warning of the versions that have one.

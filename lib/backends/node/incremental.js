@@ -35,7 +35,7 @@ class IncrementalSession {
 
   /**
    * @param {Mode} mode
-   * @param {any} cipher
+   * @param {any} cipher node:crypto's, or a CipherOnCbc
    */
   constructor(mode, cipher) {
     this.#cipher = cipher;
@@ -142,12 +142,6 @@ class IncrementalSession {
 }
 
 /**
- * @param {Mode} mode
- * @param {object} cipher has the methods of node:crypto's
- */
-const sessionOn = (mode, cipher) => new IncrementalSession(mode, cipher);
-
-/**
  * @param {Setup} setup
  * @param {KeyObject | Uint8Array} secret
  * @param {Uint8Array} iv
@@ -157,13 +151,13 @@ function openIncremental(setup, secret, iv) {
   const { mode } = setup.algorithm;
   if (mode.name in MODES_ON_CBC) {
     const cbc = openNodeCipher(setup, secret, slice(iv, 0, 16));
-    return sessionOn(mode, new CipherOnCbc(cbc, setup, iv));
+    return new IncrementalSession(mode, new CipherOnCbc(cbc, setup, iv));
   }
   // Like node:crypto, we let an OCB cipher without a tag be created, and refuse to use it later.
   const usable = mode.family === 'ocb' && tagBytes === 0 ? { ...setup, tagBytes: 16 } : setup;
   const cipher = openNodeCipher(usable, secret, position ? advanced(iv, position / 16n) : iv);
   if (position) wipe(cipher.update(new Uint8Array(Number(position % 16n))));
-  return sessionOn(mode, cipher);
+  return new IncrementalSession(mode, cipher);
 }
 
-module.exports = { openIncremental, sessionOn };
+module.exports = { openIncremental };

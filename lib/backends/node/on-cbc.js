@@ -4,6 +4,7 @@
 //   IGE   c[i] = CBC(p[i] ^ p[i-2]) ^ p[i-1]
 const { Buffer } = require('node:buffer');
 const { allocate, copyOf, lengthOf, shrink, slice, wipe } = require('../../core/bytes.js');
+const { status } = require('../../core/interface.js');
 
 /**
  * The bytes before PKCS #7 padding, or -1. It branches on none of them.
@@ -53,7 +54,7 @@ const MODES_ON_CBC = {
   ],
 };
 
-/** Has the methods of a node:crypto cipher that a session uses. */
+/** Has the methods of a node:crypto cipher that a session uses, but fails with a status. */
 class CipherOnCbc {
   #cbc;
   #step;
@@ -110,13 +111,12 @@ class CipherOnCbc {
         block.set(pending);
         return this.#crypt(block);
       }
-      if (pending.length !== 16 && (pending.length > 0 || this.#padding))
-        throw new Error('wrong final block length');
+      if (pending.length !== 16 && (pending.length > 0 || this.#padding)) return status.BAD_LENGTH;
       const last = this.#crypt(pending);
       const length = this.#padding ? unpaddedLength(last) : last.length;
       if (length >= 0) return shrink(last, length);
       wipe(last);
-      throw new Error('bad decrypt');
+      return status.BAD_PADDING;
     } finally {
       wipe(pending);
       wipe(this.#previous);

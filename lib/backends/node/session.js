@@ -2,7 +2,7 @@
 // Sessions on node:crypto.
 const { isKeyObjectOf } = require('../../core/key-objects.js');
 const { MODES } = require('../../core/modes.js');
-const { openIncremental, sessionOn } = require('./incremental.js');
+const { openIncremental } = require('./incremental.js');
 const { provides, scratch, statusOf } = require('./node-cipher.js');
 const { WholeSession } = require('./whole.js');
 
@@ -32,4 +32,4 @@ function openSession(setup, secret, iv) {
  */
 const keptKey = (holder, { keyBytes }) => (isKeyObjectOf(holder, keyBytes) ? holder : undefined);
 
-module.exports = { keptKey, openSession, provides, scratch, sessionOn };
+module.exports = { keptKey, openSession, provides, scratch };

@@ -63,7 +63,6 @@ describe("a change in Node's undocumented parts", () => {
   for (const [name, change] of [
     ["Buffer's species being Buffer", 'delete Buffer[Symbol.species]'],
     ["Buffer's species being Uint8Array", setSpecies('Uint8Array')],
-    ['no scheduler.yield', "require('node:timers/promises').scheduler.yield = undefined"],
     ["a cipher's stream taking its options from another field", `(${renameStreamOptions})()`],
   ]) {
     it(`leaves every byte right: ${name}`, () => {

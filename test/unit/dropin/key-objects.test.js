@@ -100,63 +100,6 @@ describe('a KeyObject that is used again and again', () => {
   });
 });
 
-describe('a CryptoKey, on a Node whose node:crypto takes none', () => {
-  /** Stands in for Node 27, which also keeps a key that is not extractable from KeyObject.from. */
-  async function onMockNode() {
-    const node = require('node:crypto');
-    const { isCryptoKey } = require('node:util').types;
-    const refusal = (code) => Object.assign(new TypeError('from Node'), { code });
-    for (const name of ['createCipheriv', 'createDecipheriv']) {
-      const create = node[name];
-      node[name] = (cipher, key, ...rest) => {
-        if (isCryptoKey(key)) throw refusal('ERR_INVALID_ARG_TYPE');
-        return create(cipher, key, ...rest);
-      };
-    }
-    const { from } = node.KeyObject;
-    node.KeyObject.from = (key) => {
-      if (!key.extractable) throw refusal('ERR_INVALID_ARG_VALUE');
-      return from(key);
-    };
-    const ours = require('aesni');
-    require('aesni/register-webcrypto');
-
-    const gcm = { name: 'AES-GCM', iv: new Uint8Array(12) };
-    const seen = { dropIn: new Set(), tags: new Set() };
-    for (const extractable of [true, false]) {
-      const key = await node.subtle.importKey('raw', new Uint8Array(32), gcm.name, extractable, [
-        'encrypt',
-      ]);
-      // The third use would find a kept key.
-      for (const create of [ours.createCipheriv, ours.createDecipheriv, ours.createCipheriv]) {
-        try {
-          seen.dropIn.add(create('aes-256-cbc', key, new Uint8Array(16)) && 'taken');
-        } catch ({ code, message }) {
-          seen.dropIn.add(`${code} ${message}`);
-        }
-      }
-      for (const each of [key, structuredClone(key)]) {
-        const tag = await node.subtle.encrypt(gcm, each, new Uint8Array(0));
-        seen.tags.add(Buffer.from(tag).toString('hex'));
-      }
-      if (extractable)
-        seen.tags.add(ours.createKey('aes-256-gcm', key).encrypt(gcm.iv, '').toString('hex'));
-    }
-    return { dropIn: [...seen.dropIn], tags: [...seen.tags], messages: ours.info().messages };
-  }
-
-  for (const backend of ['native', 'node']) {
-    it(`gets Node's error from the drop-in, and still serves WebCrypto, on ${backend}`, () => {
-      assert.deepEqual(evaluateInChild(onMockNode, { env: { AESNI_BACKEND: backend } }), {
-        dropIn: ['ERR_INVALID_ARG_TYPE from Node'],
-        tags: ['530f8afbc74536b9a963b4f1c4cb738b'],
-        // All but that of the copy which is not extractable.
-        messages: backend === 'native' ? 4 : 0,
-      });
-    });
-  }
-});
-
 describe('a CryptoKey, on the running Node', () => {
   it('is treated as node:crypto treats it, even after a private one came first', () => {
     const [ours, stock] = evaluateInChild(async () => {

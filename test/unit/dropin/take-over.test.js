@@ -1,8 +1,5 @@
 'use strict';
 
-// On the node backend, node:crypto runs some ciphers by itself until one of the package's own calls
-// is made.
-
 const assert = require('node:assert/strict');
 const aesni = require('aesni');
 const { assertBehavesLikeNode } = require('../../support/assertions');
@@ -32,7 +29,7 @@ const CALLS = [
 
 describe('updateInto() among the calls of node:crypto', () => {
   it('changes none of their results or errors, at any point', () => {
-    const random = createRandom('take over');
+    const random = createRandom('among calls');
     for (let round = 0; round < 400; round++) {
       const create = random.pick(['createCipheriv', 'createDecipheriv']);
       const [name, nonce] = random.pick([

@@ -53,21 +53,18 @@ describe('the event loop', () => {
     });
   }
 
-  for (const condition of ['under fake timers', 'without scheduler.yield']) {
-    it(`turns during a stream ${condition}`, () => {
-      async function turnsDuringStream(condition) {
-        const realImmediate = setImmediate;
-        if (condition === 'under fake timers') require('node:test').mock.timers.enable();
-        else require('node:timers/promises').scheduler.yield = undefined;
-        const { createEncryptStream } = require('aesni');
-        let turned = false;
-        realImmediate(() => (turned = true));
-        const stream = createEncryptStream(Buffer.alloc(32), { segmentSize: 100 });
-        stream.on('data', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1));
-        await require('node:events').once(stream.end(Buffer.alloc(2000)), 'end');
-        return turned;
-      }
-      assert.equal(evaluateInChild(turnsDuringStream, { args: [condition] }), true);
-    });
-  }
+  it('turns during a stream under fake timers', () => {
+    async function turnsDuringStream() {
+      const realImmediate = setImmediate;
+      require('node:test').mock.timers.enable();
+      const { createEncryptStream } = require('aesni');
+      let turned = false;
+      realImmediate(() => (turned = true));
+      const stream = createEncryptStream(Buffer.alloc(32), { segmentSize: 100 });
+      stream.on('data', () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1));
+      await require('node:events').once(stream.end(Buffer.alloc(2000)), 'end');
+      return turned;
+    }
+    assert.equal(evaluateInChild(turnsDuringStream), true);
+  });
 });
