@@ -8,6 +8,8 @@ const { warnOfFallback } = require('./warning.js');
 
 /** The addon itself refuses the tiers of another architecture, and says so. */
 const OWN_TIERS = TIERS_BY_ARCH[/** @type {keyof typeof TIERS_BY_ARCH} */ (process.arch)] ?? TIERS;
+/** selectTier gives null for this. What it gives words for is the processor's, and has no cure. */
+const FAILED_SELF_TEST = 'it gave wrong answers in its self-test';
 
 /**
  * @typedef {object} Choice
@@ -26,17 +28,18 @@ function firstUsable(forced) {
   if (!addon) return { name: 'node', reason: problem, cure };
   /** @type {Map<string, string>} */
   const obstacles = new Map();
+  let isFaulty = false;
   for (const name of forced ? [forced] : [...OWN_TIERS].reverse()) {
     const obstacle = addon.selectTier(TIERS.indexOf(name));
     if (obstacle === undefined) {
       const passedOver = [...obstacles].map(([why, tier]) => `; not ${tier}: ${why}`).join('');
       return { name, addon, reason: `the best tier available${passedOver}` };
     }
-    obstacles.set(obstacle, name);
+    obstacles.set(obstacle ?? FAILED_SELF_TEST, name);
+    isFaulty ||= obstacle === null;
   }
   const reason = [...obstacles.keys()].join('; ');
-  // Any other obstacle is the processor's, and has no cure.
-  return { name: 'node', reason, cure: reason.includes('self-test') ? REINSTALL : undefined };
+  return { name: 'node', reason, cure: isFaulty ? REINSTALL : undefined };
 }
 
 /**

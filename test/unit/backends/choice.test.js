@@ -119,7 +119,7 @@ describe('AESNI_BACKEND', () => {
 
     it('falls back with a warning if every ARM tier fails its self-test', () => {
       const reason = 'it gave wrong answers in its self-test';
-      const { warnings, ...choice } = choose('arm64', TIERS_BY_ARCH.arm64, reason);
+      const { warnings, ...choice } = choose('arm64', TIERS_BY_ARCH.arm64, null);
       assert.deepEqual(choice, { backend: 'node', reason });
       assert.match(warnings.join(), /self-test/);
     });

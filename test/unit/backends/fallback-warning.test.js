@@ -39,7 +39,7 @@ describe('a fallback', () => {
     ['--no-addons', { flags: ['--no-addons'] }, /without --no-addons/],
     [
       'a failed self-test',
-      { setup: withExports("{ selectTier: () => 'it gave wrong answers in its self-test' }") },
+      { setup: withExports('{ selectTier: () => null }') },
       /self-test.*Install the package again/,
     ],
   ]) {
