@@ -108,21 +108,13 @@ function importKey(format, material, ...rest) {
   );
   if (bytes) secret.set(bytes);
   else secret.write(text, 'base64url');
-  return follow(
-    importing,
-    (holder) => {
-      try {
-        prepare(holder, secret);
-        return holder;
-      } finally {
-        wipe(secret);
-      }
-    },
-    (error) => {
-      wipe(secret);
-      throw error;
-    },
-  );
+  const prepared = follow(importing, (holder) => {
+    prepare(holder, secret);
+    return holder;
+  });
+  const forget = () => wipe(secret);
+  importing.then(forget, forget);
+  return prepared;
 }
 
 /**
