@@ -40,26 +40,23 @@ function readStart(what, file) {
 /**
  * @param {string} source as messages name it
  * @param {ReturnType<typeof findKey>} finding
- * @param {(message: string) => void} warn
  * @param {string} alternative the option that takes a passphrase in this key's place
  */
-function acceptKey(source, { key, problem, isSentence }, warn, alternative) {
-  const hint = isSentence ? `; for a passphrase, use --${alternative}` : '';
-  if (!key) throw new Failure('key', `${source} ${problem}${hint}`);
-  if (hint) warn(`${source} reads as a sentence, which is a weak key, taken as base64${hint}`);
-  return key;
+function acceptKey(source, { key, problem, isTyped }, alternative) {
+  if (key) return key;
+  const hint = isTyped ? `; for a passphrase, use --${alternative}` : '';
+  throw new Failure('key', `${source} ${problem}${hint}`);
 }
 
 /**
  * @param {string} file
  * @param {number} keyBytes
  * @param {boolean} decrypt
- * @param {(message: string) => void} warn
  */
-function readKeyFile(file, keyBytes, decrypt, warn, alternative = 'password-file') {
+function readKeyFile(file, keyBytes, decrypt, alternative = 'password-file') {
   const bytes = readStart('key file', file);
   try {
-    return acceptKey(`the key file ${file}`, findKey(bytes, keyBytes, decrypt), warn, alternative);
+    return acceptKey(`the key file ${file}`, findKey(bytes, keyBytes, decrypt), alternative);
   } finally {
     bytes.fill(0);
   }
@@ -68,13 +65,13 @@ function readKeyFile(file, keyBytes, decrypt, warn, alternative = 'password-file
 /**
  * @param {string} name
  * @param {number} keyBytes
- * @param {(message: string) => void} warn
+ * @param {boolean} decrypt
  * @param {string} alternative
  */
-function readKeyVariable(name, keyBytes, warn, alternative) {
+function readKeyVariable(name, keyBytes, decrypt, alternative) {
   const source = `the environment variable ${name}`;
   if (Object.hasOwn(process.env, name))
-    return acceptKey(source, findKey(String(process.env[name]), keyBytes), warn, alternative);
+    return acceptKey(source, findKey(String(process.env[name]), keyBytes, decrypt), alternative);
   // `--key-env $KEY` gives the key in place of its name, which must not be repeated into a log.
   if (CLEARLY_A_NAME.test(name)) throw new Failure('key', `${source} is not set, or not exported`);
   throw new Failure(

@@ -57,11 +57,11 @@ function readStoredSecret(format, decrypt, quiet) {
   const keyBytes = kind === 'raw' ? format.algorithm.keyBytes : KEY_BYTES;
   const alternative = secretOption.replace(/key-\w+/, 'password-file');
   if (keyVariable !== undefined)
-    return secretFiles.readKeyVariable(keyVariable, keyBytes, warn, alternative);
+    return secretFiles.readKeyVariable(keyVariable, keyBytes, decrypt, alternative);
   if (file === undefined) return undefined;
   if (kind === 'passphrase') return secretFiles.readPassphraseFile(file, warn, !decrypt);
   if (kind === 'salted') return secretFiles.readPasswordFile(file, warn, !decrypt, quiet);
-  return secretFiles.readKeyFile(file, keyBytes, decrypt, warn, alternative);
+  return secretFiles.readKeyFile(file, keyBytes, decrypt, alternative);
 }
 
 /**

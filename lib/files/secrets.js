@@ -1,7 +1,12 @@
 'use strict';
 // One secret, or a list of them of which any may be the file's.
+const { lengthOf } = require('../core/bytes.js');
 const { codedError, invalidArgument } = require('../core/errors.js');
-const { Segments, isNotAuthentic } = require('./format.js');
+const { withSecret } = require('../core/options.js');
+const { KEY_BYTES, Segments, isNotAuthentic } = require('./format.js');
+
+/** The characters of the shortest key text: 32 bytes as base64. */
+const KEY_TEXT_LENGTH = 43;
 
 /** @param {InstanceType<typeof Segments>[]} candidates */
 function destroyAll(candidates) {
@@ -9,13 +14,45 @@ function destroyAll(candidates) {
 }
 
 /**
- * @param {any} error
- * @param {number} index
+ * 1 or 0, without a branch.
+ * @param {number} byte
+ * @param {number} least
  */
-function nameElement(error, index) {
-  if (!error?.message?.startsWith('secret must ')) return error;
-  const message = error.message.replace('secret', `secret[${index}]`);
-  return codedError(error.constructor, error.code, message);
+const within = (byte, least, most = least) => ((least - 1 - byte) & (byte - most - 1)) >>> 31;
+
+/**
+ * Whether it is printable ASCII, in UTF-8 or UTF-16, or has a key's length of that beside a comment
+ * in another language. Only the answer is branched on, and for a random secret it is "no".
+ * @param {Uint8Array} secret
+ */
+function isText(secret) {
+  const length = lengthOf(secret);
+  let [printable, binary, run, hasKeyText] = [0, 0, 0, 0];
+  for (let i = 0; i < length; i++) {
+    const byte = secret[i];
+    const isPrintable = within(byte, 0x20, 0x7e) | within(byte, 0x09, 0x0d);
+    const isOfMark = within(byte, 0xfe, 0xff) | within(byte, 0xef) | within(byte | 4, 0xbf);
+    const isOfText = isPrintable | isOfMark | within(byte, 0);
+    printable += isPrintable;
+    binary |= isOfText ^ 1;
+    run = (run + isPrintable) & -isOfText;
+    hasKeyText |= (KEY_TEXT_LENGTH - 1 - run) >>> 31;
+  }
+  // NULs and the bytes of byte-order marks are no text by themselves.
+  return (hasKeyText | ((binary ^ 1) & (((length >>> 2) - printable) >>> 31))) === 1;
+}
+
+/**
+ * @param {Uint8Array} secret
+ * @param {string} name
+ * @param {boolean} encrypts
+ */
+function checkSecret(secret, name, encrypts) {
+  /** @param {string} must */
+  const refusal = (must) => codedError(RangeError, 'ERR_AESNI_INVALID_KEY', `${name} must ${must}`);
+  if (lengthOf(secret) < KEY_BYTES) throw refusal(`be at least ${KEY_BYTES} bytes long`);
+  if (encrypts && isText(secret))
+    throw refusal('be random bytes, not text; decode a key file or variable with parseKey');
 }
 
 /**
@@ -25,16 +62,25 @@ function nameElement(error, index) {
  * @param {unknown} options
  */
 function segmentsForEach(decrypt, secrets, options) {
-  if (!Array.isArray(secrets)) return [new Segments(decrypt, secrets, options)];
-  if (secrets.length === 0) throw invalidArgument('secret', 'a secret or a list of at least one');
+  const isList = Array.isArray(secrets);
+  if (isList && secrets.length === 0)
+    throw invalidArgument('secret', 'a secret or a list of at least one');
   /** @type {InstanceType<typeof Segments>[]} */
   const candidates = [];
   try {
-    for (const secret of secrets) candidates.push(new Segments(decrypt, secret, options));
+    for (const secret of isList ? secrets : [secrets]) {
+      const name = isList ? `secret[${candidates.length}]` : 'secret';
+      /** @param {Uint8Array} bytes */
+      const add = (bytes) => {
+        checkSecret(bytes, name, !decrypt && candidates.length === 0);
+        candidates.push(new Segments(decrypt, bytes, options));
+      };
+      withSecret(secret, add, name);
+    }
     return candidates;
   } catch (error) {
     destroyAll(candidates);
-    throw nameElement(error, candidates.length);
+    throw error;
   }
 }
 

@@ -12,7 +12,6 @@ const {
   succeeded,
   useWorkspace,
 } = require('../../support/command');
-const { createRandom } = require('../../support/random');
 
 const hex = SECRET.toString('hex');
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -21,7 +20,7 @@ describe('a key file', () => {
   const { aesni, at, shell, write } = useWorkspace();
   const keyOf = (contents, keyBytes = 32) => {
     write('saved', contents);
-    return readKeyFile(at('saved'), keyBytes, false, assert.fail);
+    return readKeyFile(at('saved'), keyBytes, false);
   };
 
   for (const [form, contents] of Object.entries({
@@ -42,6 +41,9 @@ describe('a key file', () => {
     'between comments in UTF-16': utf16(`\ufeff# ключ 上\r\n${hex}\r\n# clé`),
     'under a comment in bare UTF-16': utf16(`# clé 上\n${hex}`),
     'under a comment in big-endian UTF-16': utf16(`\ufeff# clé 上\n${hex}`).swap16(),
+    'under a rule of box characters in UTF-16': utf16(`\u3000# ${'─'.repeat(78)}不Њ😊\n${hex}`),
+    'among narrow spaces in UTF-16': utf16(`\u202f${hex}\u200b\u202f\x1a`).swap16(),
+    'under a comment that holds a NUL': `#\0\n${hex}`,
     'under a comment in Windows-1252': Buffer.from(`# cl\xe9 \x85 \x80\r\n${hex}\r\n`, 'latin1'),
     'under a comment in Shift JIS': Buffer.from(`# \x8c\xae\x95\x5c\r${hex}\r`, 'latin1'),
     base64: `${SECRET.toString('base64')}\n`,
@@ -99,31 +101,6 @@ describe('a key file', () => {
     });
   }
 
-  it('still works if it reads as a sentence, with a warning', () => {
-    for (const sentence of [
-      'My dog has fleas and he likes to sleep on 2 green sofas',
-      'correct-horse-battery-staple-and-seven-cats',
-      'CorrectHorseBatteryStapleAndThirteenOldCats',
-    ]) {
-      const warnings = [];
-      write('saved', `${sentence}\n`);
-      const key = readKeyFile(at('saved'), 32, false, (warning) => warnings.push(warning));
-      assert.deepEqual(key, Buffer.from(sentence, 'base64'));
-      assert.match(warnings.join(), /reads as a sentence.*--password-file/);
-    }
-    assert.match(aesni('encrypt --key-file saved', '').stderr, /^aesni: warning: .*sentence/);
-    assert.throws(() => keyOf('open sesame, please'), /use --password-file/);
-  });
-
-  it('gets no warning if it is random', () => {
-    const random = createRandom('key files');
-    for (let round = 0; round < 300; round++) {
-      const key = random.bytes(32);
-      for (const encoding of ['hex', 'base64', 'base64url'])
-        assert.deepEqual(keyOf(key.toString(encoding)), key);
-    }
-  });
-
   it('is named when it is missing, unless the name may be a key', () => {
     assertFailed(aesni('encrypt --key-file absent', ''), 'key', /key file absent: no such file/);
     assertFailed(
@@ -143,12 +120,33 @@ describe('a key file', () => {
 });
 
 describe('a key in the environment', () => {
-  const { aesni, run } = useWorkspace();
+  const { aesni, run, write } = useWorkspace();
   const withKey = (value, args, input = '') =>
     run(process.execPath, [COMMAND, ...args.split(' ')], {
       env: childEnv({ MY_KEY: value }),
       input,
     });
+
+  for (const [text, key, cause] of [
+    ['correct-horse-battery-staple-and-seven-cats', 'base64', /sentence.*password-file/],
+    ['оченьдлинныйключ', 'utf8', /neither hex nor base64/],
+  ]) {
+    it(`opens old files, as a key file does, but encrypts none if it is ${text}`, () => {
+      write('typed', text);
+      write('spelled', Buffer.from(text, key).toString('hex'));
+      const sealed = succeeded(aesni('encrypt --key-file spelled', 'hello'));
+      // A variable never holds a raw key.
+      for (const option of ['key-file typed', 'key-env MY_KEY'].slice(0, key === 'utf8' ? 1 : 2)) {
+        assertFailed(withKey(text, `encrypt --${option}`), 'key', cause);
+        const toTyped = `rekey --key-file spelled --new-${option} --out - -`;
+        assertFailed(withKey(text, toTyped, sealed), 'key', /use --new-password-file/);
+        assert.equal(String(succeeded(withKey(text, `decrypt --${option}`, sealed))), 'hello');
+        succeeded(withKey(text, `verify --${option}`, sealed));
+        const moved = withKey(text, `rekey --${option} --new-key-file key --out - -`, sealed);
+        assert.equal(String(succeeded(aesni('decrypt --key-file key', succeeded(moved)))), 'hello');
+      }
+    });
+  }
 
   it("is the same key as in a file, for OpenSSL's format too", () => {
     for (const flags of ['', ' --quiet --cipher aes-256-ecb']) {

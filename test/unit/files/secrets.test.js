@@ -17,6 +17,39 @@ const { read, seal, secret, sourceOf } = require('./stored');
 
 const others = range(1, 3).map((n) => createRandom(`other secret ${n}`).bytes(32 + n));
 
+describe('a secret that is text', () => {
+  const hex = others[0].toString('hex');
+  const utf16 = (text) => Buffer.from(text, 'utf16le');
+
+  for (const [what, text] of Object.entries({
+    'a password': Buffer.from('correct horse, battery & staple!'),
+    'a password with a mark and CRLF': Buffer.from('\ufeffcorrect horse & battery 123\r\n'),
+    'a password in UTF-16': utf16('\ufeffcorrect horse\r\n'),
+    'a key file': Buffer.from(`${hex}\n`),
+    'a key file in big-endian UTF-16': utf16(`\ufeff${hex}\r\n`).swap16(),
+    'a key file with a Russian comment': Buffer.from(`# ключ\n${hex}\n`),
+  })) {
+    it(`only decrypts, if it is ${what}`, async () => {
+      const code = 'ERR_AESNI_INVALID_KEY';
+      for (const given of [text, createSecretKey(text)])
+        assert.throws(() => createEncryptStream(given), { code, message: /^secret .*parseKey/ });
+      assert.throws(() => createEncryptStream([text, secret]), { code, message: /^secret\[0\] / });
+      const plaintext = Buffer.from('hello');
+      const made = await through(createEncryptStream([secret, text]), [plaintext]);
+      const old = referenceStream(text, made, plaintext, {});
+      assertSameBytes(await through(createDecryptStream(text), [old]), plaintext);
+      assertSameBytes(await read(await openEncrypted(sourceOf(old), [secret, text])), plaintext);
+    });
+  }
+
+  it('is not seen in random bytes, NULs, or the bytes of byte-order marks', () => {
+    const random = createRandom('not text');
+    const filled = [0, 0xbb, 0xff].map((byte) => Buffer.alloc(32, byte));
+    for (const bytes of [...filled, ...range(32, 300).map((length) => random.bytes(length))])
+      createEncryptStream(bytes).destroy();
+  });
+});
+
 describe('several secrets', () => {
   for (const segmentSize of [57, 100, 300 * KIB]) {
     it(`open ${segmentSize}-byte segments, wherever the right one stands`, async () => {

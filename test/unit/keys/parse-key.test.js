@@ -24,6 +24,26 @@ describe('parseKey()', () => {
     }
   });
 
+  it('takes random keys for neither sentences nor text', () => {
+    const random = createRandom('random keys');
+    for (const bytes of [16, 24, 32]) {
+      for (let round = 0; round < 2000; round++) {
+        const key = random.bytes(bytes);
+        const text = key.toString('base64url');
+        for (const given of [key, text, text.replace(/.{4}/g, '$& ')])
+          assert.deepEqual(parseKey(given, { bytes }), key);
+      }
+    }
+  });
+
+  it('refuses text in place of a short key', () => {
+    assert.throws(
+      () => parseKey('open the old cave doors now', { bytes: 16 }),
+      /reads as a sentence/,
+    );
+    assert.throws(() => parseKey(Buffer.from('мой ключ!'), { bytes: 16 }), /never a raw key/);
+  });
+
   it('skips what surrounds the key in a string', () => {
     for (const text of [
       `"${hex}"\r`,
@@ -53,8 +73,8 @@ describe('parseKey()', () => {
         Buffer.allocUnsafeSlow = (size) => made[made.push(allocUnsafeSlow(size)) - 1];
         const { parseKey } = require('aesni');
         made.length = 0;
-        const key = parseKey(digits, { bytes: 96 });
-        require('node:assert').throws(() => parseKey(digits));
+        const key = parseKey(Buffer.from(digits), { bytes: 96 });
+        require('node:assert').throws(() => parseKey(Buffer.from(digits)));
         return {
           hasCopies: made.length > 1,
           left: made.filter((b) => b !== key && b.some(Boolean)),
@@ -74,7 +94,24 @@ describe('parseKey()', () => {
     ['shorter base64', KEY.toString('base64', 8), /give 24 bytes/],
     ['a mixture of base64 and base64url', `+_${'A'.repeat(41)}`, /neither hex nor base64/],
     ['base64 with bits left over', `${'Zz'.repeat(21)}B`, /neither hex nor base64/],
-    ['a whole line of a .env file', `KEY=${hex}`, /neither hex nor base64/],
+    ['a whole line of a .env file', `APP_KEY=${hex}`, /a name and "="/],
+    ['a line of a shell script', `export KEY="${KEY.toString('base64')}"\n`, /a name and "="/],
+    ['a prefix', `base64:${KEY.toString('base64')}`, /prefix such as "base64:"/],
+    ...[
+      'My dog has fleas and he likes to sleep on 2 green sofas',
+      'My Dog Has Fleas And He Likes To Sleep On 2 Green Sofas',
+      'MY DOG HAS FLEAS AND HE LIKES TO SLEEP ON THE GREEN SEA',
+      'correct-horse-battery-staple-and-seven-cats',
+      'correct_horse_battery_staple_and_seven_cats=',
+      'CorrectHorseBatteryStapleAndThirteenOldCats',
+    ].map((sentence) => [sentence, sentence, /reads as a sentence/]),
+    ...[
+      ['Russian', Buffer.from('оченьдлинныйключ')],
+      ['Chinese', Buffer.from('这是一个非常长的密码\r\n')],
+      ['Spanish', Buffer.from('la contraseña de mis archivos 1')],
+      ['Russian in UTF-16', Buffer.from('\ufeffмой тайный ключ', 'utf16le')],
+      ['ASCII in UTF-16', Buffer.from('open sesame, now', 'utf16le')],
+    ].map(([what, bytes]) => [`32 bytes of ${what}`, bytes, /text is never a raw key/]),
     ['a string of 32 bytes, which is never raw', 'é'.repeat(16), /neither hex nor base64/],
     ['too few raw bytes', KEY.subarray(1), /31 bytes that are not plain text/],
     ['something large', hex.repeat(100), /more than 4096 bytes/],
