@@ -25,7 +25,7 @@ function readText(source) {
   // Half of a UTF-16 character such as U+4E0A looks like a line end, and would end its comment.
   // So those are blanked. The first ASCII character shows which half is the high one.
   const high = text.search(FIRST_ASCII) ^ 1;
-  if (text[high] === '\0' && text.split('\0').length > MIN_KEY_BYTES)
+  if (text[high] === '\0' && text.split(/[!-~]\0/).length > MIN_KEY_BYTES)
     text = text.replace(/../gs, (unit) => (unit[high % 2] === '\0' ? unit : ' '));
   return text.replace(INVISIBLE, '').replace(COMMENT_LINES, '');
 }
@@ -48,14 +48,14 @@ function decodeKey(text) {
   const bare = compact.replace(/={1,2}$/, '');
   if (bare === key.toString('base64').replace(/=+$/, '') || bare === key.toString('base64url')) {
     const found = `${compact.length} characters that are not hex, and as base64 give ${key.length} bytes`;
-    return { key, found, isTyped: isSentence(text) };
+    return { key, found, isTyped: key.length < MIN_KEY_BYTES || isSentence(text) };
   }
   wipe(key);
   if (/^[\w.$:]{1,40}=[^=]/.test(compact))
     return { found: 'a name and "=", as in a .env file, where only the value belongs' };
   if (/^\w{3,40}:./.test(compact))
     return { found: 'a prefix such as "base64:", where only what follows the colon belongs' };
-  return { found: 'text that is neither hex nor base64', isTyped: isSentence(text) };
+  return { found: 'text that is neither hex nor base64', isTyped: true };
 }
 
 /**

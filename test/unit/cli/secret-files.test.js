@@ -43,7 +43,7 @@ describe('a key file', () => {
     'under a comment in big-endian UTF-16': utf16(`\ufeff# clé 上\n${hex}`).swap16(),
     'under a rule of box characters in UTF-16': utf16(`\u3000# ${'─'.repeat(78)}不Њ😊\n${hex}`),
     'among narrow spaces in UTF-16': utf16(`\u202f${hex}\u200b\u202f\x1a`).swap16(),
-    'under a comment that holds a NUL': `#\0\n${hex}`,
+    'under a comment that holds NULs': `#${'\0'.repeat(40)}\n${hex}`,
     'under a comment in Windows-1252': Buffer.from(`# cl\xe9 \x85 \x80\r\n${hex}\r\n`, 'latin1'),
     'under a comment in Shift JIS': Buffer.from(`# \x8c\xae\x95\x5c\r${hex}\r`, 'latin1'),
     base64: `${SECRET.toString('base64')}\n`,
