@@ -131,6 +131,7 @@ struct Mailbox {
   uint32_t key_handle;
   uint32_t header_bytes;
   uint32_t nonce_bytes;
+  uint32_t holds_stores;
   double messages;
   double bytes_taken;
   alignas(64) uint8_t scratch[65536];
@@ -158,6 +159,7 @@ static_assert(offsetof(Mailbox, tag) == 832);
 static_assert(offsetof(Mailbox, key_handle) == 848);
 static_assert(offsetof(Mailbox, header_bytes) == 852);
 static_assert(offsetof(Mailbox, nonce_bytes) == 856);
+static_assert(offsetof(Mailbox, holds_stores) == 860);
 static_assert(offsetof(Mailbox, messages) == 864);
 static_assert(offsetof(Mailbox, bytes_taken) == 872);
 static_assert(offsetof(Mailbox, scratch) == 896);
@@ -175,6 +177,7 @@ struct BatchRecord {
   Span aad;
   Span data;
   Span output;
+  Span destination;
   double result;
 };
 static_assert(offsetof(BatchRecord, handle) == 0);
@@ -184,7 +187,8 @@ static_assert(offsetof(BatchRecord, iv) == 16);
 static_assert(offsetof(BatchRecord, aad) == 24);
 static_assert(offsetof(BatchRecord, data) == 32);
 static_assert(offsetof(BatchRecord, output) == 40);
-static_assert(offsetof(BatchRecord, result) == 48);
+static_assert(offsetof(BatchRecord, destination) == 48);
+static_assert(offsetof(BatchRecord, result) == 56);
 
 }  // namespace aesni
 

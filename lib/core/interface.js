@@ -99,6 +99,8 @@ const MAILBOX = struct({
   /** What comes before a box's sealed text. Its last `nonceBytes` are the nonce. */
   headerBytes: 'uint32_t',
   nonceBytes: 'uint32_t',
+  /** Not zero if a job is to keep its buffers' memory, and not only their objects. */
+  holdsStores: 'uint32_t',
   /** How many the addon has begun. */
   messages: 'double',
   /** Of input, in all of those. */
@@ -119,6 +121,8 @@ const BATCH_RECORD = struct({
   aad: 'Span',
   data: 'Span',
   output: 'Span',
+  /** Where JavaScript will move the result, if `output` is only a stop on the way. */
+  destination: 'Span',
   result: 'double',
 });
 

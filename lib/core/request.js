@@ -18,6 +18,7 @@ const { shrink } = require('./bytes.js');
  * @property {Uint8Array} [callersOutput] where the result must end up. Without it, an `output` is
  *   owned by the package, and no other code can reach it.
  * @property {boolean} copied `data` is the package's own copy, to be wiped
+ * @property {boolean} ownsInput no code outside the package can reach `data` or `aad`
  */
 
 /**
@@ -40,6 +41,7 @@ const newRequest = (key, decrypt, iv, aad, data) => ({
   output: undefined,
   callersOutput: undefined,
   copied: false,
+  ownsInput: false,
 });
 
 /**

@@ -77,6 +77,7 @@ Napi::Object Init(Napi::Env env, Napi::Object exports) {
   }
   exports.Set("mailbox", mailbox);
   exports.Set("selectTier", Napi::Function::New<SelectTier>(env, "selectTier", addon));
+  exports.Set("canHoldStores", Napi::Boolean::New(env, BackingStore::IsAvailable()));
   exports.DefineProperty(
       Napi::PropertyDescriptor::Value("revision", Napi::String::New(env, kRevision)));
   for (const auto& [name, direct, relayed] : kOperations) {

@@ -12,6 +12,7 @@ namespace aesni {
 namespace {
 
 constexpr size_t kFewItems = 16;
+constexpr size_t kSpansPerItem = 5;
 
 // An array that lives on the stack when it is short, since a heap allocation costs as much as
 // encrypting a short message.
@@ -48,13 +49,15 @@ struct Sources {
     return true;
   }
 
-  Result ReadItem(const BatchRecord& record, bool decrypt, Message& message) const {
+  Result ReadItem(const BatchRecord& record, bool decrypt, BatchItem& item) const {
+    Message& message = item.message;
     Slot* slot = FindKey(addon, record.handle);
     WritableBytes iv;
     WritableBytes aad;
     WritableBytes data;
     if (slot == nullptr || !Read(record.iv, iv) || !Read(record.aad, aad) ||
-        !Read(record.data, data) || !Read(record.output, message.out)) {
+        !Read(record.data, data) || !Read(record.output, message.out) ||
+        !Read(record.destination, item.destination)) {
       return kBadArgument;
     }
     message.key = &slot->key;
@@ -66,7 +69,10 @@ struct Sources {
     message.aad = {aad.data, aad.size};
     message.data = {data.data, data.size};
     if ((record.flags & kFreshOutput) != 0) ExpectFullWrite(message.out.data, message.out.size);
-    return OverlapsBadly(message.data, message.out) ? kOverlap : kOk;
+    if (item.destination.size == 0) item.destination = message.out;
+    return OverlapsBadly(message.data, message.out) || OverlapsBadly(message.data, item.destination)
+               ? kOverlap
+               : kOk;
   }
 };
 
@@ -86,7 +92,7 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
   if (outputs == nullptr) return kNoMemory;
   Extent* end = outputs;
   for (size_t i = 0; i < count; i++) {
-    const WritableBytes out = items[i].message.out;
+    const WritableBytes out = items[i].destination;
     if (!items[i].done && out.size > 0) *end++ = extent_of({out.data, out.size}, i);
   }
   std::sort(outputs, end, [](const Extent& a, const Extent& b) { return a.start < b.start; });
@@ -95,7 +101,7 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
     return kOverlap;
   }
   for (size_t i = 0; i < count; i++) {
-    for (const Bytes bytes : {items[i].message.data, items[i].message.aad}) {
+    for (const Bytes bytes : {items[i].message.data, items[i].message.aad, items[i].message.iv}) {
       if (items[i].done || bytes.size == 0) continue;
       const Extent input = extent_of(bytes, i);
       const Extent* output =
@@ -112,8 +118,8 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
 // scrubbed afterwards.
 __attribute__((noinline)) void RunSequentially(Call& call, BatchItem* items, size_t count,
                                                Runner* runner) {
-  // The scrub starts above CryptMany's frame, whose arrays take about 3 KiB.
-  constexpr size_t kFrameBytes = 4096;
+  // The scrub starts above CryptMany's frame, whose arrays take about 3.5 KiB.
+  constexpr size_t kFrameBytes = 4608;
   for (size_t i = 0; i < count; i++) {
     if (items[i].done) continue;
     const Message& message = items[i].message;
@@ -143,8 +149,8 @@ Result CryptMany(Call& call) {
   uint32_t listed = 0;
   if (napi_get_array_length(addon.env, call.argument(1), &listed) != napi_ok) return kBadArgument;
   const size_t value_count = call.argument_count() + listed;
-  if (value_count > kLeading + 3 * count) return kBadArgument;
-  Array<napi_value, kLeading + 3 * kFewItems> values(value_count);
+  if (value_count > kLeading + kSpansPerItem * count) return kBadArgument;
+  Array<napi_value, kLeading + kSpansPerItem * kFewItems> values(value_count);
   if (values.get() == nullptr) return kNoMemory;
   call.CopyArguments(values.get());
   // Reading an element could run a getter that detaches a buffer or frees a key, so all elements
@@ -162,7 +168,7 @@ Result CryptMany(Call& call) {
   for (size_t i = 0; i < count; i++) {
     BatchRecord record;
     std::memcpy(&record, sources.table.data + i * sizeof record, sizeof record);
-    items[i].result = sources.ReadItem(record, decrypt, items[i].message);
+    items[i].result = sources.ReadItem(record, decrypt, items[i]);
     items[i].done = items[i].result != kOk;
     // Encryption is all or nothing.
     if (items[i].done && !decrypt) return items[i].result;

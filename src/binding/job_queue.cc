@@ -11,6 +11,7 @@ namespace aesni {
 namespace {
 
 void Free(Job& job) {
+  job.~Job();
   Wipe(&job, sizeof job);
   std::free(&job);
 }
@@ -67,7 +68,7 @@ Job* JobQueue::NewJob() {
   return memory != nullptr ? new (memory) Job : nullptr;
 }
 
-Result JobQueue::Start(Job& job, const napi_value (&buffers)[3]) {
+Result JobQueue::Start(Job& job, const napi_value (&buffers)[3], bool holds_stores) {
   if (!jobs_.Add(job)) {
     Free(job);
     return kNoMemory;
@@ -75,10 +76,11 @@ Result JobQueue::Start(Job& job, const napi_value (&buffers)[3]) {
   job.queue = this;
   job.slot->users++;
 
-  bool ready = notifier_ != nullptr && !stopped_;
+  bool ready = notifier_ != nullptr && !stopped_ && (!holds_stores || BackingStore::IsAvailable());
   for (size_t i = 0; i < 3 && ready; i++) {
-    ready = buffers[i] == nullptr ||
-            napi_create_reference(env_, buffers[i], 1, &job.buffers[i]) == napi_ok;
+    if (buffers[i] == nullptr) continue;
+    if (holds_stores) new (&job.stores[i]) BackingStore(BackingStore::Of(env_, buffers[i]));
+    ready = napi_create_reference(env_, buffers[i], 1, &job.buffers[i]) == napi_ok;
   }
   if (!ready) {
     Dispose(job);

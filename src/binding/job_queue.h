@@ -6,6 +6,7 @@
 
 #include <atomic>
 
+#include "binding/backing_store.h"
 #include "binding/job_table.h"
 #include "binding/slots.h"
 #include "modes/message.h"
@@ -25,6 +26,7 @@ struct Job final : Task {
   size_t threads = 1;
   uint32_t id = 0;
   napi_ref buffers[3] = {};
+  BackingStore stores[3];
   // Copies of what came through the mailbox.
   uint8_t iv[128] = {};
   uint8_t aad[256] = {};
@@ -48,9 +50,10 @@ class JobQueue {
   bool Listen(napi_value on_finished);
   // Null if memory has run out.
   static Job* NewJob();
-  // Takes the job over, whether it starts or not. `buffers` may hold nulls. If the system
-  // gives no thread, the work is done before this returns, and reported as usual.
-  Result Start(Job& job, const napi_value (&buffers)[3]);
+  // Takes the job over, whether it starts or not. `buffers` may hold nulls. Without `holds_stores`,
+  // no JavaScript may be able to detach them. If the system gives no thread, the work is done
+  // before this returns, and reported as usual.
+  Result Start(Job& job, const napi_value (&buffers)[3], bool holds_stores);
   void Cancel(uint32_t id);
 
   // From any thread.

@@ -49,8 +49,10 @@ Result StartJob(Call& call) {
   job->message = message;
   job->threads = mailbox.threads;
   job->id = mailbox.job;
-  return call.addon().jobs.Start(*job, {call.argument(Call::kInput), call.argument(Call::kOutput),
-                                        aad_is_argument ? call.argument(Call::kAad) : nullptr});
+  return call.addon().jobs.Start(*job,
+                                 {call.argument(Call::kInput), call.argument(Call::kOutput),
+                                  aad_is_argument ? call.argument(Call::kAad) : nullptr},
+                                 mailbox.holds_stores != 0);
 }
 
 Result CancelJob(Call& call) {

@@ -1,4 +1,4 @@
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
 #pragma once
 
-constexpr char kRevision[] = "2ff2303f36f8d107";
+constexpr char kRevision[] = "e39ddd534ed822b8";

@@ -8,6 +8,7 @@ namespace aesni {
 
 struct BatchItem {
   Message message;
+  WritableBytes destination;  // Where the caller will find the result. RunBatch does not use it.
   Result result;
   bool done;  // An item that is done from the start is skipped.
 };

@@ -15,6 +15,7 @@ const [HANDLE, FLAGS, POSITION, RESULT] = [
   fields.result,
 ].map(wordOf);
 const [IV, AAD, DATA, OUTPUT] = [fields.iv, fields.aad, fields.data, fields.output].map(wordOf);
+const DESTINATION = wordOf(fields.destination);
 /** Up to these lengths a copy into the table is cheaper than an argument. An IV always is. */
 const MAX_ENCLOSED_AAD = 128;
 const MAX_ENCLOSED_TEXT = 288;
@@ -120,7 +121,7 @@ class Table {
    * @param {Request} request
    * @param {boolean} allFresh
    */
-  write(record, { key, iv, aad, data, position, size, output }, allFresh) {
+  write(record, { key, iv, aad, data, position, size, output, callersOutput }, allFresh) {
     const { words } = this;
     words[record + HANDLE] = /** @type {{ handle?: number }} */ (key).handle ?? -1;
     words[record + FLAGS] =
@@ -129,11 +130,11 @@ class Table {
       words[record + POSITION] = Number(BigInt.asIntN(32, position));
       words[record + POSITION + 1] = Number(position >> 32n);
     }
-    this.add(record + IV, iv, MAX_ENCLOSED_AAD);
-    if (aad !== undefined) this.add(record + AAD, aad, MAX_ENCLOSED_AAD);
-    // To find overlaps the addon needs the data's own address.
-    if (allFresh) this.add(record + DATA, data, MAX_ENCLOSED_TEXT);
-    else this.pass(record + DATA, data);
+    // To find overlaps the addon needs each input's own address, and not a copy's.
+    this.add(record + IV, iv, allFresh ? MAX_ENCLOSED_AAD : 0);
+    if (aad !== undefined) this.add(record + AAD, aad, allFresh ? MAX_ENCLOSED_AAD : 0);
+    this.add(record + DATA, data, allFresh ? MAX_ENCLOSED_TEXT : 0);
+    if (callersOutput && callersOutput !== output) this.pass(record + DESTINATION, callersOutput);
     if (output !== undefined) this.pass(record + OUTPUT, output);
     else if (size > MAX_ENCLOSED_TEXT) this.pass(record + OUTPUT, allocate(size));
     else this.reserve(record + OUTPUT, size);
@@ -227,8 +228,8 @@ function runBatch(requests, decrypt) {
   let allFresh = true;
   let largest = 0;
   for (let i = 0; i < count; i++) {
-    const { output, size } = requests[i];
-    if (output !== undefined) allFresh = false;
+    const { callersOutput, size } = requests[i];
+    if (callersOutput !== undefined) allFresh = false;
     if (size > largest) largest = size;
   }
   const packs =

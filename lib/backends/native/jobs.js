@@ -1,10 +1,10 @@
 'use strict';
-// Runs work on the addon's threads, which read and write the caller's memory directly.
-const { bufferOf, lengthOf } = require('../../core/bytes.js');
+// Runs work on the addon's threads.
+const { lengthOf } = require('../../core/bytes.js');
 const { status } = require('../../core/interface.js');
 const { withFixedLengths } = require('../../core/resizable.js');
+const { HOLDS_STORES, runOnCopies } = require('./job-memory.js');
 const { addon, passText, putJob, putThreads, results } = require('./mailbox.js');
-const { pin } = require('./pin.js');
 
 /** @type {Map<number, (result: number) => void>} */
 const running = new Map();
@@ -56,30 +56,40 @@ function unwatch(signal, id) {
 }
 
 /**
- * @typedef {{ data: Uint8Array, output: Uint8Array, owned: boolean, aad?: Uint8Array, signal?:
- *   AbortSignal }} Job
- * @typedef {(aad: Uint8Array | undefined) => void} FillMailbox
+ * @typedef {object} Job
+ * @property {Uint8Array} data
+ * @property {Uint8Array} [aad]
+ * @property {Uint8Array} output
+ * @property {number} size the most that is written to `output`
+ * @property {boolean} ownsInput no code outside the package can reach `data` or `aad`
+ * @property {boolean} ownsOutput
+ * @property {AbortSignal} [signal]
+ * @property {(aad: Uint8Array | undefined) => void} fillMailbox
  */
 
 /**
  * Gives the bytes written, or a status.
  * @param {Job} job
- * @param {FillMailbox} fillMailbox
  */
-const runJob = (job, fillMailbox) =>
-  withFixedLengths(job.data, job.aad, job.owned ? undefined : job.output, (data, aad) =>
-    runFixedJob({ ...job, data, aad }, fillMailbox),
+function runJob(job) {
+  if (job.ownsInput && job.ownsOutput) return start(job, false);
+  return withFixedLengths(
+    job.data,
+    job.aad,
+    job.ownsOutput ? undefined : job.output,
+    (data, aad) =>
+      HOLDS_STORES
+        ? start({ ...job, data, aad }, true)
+        : runOnCopies({ ...job, data, aad }, (own) => start(own, false)),
   );
+}
 
 /**
  * @param {Job} job
- * @param {FillMailbox} fillMailbox
+ * @param {boolean} holdsStores
  * @returns {Promise<number>}
  */
-async function runFixedJob({ data, output, owned, aad, signal }, fillMailbox) {
-  // No other code can reach an owned output, so none can transfer it.
-  for (const bytes of [data, aad, output])
-    if (bytes && !(owned && bufferOf(bytes) === bufferOf(output))) pin(bufferOf(bytes));
+async function start({ data, output, aad, signal, fillMailbox }, holdsStores) {
   const totalLength = () => lengthOf(data) + lengthOf(output) + (aad ? lengthOf(aad) : 0);
   const lengthBefore = totalLength();
   addon.listen(onFinished);
@@ -96,7 +106,7 @@ async function runFixedJob({ data, output, owned, aad, signal }, fillMailbox) {
     if (totalLength() !== lengthBefore) return status.BAD_ARGUMENT;
     fillMailbox(aad);
     passText();
-    putJob(id);
+    putJob(id, holdsStores);
     addon.startJob(data, output, aad);
     // No call here: if it overflowed the stack, the promise would settle while the job still ran.
     if (results[0] < 0) return results[0];

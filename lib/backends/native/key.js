@@ -1,7 +1,7 @@
 'use strict';
 // A prepared key in the addon.
 const { EMPTY, allocate, copyOf, lengthOf } = require('../../core/bytes.js');
-const { FLAG } = require('../../core/interface.js');
+const { FLAG, status } = require('../../core/interface.js');
 const { CMAC_ID } = require('../../core/modes.js');
 const { outcomeOf } = require('../../core/request.js');
 const { runJob } = require('./jobs.js');
@@ -25,6 +25,9 @@ const {
 /** @implements {BackendKey} */
 class NativeKey {
   handle = -1;
+  destroyed = false;
+  /** A job may have to copy its input before the addon hears of it, and needs the key after. */
+  #jobs = 0;
 
   /** @param {KeySetup} setup */
   constructor(setup) {
@@ -33,10 +36,6 @@ class NativeKey {
 
   get isNative() {
     return true;
-  }
-
-  get destroyed() {
-    return this.handle < 0;
   }
 
   /**
@@ -114,19 +113,26 @@ class NativeKey {
    * @param {AbortSignal} [signal]
    */
   async runAsync(request, signal) {
-    const { data, aad, size } = request;
+    if (this.destroyed) return status.BAD_ARGUMENT;
+    const { data, aad, size, tag, ownsInput } = request;
     const output = request.output ?? allocate(size);
-    const owned = output !== request.callersOutput;
-    // The signal's methods run before the mailbox is filled, and could change the caller's IV.
-    const iv = copyOf(request.iv);
-    const written = await runJob({ data, output, owned, aad, signal }, (fixedAad) =>
-      this.#put({ ...request, iv }, fixedAad),
-    );
-    return outcomeOf(request, output, written);
+    const ownsOutput = output !== request.callersOutput;
+    // The caller may change these before the mailbox is filled.
+    const fixed = { ...request, iv: copyOf(request.iv), tag: tag && copyOf(tag) };
+    const fillMailbox = (/** @type {Request['aad']} */ jobsAad) => this.#put(fixed, jobsAad);
+    this.#jobs++;
+    try {
+      const job = { data, aad, output, size, ownsInput, ownsOutput, signal, fillMailbox };
+      return outcomeOf(request, output, await runJob(job));
+    } finally {
+      this.#jobs--;
+      if (this.destroyed) this.destroy();
+    }
   }
 
   destroy() {
-    if (this.destroyed) return;
+    this.destroyed = true;
+    if (this.#jobs > 0 || this.handle < 0) return;
     address(this.handle, 0);
     addon.close();
     this.handle = -1;

@@ -11,7 +11,7 @@ const REVISION = require('./revision.js');
  * @typedef {(input?: unknown, output?: unknown, ...others: unknown[]) => void} Operation
  */
 /**
- * @typedef {{ mailbox: ArrayBuffer, revision: string,
+ * @typedef {{ mailbox: ArrayBuffer, revision: string, canHoldStores: boolean,
  *   selectTier(tier: number): string | undefined } & Record<'openCipher' | 'addAad' | 'update' |
  *   'final' | 'close' | 'watch' | 'collect' | 'openKey' | 'crypt' | 'cryptBox' | 'cryptOnce' |
  *   'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon

@@ -34,6 +34,7 @@ const NONCE_BYTES = wordOf(fields.nonceBytes);
 const POSITION = wordOf(fields.position);
 const THREADS = wordOf(fields.threads);
 const JOB = wordOf(fields.job);
+const HOLDS_STORES = wordOf(fields.holdsStores);
 const results = new Float64Array(memory, fields.result.offset, 1);
 
 const [KEY, IV, AAD, INPUT, TAG] = [
@@ -253,8 +254,9 @@ function putThreads(bytes) {
 }
 
 /** @param {number} id */
-function putJob(id) {
+function putJob(id, holdsStores = false) {
   words[JOB] = id;
+  words[HOLDS_STORES] = Number(holdsStores);
 }
 
 /** @param {number} count */

@@ -1,3 +1,3 @@
 'use strict';
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
-module.exports = '2ff2303f36f8d107';
+module.exports = 'e39ddd534ed822b8';

@@ -178,9 +178,15 @@ class NativeSession {
    */
   updateAsync(input, output, signal) {
     this.open();
-    return runJob({ data: input, output, owned: true, signal }, () =>
-      this.#address(FLAG.freshOutput),
-    );
+    return runJob({
+      data: input,
+      output,
+      size: lengthOf(output),
+      ownsInput: false,
+      ownsOutput: true,
+      signal,
+      fillMailbox: () => this.#address(FLAG.freshOutput),
+    });
   }
 
   /** @param {boolean} [mayBeView] */

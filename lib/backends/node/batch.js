@@ -13,8 +13,8 @@ const { status } = require('../../core/interface.js');
 function itemsCollide(requests) {
   /** @type {Map<ArrayBufferLike, Span[]>} */
   const byBuffer = new Map();
-  requests.forEach(({ output, data, aad }, item) =>
-    [output, data, aad].forEach((bytes, index) => {
+  requests.forEach(({ callersOutput, data, aad, iv }, item) =>
+    [callersOutput, data, aad, iv].forEach((bytes, index) => {
       if (!bytes || lengthOf(bytes) === 0) return;
       const spans = byBuffer.get(bufferOf(bytes)) ?? [];
       byBuffer.set(bufferOf(bytes), spans);
@@ -23,14 +23,17 @@ function itemsCollide(requests) {
     }),
   );
   for (const spans of byBuffer.values()) {
-    if (!spans.some(({ written }) => written)) continue;
     /** @type {Span[]} */
-    let open = [];
+    let reads = [];
+    let output;
     for (const span of spans.sort((a, b) => a.start - b.start)) {
-      open = open.filter(({ end }) => end > span.start);
-      if (open.some(({ item, written }) => item !== span.item && (written || span.written)))
-        return true;
-      open.push(span);
+      if (output && output.end > span.start && output.item !== span.item) return true;
+      if (!span.written) reads.push(span);
+      else {
+        output = span;
+        reads = reads.filter(({ end }) => end > span.start);
+        if (reads.some(({ item }) => item !== span.item)) return true;
+      }
     }
   }
   return false;
@@ -41,7 +44,7 @@ function itemsCollide(requests) {
  * @param {boolean} decrypt
  */
 function runBatch(requests, decrypt) {
-  if (requests.some(({ output }) => output)) {
+  if (requests.some(({ callersOutput }) => callersOutput)) {
     const sound = requests.filter(({ data, output }) => !output || !overlapsBadly(data, output));
     if (!decrypt && sound.length < requests.length) return status.OVERLAP;
     if (itemsCollide(sound)) return status.OVERLAP;

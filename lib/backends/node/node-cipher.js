@@ -69,4 +69,4 @@ function statusOf(error) {
   throw error;
 }
 
-module.exports = { nodeName, nodeOptions, openNodeCipher, provides, scratch, statusOf };
+module.exports = { openNodeCipher, provides, scratch, statusOf };

@@ -108,10 +108,4 @@ describe('test runners', () => {
       });
     });
   }
-
-  it("Jest, jsdom: WebAssembly's memory can grow after a job", () => {
-    // In Node 20 the mark is harmless.
-    node = path.join(nodeRelease(26), 'bin/node');
-    jest('native', ['wasm'], { testEnvironment: 'jsdom' });
-  });
 });

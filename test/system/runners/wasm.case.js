@@ -1,5 +1,4 @@
 'use strict';
-// V8 ends the process if WebAssembly's memory grows after a job has marked it as untransferable.
 /* global expect */
 const aesni = require('../../../lib/index.js');
 

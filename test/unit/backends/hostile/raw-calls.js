@@ -6,7 +6,14 @@
 const assert = require('node:assert/strict');
 const { setImmediate: turn } = require('node:timers/promises');
 const { loadAddon } = require('../../../../lib/backends/native/load');
-const { AS_ARGUMENT, FLAG, MAILBOX, TIERS, wordOf } = require('../../../../lib/core/interface');
+const {
+  AS_ARGUMENT,
+  BATCH_RECORD,
+  FLAG,
+  MAILBOX,
+  TIERS,
+  wordOf,
+} = require('../../../../lib/core/interface');
 const { ALGORITHMS, CMAC_ID } = require('../../../../lib/core/modes');
 const { createRandom } = require('../../../support/random');
 
@@ -20,7 +27,7 @@ const fields = new Uint8Array(addon.mailbox).subarray(layout.key.offset, layout.
 const at = Object.fromEntries(Object.entries(layout).map(([name, field]) => [name, wordOf(field)]));
 const CALLS = 30_000;
 const OPERATIONS = Object.keys(addon).filter(
-  (name) => !['mailbox', 'selectTier', 'listen'].includes(name),
+  (name) => typeof addon[name] === 'function' && !['selectTier', 'listen'].includes(name),
 );
 const COMMON = [
   'update',
@@ -121,6 +128,7 @@ function fillMailbox() {
   words[at.headerBytes] = orWild(pick([12, 16, 17]));
   words[at.nonceBytes] = orWild(pick([12, 16]));
   words[at.job] = integer(0, 5);
+  words[at.holdsStores] = integer(0, 1);
 }
 
 /**
@@ -164,12 +172,12 @@ function randomArguments() {
 
 function batchArguments() {
   const count = integer(0, 10);
-  const table = guardedView(56 * count + 1024);
+  const table = guardedView(BATCH_RECORD.bytes * count + 1024);
   const elements = Array.from({ length: integer(0, 3 * count) }, argument);
   const field = (length) =>
     rarely(3)
       ? [integer(0, elements.length), AS_ARGUMENT]
-      : [56 * count + integer(0, 1024), length];
+      : [BATCH_RECORD.bytes * count + integer(0, 1024), length];
   const { handle } = pick(keys);
   const records = Array.from({ length: count }, () =>
     [
@@ -177,11 +185,12 @@ function batchArguments() {
       integer(0, 63),
       0,
       0,
-      56 * count,
+      BATCH_RECORD.bytes * count,
       pick([0, 8, 12, 16, 16]),
       ...field(pick(LENGTHS)),
       ...field(pick(LENGTHS)),
       ...field(pick(LENGTHS)),
+      ...field(0),
       0,
       0,
     ].map((word) => (rarely(4) ? orWild(word) : word)),

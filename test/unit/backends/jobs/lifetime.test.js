@@ -42,16 +42,18 @@ function assertChildEnds(main, expected) {
   );
 }
 
-/** Runs in a child or its worker. Returns when the first job is under way, with more queued. */
-function startJobs() {
+/** Runs in a child or its worker. Settles when the first job is under way, with more queued. */
+async function startJobs() {
   const aesni = require('aesni');
   aesni.configure({ threads: 3 });
   const [secret, iv, output] = [16, 16, 16 << 20].map((length) => Buffer.alloc(length));
   const jobs = [aesni.createKey('aes-128-ofb', secret).encryptAsync(iv, output, { output })];
   for (let i = 0; i < 4; i++)
     jobs.push(aesni.createCipheriv('aes-128-gcm', secret, iv).updateAsync(Buffer.alloc(8 << 20)));
-  while (Atomics.load(output, 0) === 0);
-  return Promise.all(jobs);
+  // Where jobs work on copies, this waits for the first to end, and a slow one then takes its place.
+  jobs.push(aesni.createKey('aes-128-cfb8', secret).encryptAsync(iv, Buffer.alloc(4 << 20)));
+  while (output[0] === 0) await new Promise(setImmediate);
+  return { finished: Promise.all(jobs) };
 }
 
 describe('a background job', () => {
@@ -123,51 +125,6 @@ describe('a background job', () => {
     );
   });
 
-  it('keeps its buffers from an early transfer', async () => {
-    const [data, output] = [new Uint8Array(plaintext), new Uint8Array(sealed.length)];
-    assertSameBytes(
-      await whileQueued(
-        () => keyFor(message).encryptAsync(iv, data, { aad, output }),
-        () => {
-          for (const { buffer } of [data, output]) {
-            try {
-              structuredClone(buffer, { transfer: [buffer] }); // Node 20 copies instead.
-            } catch (error) {
-              assert.equal(error.name, 'DataCloneError');
-            }
-            assert.notEqual(buffer.byteLength, 0);
-          }
-        },
-      ),
-      sealed,
-    );
-  });
-
-  it('gives no result if a byte stream detaches its data, where Node allows that', async () => {
-    const data = new Uint8Array(plaintext);
-    let controller;
-    // The stream takes the memory over, and keeps it until it is cancelled.
-    const stream = new ReadableStream({
-      type: 'bytes',
-      start: (given) => {
-        controller = given;
-      },
-    });
-    const job = whileQueued(
-      () => keyFor(message).encryptAsync(iv, data, { aad }),
-      () => {
-        try {
-          controller.enqueue(data);
-        } catch (error) {
-          assert.equal(error.name, 'TypeError');
-        }
-      },
-    );
-    if (data.length === 0) await assert.rejects(job, coded('INVALID_STATE'));
-    else assertSameBytes(await job, sealed);
-    await stream.cancel();
-  });
-
   it('leaves its own result free to be transferred', async () => {
     const { buffer } = await keyFor(message).encryptAsync(iv, plaintext, { aad });
     assertSameBytes(Buffer.from(structuredClone(buffer, { transfer: [buffer] })), sealed);
@@ -175,15 +132,18 @@ describe('a background job', () => {
   });
 
   it('keeps the process alive, and its thread does not', () => {
-    assertChildEnds((start) => start().then((results) => console.log(results.length)), {
-      stdout: '5',
-    });
+    assertChildEnds(
+      (start) => start().then(async ({ finished }) => console.log((await finished).length)),
+      {
+        stdout: '6',
+      },
+    );
   });
 
   it('lets process.exit() through', () => {
     assertChildEnds(
-      (start) => {
-        start();
+      async (start) => {
+        await start();
         process.exit(7);
       },
       { status: 7 },
@@ -199,13 +159,13 @@ describe('a background job', () => {
           'require("node:worker_threads").parentPort.postMessage(0); for (;;);',
           'process.exit(3)',
         ]) {
-          const worker = new Worker(`(${start})(); ${ending}`, { eval: true });
+          const worker = new Worker(`(${start})().then(() => { ${ending} })`, { eval: true });
           worker.on('message', () => worker.terminate());
           console.log(String(await once(worker, 'exit')));
         }
-        console.log(String((await start()).length));
+        console.log(String((await (await start()).finished).length));
       },
-      { stdout: '1\n3\n5' },
+      { stdout: '1\n3\n6' },
     );
   });
 });
