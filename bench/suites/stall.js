@@ -11,6 +11,7 @@ const { alternate, collectAllGarbage, mapValues } = require('../harness/index.js
 const ROUNDS = 5;
 const TICK_MS = 1;
 const COLUMNS = ['encryptAsync', 'node:crypto'];
+const WHOLE_CALL = 'encryptAsync takes';
 
 /** @param {() => unknown} call watched by a timer, since a spinning loop would take a core from it */
 async function longestStallMs(call) {
@@ -34,6 +35,12 @@ async function measure(_scope, params) {
   };
   for (const name of COLUMNS) demand(hasBytes(output)(await calls[name]()), name);
   const runners = mapValues(calls, (call) => () => longestStallMs(call));
+  runners[WHOLE_CALL] = async () => {
+    await collectAllGarbage();
+    const start = performance.now();
+    await calls[COLUMNS[0]]();
+    return performance.now() - start;
+  };
   return { timings: await alternate(runners, ROUNDS) };
 }
 
@@ -44,11 +51,21 @@ const plan = (options) => ({
     .filter(({ params }) => params.direction === 'encrypt' && params.mode !== 'siv')
     .filter(({ params }) => offers(crypto, specFor(params))),
   measure,
-  columns: COLUMNS,
+  columns: [...COLUMNS, WHOLE_CALL],
   notes: [`A stall is the longest gap between ticks of a ${TICK_MS} ms timer. Both allocate.`],
 });
 
 const stalls = COLUMNS.flatMap((name) => [column.median(name), column.worst(name, 'worst')]);
-const tables = [{ columns: [column.group(), column.size, ...stalls, column.ratio(COLUMNS[1])] }];
+const tables = [
+  {
+    columns: [
+      column.group(),
+      column.size,
+      ...stalls,
+      column.ratio(COLUMNS[1]),
+      column.median(WHOLE_CALL),
+    ],
+  },
+];
 
 module.exports = { plan, tables };

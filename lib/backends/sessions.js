@@ -35,7 +35,6 @@ function requireProvided(backend, algorithm) {
 module.exports = {
   currentSessions,
   nativeSessions,
-  nodeSessions,
   reasonForChoice,
   requireProvided,
 };

@@ -3,12 +3,11 @@
 const { Buffer } = require('node:buffer');
 const { viewBytes, wipe } = require('../core/bytes.js');
 const { invalidArgument, unsupported } = require('../core/errors.js');
-const { readKnownOptions, readOutput, readSignal } = require('../core/options.js');
+const { readKnownOptions, readOutput, readSignal, wellFormed } = require('../core/options.js');
 const { yieldIfDue, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
 const { dataEncoding } = require('./arguments.js');
-const { ensureFlow } = require('./direct.js');
-const { FLOW } = require('./flow.js');
+const { FLOW, flowOf } = require('./flow.js');
 
 /** @import { Transform, TransformCallback } from 'node:stream' */
 /** @import { Stop } from '../core/stop-signal.js' */
@@ -25,7 +24,7 @@ const streamStops = new WeakMap();
  * @param {string} method
  */
 function aesFlow(cipher, method) {
-  const flow = ensureFlow(cipher);
+  const flow = flowOf(cipher);
   if (flow === undefined) throw unsupported(`${method} needs an AES cipher`);
   return flow;
 }
@@ -83,6 +82,7 @@ const EXTRA_METHODS = {
    */
   async updateAsync(data, options) {
     const signal = readSignal(readKnownOptions(options, ['signal']).signal);
+    if (typeof data === 'string') wellFormed('data', data);
     return updateInBackground(aesFlow(this, 'updateAsync'), data, 'utf8', signal);
   },
 

@@ -82,12 +82,6 @@ class Segments {
     });
   }
 
-  /** Another with the same secret and options. Call it before a header has used up the secret. */
-  clone() {
-    const options = { aad: this.#aad, segmentSize: this.#segmentBytes };
-    return new Segments(this.#decrypt, this.#secret, options);
-  }
-
   /** Room for any segment, in either form. */
   get segmentBytes() {
     return this.#segmentBytes;
@@ -204,6 +198,7 @@ class Segments {
       const text = this.#decrypt ? body : body.subarray(0, -TAG_BYTES);
       const request = newRequest(key, this.#decrypt, this.#nonce, undefined, text);
       if (this.#decrypt) request.tag = tag;
+      request.ownsInput = true;
       request.output = body;
       request.size = body.length;
       const written = Number(await runWithoutBlocking(request, signal));

@@ -1,9 +1,11 @@
 'use strict';
 // The segmented format as a Transform. While the reader keeps up, a few segments are in the works
 // at once. They come out in order.
+const { Buffer } = require('node:buffer');
 const { Transform, addAbortSignal } = require('node:stream');
 const { allocate } = require('../core/bytes.js');
-const { readKnownOptions, readSignal } = require('../core/options.js');
+const { UTF8, findEncoding } = require('../core/encodings.js');
+const { readKnownOptions, readSignal, wellFormed } = require('../core/options.js');
 const { yieldToEventLoop, yieldIfDue, whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
 const { threadCount } = require('../core/threads.js');
@@ -43,7 +45,7 @@ class SegmentedStream extends Transform {
     const candidates = segmentsForEach(decrypt, secret, options);
     if (!decrypt) destroyAll(candidates.splice(1));
     const header = decrypt ? undefined : candidates[0].makeHeader();
-    super();
+    super({ decodeStrings: false });
     this.#candidates = candidates;
     this.#awaitsHeader = decrypt;
     this.#buffer = decrypt
@@ -75,8 +77,13 @@ class SegmentedStream extends Transform {
     for (const resume of this.#awaitingReader.splice(0)) resume();
   }
 
-  /** @param {Buffer} chunk */
-  async #take(chunk) {
+  /**
+   * @param {Buffer | string} given
+   * @param {BufferEncoding} encoding
+   */
+  async #take(given, encoding) {
+    if (typeof given === 'string' && findEncoding(encoding) === UTF8) wellFormed('data', given);
+    const chunk = typeof given === 'string' ? Buffer.from(given, encoding) : given;
     for (let at = 0; at < chunk.length && !this.destroyed;) {
       if (this.#buffer.isFull) await this.#submit(false);
       else if (this.#buffer.filled === 0 && !this.#wanted) await this.#untilWanted();
@@ -172,12 +179,12 @@ class SegmentedStream extends Transform {
 
   /**
    * @override
-   * @param {Buffer} chunk
-   * @param {string} _encoding
+   * @param {Buffer | string} chunk
+   * @param {BufferEncoding} encoding
    * @param {TransformCallback} callback
    */
-  _transform(chunk, _encoding, callback) {
-    whenSettled(this.#take(chunk), callback);
+  _transform(chunk, encoding, callback) {
+    whenSettled(this.#take(chunk, encoding), callback);
   }
 
   /**

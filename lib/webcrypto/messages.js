@@ -89,6 +89,7 @@ async function cryptAsJob(request, output) {
   }
   output.set(slice(data, 0, textBytes));
   Object.assign(request, { data: output.subarray(0, textBytes), aad: aad && copyOf(aad), output });
+  request.ownsInput = true;
   if (Number(await key.runAsync(request)) >= 0) return true;
   wipe(output);
   return false;

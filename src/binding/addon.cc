@@ -13,16 +13,15 @@
 namespace aesni {
 namespace {
 
-// selectTier(number) gives undefined, or why that tier cannot be used.
+// selectTier(number) gives undefined, or why this processor cannot run that tier, or null if the
+// tier fails its self-test.
 Napi::Value SelectTier(const Napi::CallbackInfo& info) {
   Addon& addon = *static_cast<Addon*>(info.Data());
   const size_t number = info[0].IsNumber() ? info[0].As<Napi::Number>().Uint32Value() : kTierCount;
   const char* obstacle =
       number < kTierCount ? WhyUnavailable(static_cast<Tier>(number)) : "there is no such tier";
-  if (obstacle == nullptr && !PassesSelfTest(static_cast<Tier>(number))) {
-    obstacle = "it gave wrong answers in its self-test";
-  }
   if (obstacle != nullptr) return Napi::String::New(info.Env(), obstacle);
+  if (!PassesSelfTest(static_cast<Tier>(number))) return info.Env().Null();
   addon.tier = static_cast<Tier>(number);
   addon.has_tier = true;
   return info.Env().Undefined();

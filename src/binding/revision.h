@@ -1,4 +1,4 @@
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
 #pragma once
 
-constexpr char kRevision[] = "e39ddd534ed822b8";
+constexpr char kRevision[] = "1f806dd1d2d2a829";

@@ -12,7 +12,7 @@ const REVISION = require('./revision.js');
  */
 /**
  * @typedef {{ mailbox: ArrayBuffer, revision: string, canHoldStores: boolean,
- *   selectTier(tier: number): string | undefined } & Record<'openCipher' | 'addAad' | 'update' |
+ *   selectTier(tier: number): string | null | undefined } & Record<'openCipher' | 'addAad' | 'update' |
  *   'final' | 'close' | 'watch' | 'collect' | 'openKey' | 'crypt' | 'cryptBox' | 'cryptOnce' |
  *   'cryptMany' | 'listen' | 'startJob' | 'cancelJob', Operation>} Addon
  */

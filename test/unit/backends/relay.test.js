@@ -58,7 +58,7 @@ describe('a runtime that refuses external ArrayBuffers', () => {
     function callAll() {
       require('node:v8').setFlagsFromString('--expose-gc');
       const { addon } = require('./lib/backends/native/tier');
-      const { mailbox, selectTier, ...operations } = addon;
+      const { mailbox, selectTier, canHoldStores: _, ...operations } = addon;
       structuredClone(mailbox, { transfer: [mailbox] });
       require('node:vm').runInNewContext('gc')();
       selectTier(0);

@@ -245,3 +245,22 @@ for (const segmentSize of [80, 300 * KIB]) {
     });
   });
 }
+
+describe('text that is written to an encrypting stream', () => {
+  const secret = Buffer.alloc(32, 0x99);
+
+  it('is read in its encoding', async () => {
+    const stream = aesni.createEncryptStream(secret);
+    stream.write('a😀');
+    stream.end('ff00', 'hex');
+    const chunks = await stream.pipe(aesni.createDecryptStream(secret)).toArray();
+    assert.equal(Buffer.concat(chunks).toString('hex'), '61f09f9880ff00');
+  });
+
+  it('is refused with a lone surrogate, as by updateAsync', async () => {
+    const refusal = { code: 'ERR_AESNI_INVALID_ARGUMENT', message: /lone surrogate/ };
+    await assert.rejects(aesni.createEncryptStream(secret).end('a\ud83d').toArray(), refusal);
+    const cipher = aesni.createCipheriv('aes-256-ctr', secret, Buffer.alloc(16));
+    await assert.rejects(cipher.updateAsync('a\ud83d'), refusal);
+  });
+});

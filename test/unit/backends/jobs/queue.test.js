@@ -23,6 +23,7 @@ describe('aborting many jobs', () => {
     const { signal } = controller;
     const jobs = Array.from({ length: 200 }, () => key.encryptAsync(iv, data, { signal }));
     const spared = key.encryptAsync(iv, data);
+    await require('node:timers/promises').setImmediate(); // Some hosts copy the data first.
     const listeners = getEventListeners(signal, 'abort').length;
     controller.abort();
     const outcomes = await Promise.allSettled(jobs);

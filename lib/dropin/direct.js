@@ -1,4 +1,0 @@
-'use strict';
-const { flowOf } = require('./flow.js');
-
-module.exports = { ensureFlow: flowOf };
