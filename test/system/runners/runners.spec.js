@@ -5,6 +5,7 @@ const { spawnSync } = require('node:child_process');
 const fs = require('node:fs');
 const os = require('node:os');
 const path = require('node:path');
+const { testRunners } = require('../../../scripts/downloads.js');
 
 const REGISTER = require.resolve('../../../lib/register.js');
 const REGISTER_WEBCRYPTO = require.resolve('../../../lib/register-webcrypto.js');

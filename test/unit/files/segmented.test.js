@@ -247,6 +247,7 @@ for (const segmentSize of [80, 300 * KIB]) {
 }
 
 describe('text that is written to an encrypting stream', () => {
+  const aesni = require('aesni');
   const secret = Buffer.alloc(32, 0x99);
 
   it('is read in its encoding', async () => {
