@@ -5,7 +5,7 @@ const { createEncryptStream } = require('aesni');
 const { pythonWheel } = require('../../../scripts/downloads');
 const { assertSameBytes } = require('../../support/assertions');
 const { backupRecipe } = require('../../support/backups');
-const { cheapPassphraseFile, succeeded, useWorkspace } = require('../../support/command');
+const { SECRET, cheapPassphraseFile, succeeded, useWorkspace } = require('../../support/command');
 const { MIB } = require('../../support/modes');
 const { createRandom } = require('../../support/random');
 const { through } = require('../../support/streams');
@@ -26,6 +26,7 @@ describe('restoring with Tink for Python', () => {
 
   for (const [flags, args] of [
     ['--key-file key', 'key sealed out'],
+    ['--key-file key --segment-size 65536', 'key sealed out'],
     ['--key-file key --aad é --segment-size 4096', 'key sealed out é 4096'],
     ['--password-file password', 'password sealed out'],
     ['--password-file password --aad é --segment-size 4096', 'password sealed out é'],
@@ -33,7 +34,7 @@ describe('restoring with Tink for Python', () => {
     it(`opens a file made with ${flags}, but not its first two MiB alone`, () => {
       const sealed = succeeded(aesni(`encrypt ${flags}`, plaintext));
       write('sealed', sealed.subarray(0, 2 * MIB + (flags.includes('password') ? 64 : 0)));
-      assert.match(restore(args).stderr, /TinkError/);
+      assert.match(restore(args).stderr, /^INPUT is damaged[^\n]*\n$/);
       assert.ok(!list().includes('out'));
       write('sealed', sealed);
       succeeded(restore(args));
@@ -59,6 +60,41 @@ describe('restoring with Tink for Python', () => {
       assert.ok(!list().includes('out'));
     }
   });
+
+  it('opens both segment sizes, at lengths around their ends', async () => {
+    for (const segmentSize of [65536, MIB]) {
+      for (const length of [0, segmentSize - 56, segmentSize - 55]) {
+        const part = plaintext.subarray(0, length);
+        write('sealed', await through(createEncryptStream(SECRET, { segmentSize }), [part]));
+        succeeded(restore(`key sealed out-${segmentSize}-${length}`));
+        assertSameBytes(read(`out-${segmentSize}-${length}`), part);
+      }
+    }
+  });
+
+  const hex = SECRET.toString('hex');
+  for (const [what, content, cause, name = 'bad'] of [
+    ['is missing', '', /^cannot read SECRET_FILE: No such file/, hex],
+    ['is a folder', '', /^cannot read SECRET_FILE: Is a directory/, '.'],
+    ['is empty', '', /has 0 hex digits/],
+    ['is short', hex.slice(2), /has 62 hex digits/],
+    ['lacks a digit', hex.slice(1), /not pairs of hex digits/],
+    ['is base64', SECRET.toString('base64'), /not pairs of hex digits/],
+    ['is raw', SECRET, /not UTF-8/],
+    ['is UTF-16', Buffer.from(`\ufeff${hex}`, 'utf16le'), /not UTF-8/],
+    ['holds another key', '17'.repeat(32), /the key, AAD or segment size is wrong/],
+  ]) {
+    it(`says in one line, which shows no key, that the key file ${what}`, async () => {
+      write('sealed', await through(createEncryptStream(SECRET), [plaintext.subarray(0, 300)]));
+      write('bad', content);
+      const { status, stderr } = restore(`${name} sealed out`);
+      assert.equal(status, 1);
+      assert.match(stderr, /^[^\n]+\n$/);
+      assert.match(stderr, cause);
+      assert.ok(!stderr.includes(hex.slice(8, 24)));
+      assert.ok(!list().includes('out'));
+    });
+  }
 
   it('takes a secret longer than 32 bytes', async () => {
     const secret = createRandom('long secret').bytes(48);
