@@ -111,6 +111,9 @@ const mtcute = () => npmPackages(['@mtcute/node@0.30.3', '@mtcute/core@0.30.3'])
 const gramjs = () => npmPackages(['telegram@2.26.22']);
 const werift = () => npmPackages(['werift-rtp@0.8.9']);
 
+/** A node_modules folder, for the object store of docs/recipes.md. */
+const awsSdk = () => npmPackages(['@aws-sdk/client-s3@3.1193.0']);
+
 const bun = () => path.join(npmPackage('@oven/bun-linux-x64', '1.5.0'), 'bin', 'bun');
 
 /** The script of @arethetypeswrong/cli. */
@@ -123,6 +126,7 @@ const fileTracer = () => npmPackage('@vercel/nft', '1.11.23');
 
 module.exports = {
   CACHE,
+  awsSdk,
   bun,
   condaPackages,
   fileTracer,

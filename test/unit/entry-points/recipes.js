@@ -14,4 +14,9 @@ const recipesOf = (page) =>
       code: /```js\n([^]*?)```/.exec(section)[1],
     }));
 
-module.exports = { RECIPES: recipesOf('recipes.md'), recipesOf };
+const all = recipesOf('recipes.md');
+/** It needs the AWS SDK, so test/system/programs runs and type-checks it. */
+const OBJECT_STORE = all.find(({ title }) => title.includes('object store'));
+const RECIPES = all.filter((recipe) => recipe !== OBJECT_STORE);
+
+module.exports = { OBJECT_STORE, RECIPES, recipesOf };

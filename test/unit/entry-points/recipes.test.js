@@ -35,23 +35,17 @@ describe('the recipes', () => {
     });
   }
 
-  it('the store keeps its object when a change of key meets damage, or a newer object', () => {
-    const { code } = RECIPES.find(({ title }) => title.includes('object store'));
-    const trials = `
-      for (const damaged of [true, false]) {
-        await upload('trial', Readable.from([video]), video.length, [oldSecret]);
-        const stored = objects.get('/trial');
-        if (damaged) stored.bytes[1_000_000] ^= 1;
-        else store.on('request', (request) => request.on('end', () => {
-          if (request.method === 'PUT') stored.etag = '"newer"';
-        }));
-        await assert.rejects(changeKey('trial'), damaged ? /fetch failed/ : /412/);
-        assert.equal(objects.get('/trial'), stored);
-      }
-    `;
-    const tried = code.replace(/^(?=store\.close)/m, () => trials);
-    assert.notEqual(tried, code);
-    run(tried);
+  it('the look-up gives no two tenants the same index, however their fields join', () => {
+    const { code } = RECIPES.find(({ title }) => title.startsWith('Look up'));
+    const pairs = ['', ':', ',', '","', '\0'].flatMap((joint) => [
+      [`a${joint}b`, 'c@example.com'],
+      ['a', `b${joint}c@example.com`],
+    ]);
+    const printed = run(`${code}
+      assert.throws(() => indexOf(undefined, 'c@example.com'), /tenant must be a string/);
+      console.log(new Set(${JSON.stringify(pairs)}.map((pair) => indexOf(...pair))).size);
+    `);
+    assert.equal(Number(printed), pairs.length);
   });
 
   describe('the server of ranges', () => {
@@ -104,10 +98,11 @@ describe('the recipes', () => {
       console.log(JSON.stringify({ etag, answers }));
     }
 
+    const asking = (requests) => `await (${ask})(url, file, ${JSON.stringify(requests)});\n`;
+
     function serve(requests) {
       const { code } = RECIPES.find(({ title }) => title === 'Serve Range requests');
-      const asking = `await (${ask})(url, file, ${JSON.stringify(requests)});\n`;
-      return JSON.parse(run(code.replace(/^(?=server\.close)/m, () => asking)));
+      return JSON.parse(run(code.replace(/^(?=server\.close)/m, () => asking(requests))));
     }
 
     let served;
@@ -117,6 +112,17 @@ describe('the recipes', () => {
       it(`answers ${method} ${JSON.stringify(headers)} with ${expected.status}`, () => {
         assert.deepEqual(served.answers[i], expected);
       });
+    });
+
+    it('answers any range of an empty file with the whole of it', () => {
+      const { code } = RECIPES.find(({ title }) => title === 'Serve Range requests');
+      const requests = ['bytes=-5', 'bytes=0-', 'bytes=-0'].map((range) => ['GET', { range }]);
+      const empty = code
+        .replace('randomBytes(300_000)', 'randomBytes(0)')
+        .replace(/^assert\..*\n/gm, '')
+        .replace(/^(?=server\.close)/m, () => asking(requests));
+      const nothing = { status: 200, length: '0', bytes: 0, reads: 1 };
+      assert.deepEqual(JSON.parse(run(empty)).answers, [nothing, nothing, nothing]);
     });
 
     it('gives each version of the file a strong ETag of its own', () => {
