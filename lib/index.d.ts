@@ -36,7 +36,9 @@ export type AesniErrorCode =
   | 'ERR_AESNI_BACKEND_UNAVAILABLE'
   | 'ERR_AESNI_BAD_PADDING'
   | 'ERR_AESNI_BAD_READ'
+  | 'ERR_AESNI_FILE_CHANGED'
   | 'ERR_AESNI_FILE_CLOSED'
+  | 'ERR_AESNI_FILE_LINKED'
   | 'ERR_AESNI_INVALID_ARGUMENT'
   | 'ERR_AESNI_INVALID_IV'
   | 'ERR_AESNI_INVALID_KEY'
@@ -267,7 +269,8 @@ export interface SegmentedOptions extends AsyncOptions {
   /** Not stored: decryption needs the same. */
   aad?: Bytes | string;
   /**
-   * The bytes of ciphertext in a segment. Not stored: decryption needs the same. Default: 1 MiB.
+   * The bytes of ciphertext in a segment. Default: 1 MiB. It is not stored, so decryption needs the
+   * same, unless it is 1 MiB or 65,536.
    */
   segmentSize?: number;
 }
@@ -275,6 +278,26 @@ export interface SegmentedOptions extends AsyncOptions {
 export type Secrets = Secret | readonly Secret[];
 export function createEncryptStream(secret: Secrets, options?: SegmentedOptions): Transform;
 export function createDecryptStream(secret: Secrets, options?: SegmentedOptions): Transform;
+
+export interface FileOptions extends SegmentedOptions {
+  /** Replace `output` if it exists. Default: false. */
+  overwrite?: boolean | undefined;
+}
+export type FileSecret = Secrets | { passphrase: string | Bytes };
+/** `output` appears only once it is complete and on the disk. */
+export function encryptFile(
+  input: string | URL | NodeJS.ReadableStream,
+  output: string | URL,
+  secret: FileSecret,
+  options?: FileOptions,
+): Promise<void>;
+/** `output` appears only once all of it is verified and on the disk. Only its owner may read it. */
+export function decryptFile(
+  input: string | URL | NodeJS.ReadableStream,
+  output: string | URL,
+  secret: FileSecret,
+  options?: FileOptions,
+): Promise<void>;
 
 export interface ReadOptions {
   /** Aborted once nobody wants these bytes. */

@@ -8,6 +8,7 @@ const { createKeyring } = require('./keys/keyring.js');
 const { decryptMany, encryptMany } = require('./keys/many.js');
 const { parseKey } = require('./keys/parse-key.js');
 const { encryptedSize } = require('./files/format.js');
+const { decryptFile, encryptFile } = require('./files/whole-files.js');
 const { openEncrypted } = require('./files/open.js');
 const { createDecryptStream, createEncryptStream } = require('./files/stream.js');
 const { configure } = require('./core/threads.js');
@@ -23,7 +24,9 @@ module.exports = {
   createEncryptStream,
   createKey,
   createKeyring,
+  decryptFile,
   decryptMany,
+  encryptFile,
   encryptMany,
   encryptedSize,
   getCipherInfo,

@@ -17,6 +17,8 @@ const OPTIONS = /** @type {const} */ ({
   'new-password-file': TEXT,
   'new-password': { type: 'boolean' },
   aad: TEXT,
+  'new-aad': TEXT,
+  'from-command': { type: 'boolean' },
   'segment-size': TEXT,
   cipher: TEXT,
   iv: TEXT,
@@ -44,7 +46,14 @@ const usage = (message) => new Failure('usage', `${message} (see aesni --help)`)
 /** @param {string[]} args */
 function parse(args) {
   const seen = new Set();
-  for (const token of parseArgs({ args, options: OPTIONS, strict: false, tokens: true }).tokens) {
+  const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
+  if (tokens.some((token) => token.kind === 'option' && token.name === 'from-command')) {
+    // Without "--", the program's own options would be taken for ours.
+    const kinds = tokens.map(({ kind }) => kind).filter((kind) => kind !== 'option');
+    if (kinds[1] !== 'option-terminator' && !args.includes('--help'))
+      throw usage('--from-command takes no input, and needs "--" before the program');
+  }
+  for (const token of tokens) {
     if (token.kind !== 'option') continue;
     const isPasswordWithValue = /^(new-)?password$/.test(token.name) && token.inlineValue;
     if (isPasswordWithValue || /^(new-)?(k|K|key|pass)$/.test(token.name)) throw usage(NO_SECRETS);
@@ -140,7 +149,7 @@ function readAuthenticatedFormat(values, source) {
  */
 function readFormat(values) {
   const { cipher, iv } = values;
-  const forRekey = NEW_SECRET_OPTIONS.find((name) => name in values);
+  const forRekey = [...NEW_SECRET_OPTIONS, 'new-aad'].find((name) => name in values);
   if (forRekey) throw usage(`--${forRekey} applies only to rekey`);
   if (cipher === undefined) {
     allowOnly(values, AUTHENTICATED_OPTIONS, 'without --cipher');
@@ -171,15 +180,19 @@ function readRekeyFormats(values) {
   if (values.cipher !== undefined)
     throw usage(
       "rekey takes no --cipher: OpenSSL's formats may not detect a wrong secret, and the file " +
-        'would be lost; pipe decrypt into encrypt, and check the result',
+        'would be lost; decrypt it to another file, check that, and encrypt it',
     );
-  allowOnly(values, [...AUTHENTICATED_OPTIONS, ...NEW_SECRET_OPTIONS], 'to rekey');
+  allowOnly(values, [...AUTHENTICATED_OPTIONS, ...NEW_SECRET_OPTIONS, 'new-aad'], 'to rekey');
   const from = readAuthenticatedFormat(values, readSecretSource(values, SECRET_OPTIONS));
-  const source = readSecretSource(values, NEW_SECRET_OPTIONS);
+  const keepsSecret = 'new-aad' in values && !NEW_SECRET_OPTIONS.some((name) => name in values);
+  const source = readSecretSource(values, keepsSecret ? SECRET_OPTIONS : NEW_SECRET_OPTIONS);
   // A passphrase file stores its segment size, so one that is too large for it can simply go.
   const isTooLarge = source.hasPassword && (from.segmentSize ?? 0) > passphrase.MAX_SEGMENT_BYTES;
   const newValues = isTooLarge ? { ...values, 'segment-size': undefined } : values;
-  return [from, readAuthenticatedFormat(newValues, source)];
+  return [
+    from,
+    readAuthenticatedFormat({ ...newValues, aad: values['new-aad'] ?? values.aad }, source),
+  ];
 }
 
 module.exports = { NO_SECRETS, allowOnly, parse, readFormat, readRekeyFormats, usage };

@@ -10,10 +10,15 @@ async function keygen(file) {
   if (!file) throw usage('keygen needs --out FILE');
   requireUnchanged('--out', file, true);
   const { Output } = require('./output.js');
-  const output = new Output(file, { secret: true, durable: true });
+  const output = new Output(file, { secret: true });
   const key = require('node:crypto').randomBytes(KEY_BYTES);
-  await output.write(Buffer.from(`${key.toString('hex')}\n`));
-  output.commit();
+  try {
+    await output.open();
+    await output.write(Buffer.from(`${key.toString('hex')}\n`));
+    await output.commit();
+  } finally {
+    await output.discard();
+  }
 }
 
 function printInfo() {
@@ -39,8 +44,11 @@ async function run(args) {
   const [command, ...rest] = positionals;
   if (values.help || command === 'help') return void process.stdout.write(require('./help.js'));
   if (values.version) return console.log(require('../../package.json').version);
-  if (command === 'encrypt' || command === 'decrypt' || command === 'verify')
-    return require('./crypt.js').crypt(command, values, rest);
+  if (values['from-command'] && command !== 'encrypt')
+    throw usage('--from-command applies only to encrypt');
+  if (command === 'encrypt' || command === 'decrypt')
+    return require('./crypt.js').crypt(command === 'decrypt', values, rest);
+  if (command === 'verify') return require('./verify.js').verify(values, rest);
   if (command === 'rekey') return require('./rekey.js').rekey(values, rest);
   if (command !== 'keygen' && command !== 'info')
     throw usage('the command must be keygen, encrypt, decrypt, verify, rekey, info or bench');

@@ -1,5 +1,5 @@
 'use strict';
-// Whole reads and writes on descriptors of any kind.
+// Reads and writes on descriptors of any kind.
 const fs = require('node:fs');
 const { setTimeout } = require('node:timers/promises');
 const { promisify } = require('node:util');
@@ -23,14 +23,14 @@ async function patiently(attempt) {
   }
 }
 
-/** @typedef {(descriptor: number, space: Buffer) => number | Promise<number>} ReadSome */
+/** @typedef {(descriptor: number, space: Buffer) => Promise<number>} ReadSome */
 
 /**
  * A file never keeps its reader waiting for long, and handing the read to a thread would cost as
  * much again.
  * @type {ReadSome}
  */
-const readFromFile = (descriptor, space) => fs.readSync(descriptor, space);
+const readFromFile = async (descriptor, space) => fs.readSync(descriptor, space);
 
 /** @type {ReadSome} */
 async function readFromPipe(descriptor, space) {
@@ -40,23 +40,6 @@ async function readFromPipe(descriptor, space) {
     if (/** @type {NodeJS.ErrnoException} */ (error).code === 'EOF') return 0; // How Windows reports a closed pipe.
     throw error;
   }
-}
-
-/**
- * Leaves part of `buffer` unfilled only at the end.
- * @param {number} descriptor
- * @param {boolean} isFile
- * @param {Buffer} buffer
- */
-async function readFully(descriptor, isFile, buffer) {
-  const readSome = isFile ? readFromFile : readFromPipe;
-  let done = 0;
-  while (done < buffer.length) {
-    const count = await readSome(descriptor, buffer.subarray(done));
-    if (count === 0) break;
-    done += count;
-  }
-  return done;
 }
 
 /**
@@ -70,11 +53,4 @@ async function writeFully(descriptor, bytes) {
   }
 }
 
-/**
- * @param {fs.BigIntStats | undefined} a
- * @param {fs.BigIntStats | undefined} b
- */
-const isSameFile = (a, b) =>
-  Boolean(a?.isFile() && b?.isFile() && a.dev === b.dev && a.ino === b.ino);
-
-module.exports = { isSameFile, readFully, writeFully };
+module.exports = { readFromFile, readFromPipe, writeFully };

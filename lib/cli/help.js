@@ -3,8 +3,9 @@
 module.exports = `Usage:
   aesni keygen --out FILE
   aesni encrypt|decrypt SECRET [--aad TEXT] [--out FILE] [INPUT]
-  aesni verify SECRET [--aad TEXT] [INPUT]      checks a file, and writes nothing
-  aesni rekey SECRET NEW [--aad TEXT] [--out FILE] INPUT
+  aesni encrypt SECRET [--aad TEXT] [--out FILE] --from-command -- PROGRAM [ARGUMENT...]
+  aesni verify SECRET [--aad TEXT] [INPUT...]      checks files, and writes nothing
+  aesni rekey SECRET NEW [--aad TEXT] [--new-aad TEXT] [--out FILE] INPUT...
   aesni encrypt|decrypt --cipher NAME --key-file FILE --iv HEX [--out FILE] [INPUT]
   aesni encrypt|decrypt --cipher NAME --password-file FILE [--iter N] [--out FILE] [INPUT]
   aesni info
@@ -14,7 +15,7 @@ SECRET is --key-file FILE, --key-env NAME, --password-file FILE or --password.
 NEW is --new-key-file FILE, --new-key-env NAME, --new-password-file FILE or --new-password.
 
 rekey puts a file under a new secret, and writes no plaintext. Without --out it replaces
-INPUT, once all of it has verified. --aad and --segment-size hold for both files.
+INPUT, once all of it has verified. With --new-aad, NEW may be left out.
 
 Without --cipher, files are in an authenticated format (Tink's AES-GCM-HKDF streaming):
 any change to one is detected.
@@ -29,7 +30,7 @@ Options:
   --password-file FILE   the passphrase is its first line; keep nothing else in it
   --password             ask for the passphrase on the terminal
   --aad TEXT             context that is not stored, and must be given again to decrypt
-  --segment-size BYTES   default 1048576; with a key, must be given again to decrypt
+  --segment-size BYTES   default 1048576; with a key, give it again unless it is 65536
   --cipher NAME          aes-{128,192,256}-{cbc,ctr,cfb,cfb8,cfb1,ofb,ecb}
   --iv HEX               32 hex digits; ECB takes none
   --iter N               PBKDF2 iterations; default 10000, as in OpenSSL
@@ -43,5 +44,6 @@ Options:
 
 Exit codes: 0 done, 1 internal error, 2 wrong usage, 3 unusable key or passphrase,
 4 wrong secret or damaged input, 5 cannot read or write, 6 refused to overwrite, to
-write to a terminal, or to read the secret and the input from one pipe or file.
+write to a terminal, or to read the secret and the input from one pipe or file,
+7 the program of --from-command failed.
 `;

@@ -1,71 +1,51 @@
 'use strict';
 const fs = require('node:fs');
 const tty = require('node:tty');
-const { readFully } = require('./descriptors.js');
+const { Reader } = require('../files/reader.js');
+const { readFromFile, readFromPipe } = require('./descriptors.js');
 const { Failure, cannot } = require('./failure.js');
 
-class Input {
-  #descriptor;
-  #ended = false;
-  /** What isEmptyPipe has read, and `read` has yet to give out. */
-  #ahead = Buffer.alloc(0);
-  bytesRead = 0;
+/**
+ * @typedef {object} Input
+ * @property {string} name
+ * @property {InstanceType<typeof Reader>} reader
+ * @property {fs.BigIntStats} [stats] none for a program's output
+ * @property {string} [path]
+ * @property {boolean} isTerminal
+ * @property {() => void} close
+ */
 
-  /** @param {string} file "-" for standard input */
-  constructor(file) {
-    this.name = file === '-' ? 'standard input' : file;
-    try {
-      this.#descriptor = file === '-' ? 0 : fs.openSync(file, 'r');
-      this.stats = fs.fstatSync(this.#descriptor, { bigint: true });
-    } catch (error) {
-      throw cannot('io', `read ${this.name}`, error);
-    }
-    if (this.stats.isDirectory())
-      throw new Failure('io', `cannot read ${this.name}: it is a directory`);
-    this.isTerminal = tty.isatty(this.#descriptor);
+/**
+ * @param {string} file "-" for standard input
+ * @returns {Input}
+ */
+function openInput(file) {
+  const [name, path] = file === '-' ? ['standard input'] : [file, file];
+  let descriptor = 0;
+  let stats;
+  function close() {
+    if (descriptor > 0) fs.closeSync(descriptor);
+    descriptor = -1;
   }
-
-  /** Unknown for a pipe. */
-  get size() {
-    return this.stats.isFile() ? Number(this.stats.size) : undefined;
+  try {
+    if (path !== undefined) descriptor = fs.openSync(path, 'r');
+    stats = fs.fstatSync(descriptor, { bigint: true });
+  } catch (error) {
+    throw cannot('io', `read ${name}`, error);
   }
-
-  /**
-   * Gives less than `length` only at the end.
-   * @param {Buffer} buffer
-   * @param {number} length
-   */
-  async read(buffer, length) {
-    // A terminal would wait for more after its end.
-    if (this.#ended) return 0;
-    const kept = this.#ahead.copy(buffer, 0, 0, length);
-    this.#ahead = this.#ahead.subarray(kept);
-    const space = buffer.subarray(kept, length);
-    const count = await readFully(this.#descriptor, this.stats.isFile(), space).catch((error) => {
-      throw cannot('io', `read ${this.name}`, error);
-    });
-    this.#ended = count < space.length;
-    this.bytesRead += count;
-    return kept + count;
+  if (stats.isDirectory()) {
+    close();
+    throw new Failure('io', `cannot read ${name}: it is a directory`);
   }
-
-  /** Whether it is a pipe or device that ends without a byte. Waits for the first, if need be. */
-  async isEmptyPipe() {
-    if (this.stats.isFile()) return false;
-    if (this.bytesRead === 0) this.#ahead = await this.readHeader(1);
-    return this.bytesRead === 0;
-  }
-
-  /** @param {number} length */
-  async readHeader(length) {
-    const header = Buffer.alloc(length);
-    return header.subarray(0, await this.read(header, length));
-  }
-
-  /** Windows cannot replace a file that is open. */
-  close() {
-    if (this.#descriptor !== 0) fs.closeSync(this.#descriptor);
-  }
+  const readSome = stats.isFile() ? readFromFile : readFromPipe;
+  const reader = new Reader(
+    (space) =>
+      readSome(descriptor, space).catch((error) => {
+        throw cannot('io', `read ${name}`, error);
+      }),
+    stats.isFile() ? Number(stats.size) : 0,
+  );
+  return { name, path, reader, stats, isTerminal: tty.isatty(descriptor), close };
 }
 
-module.exports = { Input };
+module.exports = { openInput };

@@ -2,7 +2,7 @@
 // The `aesni` command. Whatever fails ends as one line and an exit code.
 const { closeSync } = require('node:fs');
 const { isatty } = require('node:tty');
-const { asFailure } = require('./failure.js');
+const { report } = require('./failure.js');
 
 /**
  * As it ends, Node gives each standard stream that is still open the terminal settings that it had
@@ -19,9 +19,7 @@ async function main(args) {
     // Loading fails too, if AESNI_BACKEND or AESNI_THREADS cannot be followed.
     await require('./commands.js').run(args);
   } catch (error) {
-    const { message, exitCode } = asFailure(error);
-    console.error(`aesni: ${message.replace(/[\r\n]+/g, ' ')}`);
-    process.exitCode = exitCode;
+    await report(error);
   }
   if (process.platform !== 'win32') process.once('exit', closeTerminal);
 }

@@ -1,13 +1,12 @@
 'use strict';
-// Where the command writes. A file appears whole or not at all: it is written beside its place, and
-// then renamed.
-const { randomBytes } = require('node:crypto');
+// Where the command writes: a file, through the routine that the calls use too, or else standard
+// output, a pipe or a device.
 const fs = require('node:fs');
 const tty = require('node:tty');
-const { promisify } = require('node:util');
-const { isSameFile, writeFully } = require('./descriptors.js');
+const { OutputFile } = require('../files/output-file.js');
+const { isSameFile, syncExisting } = require('../files/places.js');
+const { writeFully } = require('./descriptors.js');
 const { Failure, cannot, refused } = require('./failure.js');
-const { beside, followLinks, syncFolderOf } = require('./places.js');
 const { beforeEnding } = require('./signals.js');
 
 /**
@@ -16,179 +15,133 @@ const { beforeEnding } = require('./signals.js');
  *   --force
  * @property {boolean} secret only the owner may read a new file; otherwise it is ciphertext, which
  *   no terminal gets
- * @property {boolean} [durable] it must be on the disk before the command ends
- * @property {fs.BigIntStats} [input]
- * @property {fs.BigIntStats[]} [secretFiles]
+ * @property {import('./input.js').Input} [input]
+ * @property {boolean} [readsPlaintext]
+ * @property {import('./formats.js').Format[]} [formats] whose secret files must not be replaced. The
+ *   last is the output's.
  */
+
+const REFUSALS = ['EEXIST', 'ERR_AESNI_FILE_CHANGED', 'ERR_AESNI_FILE_LINKED'];
+const FORCE_HINT = '; use --force to replace it';
 
 class Output {
   #descriptor = 1;
   #rules;
-  /** @type {Buffer} */
-  #target = Buffer.alloc(0);
   #isDisk = false;
-  /** @type {Buffer | undefined} */
-  #temporary;
-  /** @type {fs.BigIntStats | undefined} */
-  #replaced;
+  #forget = () => {};
+  /** @type {InstanceType<typeof OutputFile> | undefined} */
+  file;
   isPipe = false;
+  isTerminal = false;
 
   /**
-   * @param {string} file "-" for standard output
+   * @param {string} path "-" for standard output
    * @param {Rules} rules
    */
-  constructor(file, rules) {
-    this.name = file === '-' ? 'standard output' : file;
+  constructor(path, rules) {
+    this.path = path;
+    this.name = path === '-' ? 'standard output' : path;
     this.#rules = rules;
-    try {
-      this.#open(file);
-    } catch (error) {
-      this.discard();
-      throw error instanceof Failure ? error : cannot('io', `write ${this.name}`, error);
-    }
-    this.isTerminal = tty.isatty(this.#descriptor);
-    if (this.isTerminal && !rules.secret)
+  }
+
+  /** @type {(error: any) => never} */
+  #fail = (error) => {
+    if (error instanceof Failure) throw error;
+    if (REFUSALS.includes(error.code)) throw refused(error.message);
+    if (this.file?.isPlaced)
+      throw cannot('io', `sync the folder of ${this.name}, which has been written`, error);
+    throw cannot('io', `write ${this.name}`, error);
+  };
+
+  async open() {
+    await this.#open().catch(this.#fail);
+    this.isTerminal = !this.file && tty.isatty(this.#descriptor);
+    if (this.isTerminal && !this.#rules.secret)
       throw refused('ciphertext is not written to a terminal; use --out FILE or a pipe');
   }
 
-  #alreadyExists() {
-    const hint = this.#rules.force === undefined ? '' : '; use --force to replace it';
-    return refused(`${this.name} already exists${hint}`);
-  }
-
-  /** @param {string} file */
-  #open(file) {
-    const { force, input, secretFiles } = this.#rules;
-    const standard = file === '-' || file === '/dev/stdout';
-    const existing = standard
-      ? fs.fstatSync(1, { bigint: true })
-      : fs.statSync(file, { bigint: true, throwIfNoEntry: false });
+  async #open() {
+    const { path } = this;
+    const { input, formats = [] } = this.#rules;
+    const isStandard = path === '-' || path === '/dev/stdout';
+    const options = /** @type {const} */ ({ bigint: true, throwIfNoEntry: false });
+    const existing = isStandard ? fs.fstatSync(1, options) : fs.statSync(path, options);
     this.isPipe = Boolean(existing?.isFIFO() || existing?.isSocket());
-    if (secretFiles?.some((secretFile) => isSameFile(existing, secretFile)))
+    if (
+      formats.some(
+        ({ secretFile }) => secretFile && isSameFile(existing, fs.statSync(secretFile, options)),
+      )
+    )
       throw refused(`${this.name} is the key or password file, which would be lost`);
-    if (standard) {
-      if (isSameFile(existing, input))
-        throw refused('standard output is the input file; use --out with --force to replace it');
-      return;
-    }
-    if (existing?.isDirectory())
-      throw new Failure('io', `cannot write ${file}: it names a directory`);
-    const holdsData = existing
-      ? existing.isFile() || existing.isBlockDevice()
-      : fs.lstatSync(file, { throwIfNoEntry: false });
-    if (holdsData && !force) throw this.#alreadyExists();
-    if (existing && !existing.isFile()) {
-      this.#descriptor = fs.openSync(file, 'w');
-      this.#isDisk = existing.isBlockDevice();
-      return;
-    }
-    this.#replaced = existing;
-    this.#target = followLinks(file);
-    // A name such as /dev/fd/3 can lead to a file that has been deleted.
-    if (existing && !isSameFile(existing, fs.statSync(this.#target, { bigint: true }))) {
-      throw new Failure('io', `cannot write ${file}: the file that it leads to has moved`);
-    }
-    this.#createTemporary();
+    if (
+      existing?.isBlockDevice() &&
+      input?.stats?.isBlockDevice() &&
+      existing.rdev === input.stats.rdev
+    )
+      throw refused(`${this.name} is the input, and a disk cannot be replaced whole`);
+    if (!isStandard)
+      return existing && !existing.isFile() ? this.#openDevice(existing) : this.#openFile();
+    if (isSameFile(existing, input?.stats))
+      throw refused('standard output is the input file; use --out with --force to replace it');
   }
 
-  #createTemporary() {
-    beforeEnding(() => this.discard());
-    const temporary = beside(this.#target, `.aesni-${randomBytes(6).toString('hex')}.tmp`);
-    const permissions = this.#rules.secret || this.#replaced ? 0o600 : 0o666;
-    this.#descriptor = fs.openSync(temporary, 'wx', permissions);
-    this.#temporary = temporary;
+  /** @param {fs.BigIntStats} existing */
+  #openDevice(existing) {
+    const { force } = this.#rules;
+    if (existing.isDirectory())
+      throw new Failure('io', `cannot write ${this.name}: it names a directory`);
+    this.#isDisk = existing.isBlockDevice();
+    if (this.#isDisk && !force)
+      throw refused(`${this.name} already exists${force === undefined ? '' : FORCE_HINT}`);
+    this.#descriptor = fs.openSync(this.path, 'w');
+  }
+
+  async #openFile() {
+    const { force, secret, input, readsPlaintext = false } = this.#rules;
+    const file = (this.file = new OutputFile(this.path, {
+      overwrite: Boolean(force),
+      overwriteHint: force === undefined ? '' : FORCE_HINT,
+      isPrivate: secret,
+      input: input?.stats && { stats: input.stats, path: input.path, isPlaintext: readsPlaintext },
+    }));
+    this.#forget = beforeEnding(() => file.abandon());
+    await file.open();
   }
 
   get replacesData() {
-    if (!this.#temporary) return this.#isDisk;
-    return Boolean(fs.statSync(this.#target, { throwIfNoEntry: false })?.size);
-  }
-
-  get replacesInput() {
-    return isSameFile(this.#replaced, this.#rules.input);
+    if (!this.file) return this.#isDisk;
+    return Boolean(fs.statSync(this.path, { throwIfNoEntry: false })?.size);
   }
 
   /** @param {Uint8Array} bytes */
   write(bytes) {
-    return writeFully(this.#descriptor, bytes).catch((error) => {
-      throw cannot('io', `write ${this.name}`, error);
-    });
+    return (this.file?.write(bytes) ?? writeFully(this.#descriptor, bytes)).catch(this.#fail);
   }
 
-  /** Waits for the disk ahead of `commit`, during which no signal is heard. */
-  async sync() {
-    if (!this.#temporary) return;
-    await promisify(fs.fsync)(this.#descriptor).catch((error) => {
-      throw cannot('io', `write ${this.name}`, error);
-    });
-  }
-
-  /**
-   * Ciphertext keeps the old file's permissions. Plaintext stays its owner's alone.
-   * @param {fs.BigIntStats} old
-   */
-  #inherit({ uid, gid, mode }) {
-    try {
-      fs.fchownSync(this.#descriptor, Number(uid), Number(gid));
-      if (!this.#rules.secret) fs.fchmodSync(this.#descriptor, Number(mode) & 0o777);
-    } catch {
-      // Under another owner or group the old permissions would mean something else.
-    }
-  }
-
-  /**
-   * A link, unlike a rename, fails if the file has appeared in the meantime.
-   * @param {Buffer} temporary
-   */
-  #placeNew(temporary) {
-    try {
-      fs.linkSync(temporary, this.#target);
-    } catch {
-      if (fs.lstatSync(this.#target, { throwIfNoEntry: false })) throw this.#alreadyExists();
-      fs.renameSync(temporary, this.#target); // Some file systems have no links.
-    }
-  }
-
-  /** @param {Buffer} temporary */
-  #place(temporary) {
-    const { durable, force } = this.#rules;
-    if (this.#replaced) this.#inherit(this.#replaced);
-    // If the rename reached the disk before the data, a power cut would lose both versions.
-    const mustSync = durable || this.#replaced || fs.existsSync(this.#target);
-    if (mustSync) fs.fsyncSync(this.#descriptor);
-    this.#close();
-    if (force) fs.renameSync(temporary, this.#target);
-    else this.#placeNew(temporary);
-    this.discard();
-    try {
-      if (mustSync) syncFolderOf(this.#target);
-    } catch (error) {
-      throw cannot('io', `sync the folder of ${this.name}, which has been written`, error);
-    }
+  async #commit() {
+    const { secret, formats, input } = this.#rules;
+    // Ciphertext that outlived its new key in a power cut would be lost.
+    if (!secret && (this.file || this.#isDisk)) await syncSecretFile(formats?.at(-1));
+    if (this.file) await this.file.commit(input?.close);
+    else if (this.#isDisk) fs.fsyncSync(this.#descriptor);
   }
 
   commit() {
-    try {
-      if (this.#temporary) this.#place(this.#temporary);
-      else if (this.#isDisk) fs.fsyncSync(this.#descriptor);
-    } catch (error) {
-      throw error instanceof Failure ? error : cannot('io', `write ${this.name}`, error);
-    } finally {
-      this.discard();
-    }
+    return this.#commit().catch(this.#fail);
   }
 
-  #close() {
-    const descriptor = this.#descriptor;
-    this.#descriptor = -1;
-    if (descriptor >= 0) fs.closeSync(descriptor);
-  }
-
-  discard() {
-    if (this.#temporary === undefined) return;
-    if (fs.existsSync(this.#temporary)) fs.unlinkSync(this.#temporary);
-    this.#temporary = undefined;
+  async discard() {
+    await this.file?.discard();
+    this.#forget();
   }
 }
 
-module.exports = { Output };
+/** @param {import('./formats.js').Format | undefined} format */
+async function syncSecretFile(format) {
+  if (format?.secretFile === undefined) return;
+  await syncExisting(format.secretFile).catch((error) => {
+    throw cannot('io', `sync ${format.secretFile}`, error);
+  });
+}
+
+module.exports = { Output, syncSecretFile };

@@ -1,58 +1,6 @@
 'use strict';
-// Where a name leads. Paths are bytes, since a link's target need not be UTF-8. They are never
-// tidied, as path.join and fs.realpathSync would: only the system knows where `link/..` is.
+// Whether two names on the command line read the same thing.
 const fs = require('node:fs');
-const path = require('node:path');
-
-const MAX_LINKS = 64;
-/** The folder may not be read, or its file system cannot sync one. */
-const CANNOT_SYNC = ['EACCES', 'EPERM', 'EINVAL', 'ENOTSUP', 'ENOSYS', 'EBADF'];
-
-/** @param {string} file */
-const endsInSeparator = (file) => file.endsWith('/') || file.endsWith(path.sep);
-
-/**
- * The path of `name` in the folder of `file`.
- * @param {Buffer} file
- * @param {Buffer | string} name
- */
-function beside(file, name) {
-  const folderBytes = file.length - path.basename(file.toString('latin1')).length;
-  return Buffer.concat([file.subarray(0, folderBytes), Buffer.from(name)]);
-}
-
-/**
- * The end of a chain of links, which need not exist.
- * @param {string} file
- */
-function followLinks(file) {
-  /** @type {Buffer} */
-  let place = Buffer.from(file);
-  for (let links = 0; links < MAX_LINKS; links++) {
-    if (endsInSeparator(place.toString('latin1'))) throw new Error('it names a directory');
-    if (!fs.lstatSync(place, { throwIfNoEntry: false })?.isSymbolicLink()) return place;
-    const target = fs.readlinkSync(place, 'buffer');
-    place = path.isAbsolute(target.toString('latin1')) ? target : beside(place, target);
-  }
-  throw new Error('too many symbolic links');
-}
-
-/**
- * A file's name is on the disk only once its folder is.
- * @param {Buffer} file
- */
-function syncFolderOf(file) {
-  if (process.platform === 'win32') return;
-  let descriptor;
-  try {
-    descriptor = fs.openSync(beside(file, '.'), 'r');
-    fs.fsyncSync(descriptor);
-  } catch (error) {
-    if (!CANNOT_SYNC.includes(/** @type {NodeJS.ErrnoException} */ (error).code ?? '')) throw error;
-  } finally {
-    if (descriptor !== undefined) fs.closeSync(descriptor);
-  }
-}
 
 /**
  * Opens nothing, since opening a named pipe waits.
@@ -90,4 +38,4 @@ function isOneSource(first, second) {
  */
 const isOnePipe = (first, second) => isOneSource(first, second) && !statSource(first)?.isFile();
 
-module.exports = { beside, followLinks, isOnePipe, isOneSource, syncFolderOf };
+module.exports = { isOnePipe, isOneSource };

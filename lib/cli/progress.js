@@ -37,24 +37,26 @@ function progressLine(done, total, seconds, columns) {
 }
 
 /**
- * @param {import('./formats.js').Input} input
+ * @param {import('./input.js').Input} input
  * @param {{ isTerminal: boolean, isPipe: boolean }} output
  * @returns {(() => void) | undefined} removes the bar, if there is a place for one
  */
-function showProgress(input, output) {
-  if (!tty.isatty(2) || output.isTerminal || input.stats.isCharacterDevice()) return undefined;
+function showProgress({ reader, stats }, output) {
+  // A program's standard error is the user's, and the bar would erase its lines and prompts.
+  if (!tty.isatty(2) || output.isTerminal || !stats || stats.isCharacterDevice()) return undefined;
+  const size = stats.isFile() ? Number(stats.size) : undefined;
   const started = performance.now();
   let shown = false;
   /** @type {number | undefined} */
   let lastRead;
   const timer = setInterval(() => {
-    const hasMoved = input.bytesRead > (lastRead ?? Infinity);
-    lastRead = input.bytesRead;
+    const hasMoved = reader.bytesRead > (lastRead ?? Infinity);
+    lastRead = reader.bytesRead;
     // The pipe's reader may have stopped to ask for a passphrase, and the bar would erase its prompt.
     if (output.isPipe && !hasMoved) return;
     shown = true;
     const seconds = (performance.now() - started) / 1000;
-    const line = progressLine(input.bytesRead, input.size, seconds, process.stderr.columns || 80);
+    const line = progressLine(reader.bytesRead, size, seconds, process.stderr.columns || 80);
     process.stderr.write(`\r${line}\x1b[K`);
   }, REFRESH_MS);
   return () => {

@@ -5,7 +5,8 @@ const { on } = require('node:events');
 const fs = require('node:fs');
 const tty = require('node:tty');
 const { Failure } = require('./failure.js');
-const { MAX_FILE_BYTES, passphraseProblem } = require('./secret-files.js');
+const { passphraseProblem } = require('../files/passphrase.js');
+const { MAX_FILE_BYTES } = require('./secret-files.js');
 const { beforeEnding } = require('./signals.js');
 
 const KEYS = { ctrlC: 3, ctrlD: 4, ctrlH: 8, lineFeed: 10, enter: 13, ctrlU: 21, backspace: 127 };

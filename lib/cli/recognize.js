@@ -35,10 +35,10 @@ const SIGNS = [
 
 /**
  * @param {import('./formats.js').Format['kind']} kind
- * @param {Buffer} firstBytes
- * @param {string} name
+ * @param {import('./formats.js').Input} input
  */
-function refuseOtherFormat(kind, firstBytes, name) {
+async function refuseOtherFormat(kind, { name, reader }) {
+  const firstBytes = await reader.peek(Math.max(...SIGNS.map(({ start }) => start.length)));
   const sign = SIGNS.find(({ start }) => firstBytes.toString('latin1', 0, start.length) === start);
   if (!sign || sign.kind === kind) return;
   // One bare ciphertext in 256 starts with that byte.

@@ -22,25 +22,39 @@ const FATAL_SIGNALS = [
   ...(/--(cpu-)?prof/.test(`${process.execArgv} ${process.env.NODE_OPTIONS}`) ? [] : ['SIGPROF']),
 ];
 
-/** @type {(() => void)[]} */
-const tasks = [];
+/** @typedef {(signal?: NodeJS.Signals) => unknown} Task On a signal, its promise is awaited. */
 
-function cleanUp() {
-  for (const task of tasks) task();
+/** @type {Set<Task> | undefined} */
+let tasks;
+/** @type {Promise<unknown> | undefined} */
+let ending;
+
+/** @param {NodeJS.Signals} [signal] */
+const cleanUp = (signal) => Promise.allSettled([...(tasks ?? [])].map((task) => task(signal)));
+
+/** @param {NodeJS.Signals} signal */
+async function endBy(signal) {
+  await cleanUp(signal);
+  if (process.platform === 'win32') process.exit(130);
+  process.kill(process.pid, signal);
 }
 
-/** @param {() => void} task runs however the process ends, short of a crash */
+/**
+ * @param {Task} task runs however the process ends, short of a crash
+ * @returns {() => void} takes it back
+ */
 function beforeEnding(task) {
-  if (tasks.push(task) > 1) return;
-  process.on('exit', cleanUp);
-  // One that has a listener, as under --report-on-signal, does not end the process.
-  for (const signal of FATAL_SIGNALS.filter((name) => process.listenerCount(name) === 0)) {
-    process.once(signal, () => {
-      cleanUp();
-      if (process.platform === 'win32') process.exit(130);
-      process.kill(process.pid, signal);
-    });
+  if (tasks === undefined) {
+    process.on('exit', () => cleanUp());
+    // One that has a listener, as under --report-on-signal, does not end the process.
+    for (const signal of FATAL_SIGNALS.filter((name) => process.listenerCount(name) === 0))
+      process.once(signal, (name) => (ending ??= endBy(name)));
   }
+  (tasks ??= new Set()).add(task);
+  return () => void tasks?.delete(task);
 }
 
-module.exports = { beforeEnding };
+/** What fails because a signal is ending the command must not be reported first. */
+const untilEnded = () => ending;
+
+module.exports = { beforeEnding, untilEnded };

@@ -19,6 +19,7 @@ const { shrink } = require('./bytes.js');
  *   owned by the package, and no other code can reach it.
  * @property {boolean} copied `data` is the package's own copy, to be wiped
  * @property {boolean} ownsInput no code outside the package can reach `data` or `aad`
+ * @property {boolean} onOneThread CPU time counts for more than waiting
  */
 
 /**
@@ -42,6 +43,7 @@ const newRequest = (key, decrypt, iv, aad, data) => ({
   callersOutput: undefined,
   copied: false,
   ownsInput: false,
+  onOneThread: false,
 });
 
 /**

@@ -3,18 +3,29 @@
 // specifies it.
 const { Buffer } = require('node:buffer');
 const { createHmac, randomFillSync } = require('node:crypto');
-const { copyOf, lengthOf, wipe } = require('../core/bytes.js');
-const { codedError, errorForStatus, invalidArgument } = require('../core/errors.js');
+const { allocate, copyOf, wipe } = require('../core/bytes.js');
+const {
+  abortError,
+  codedError,
+  errorForStatus,
+  invalidArgument,
+  keyDestroyed,
+} = require('../core/errors.js');
+const { status } = require('../core/interface.js');
 const { newRequest } = require('../core/request.js');
 const { backendKeyOf, createKey } = require('../keys/key.js');
 const { readTextOrBytes, runWithoutBlocking } = require('../keys/request.js');
-const { readKnownOptions, withSecret } = require('../core/options.js');
+const { readKnownOptions } = require('../core/options.js');
 
 const KEY_BYTES = 32;
 const PREFIX_BYTES = 7;
 const HEADER_BYTES = 1 + KEY_BYTES + PREFIX_BYTES;
 const TAG_BYTES = 16;
 const DEFAULT_SEGMENT_BYTES = 1 << 20;
+/** A file does not store its size, so a reader that is given none tries these. Each divides the next. */
+const USUAL_SEGMENT_SIZES = [1 << 16, DEFAULT_SEGMENT_BYTES];
+/** A fraction of a millisecond of work. A thread would add more CPU time than it took away. */
+const MAX_BLOCKING_BYTES = 1 << 20;
 const MIN_SEGMENT_BYTES = HEADER_BYTES + TAG_BYTES + 1;
 const MAX_SEGMENT_BYTES = 1 << 30;
 const STREAM_OPTIONS = ['aad', 'segmentSize', 'signal'];
@@ -26,13 +37,23 @@ const notAuthentic = (why) => codedError(Error, 'ERR_AESNI_AUTH_FAILED', why);
 const isNotAuthentic = (error) => error?.code === 'ERR_AESNI_AUTH_FAILED';
 
 /** @param {unknown} given */
-function readSegmentSize(given) {
+function readSegmentSize(given, most = MAX_SEGMENT_BYTES) {
   const size = given ?? DEFAULT_SEGMENT_BYTES;
   const isWhole = typeof size === 'number' && Number.isInteger(size);
-  if (isWhole && size >= MIN_SEGMENT_BYTES && size <= MAX_SEGMENT_BYTES) return size;
-  const range = `from ${MIN_SEGMENT_BYTES} to ${MAX_SEGMENT_BYTES}`;
+  if (isWhole && size >= MIN_SEGMENT_BYTES && size <= most) return size;
+  const range = `from ${MIN_SEGMENT_BYTES} to ${most}`;
   throw invalidArgument('segmentSize', `a whole number ${range}`);
 }
+
+/**
+ * @param {boolean} decrypt
+ * @param {unknown} given
+ */
+const sizesToTry = (decrypt, given) =>
+  decrypt && given == null ? USUAL_SEGMENT_SIZES : [readSegmentSize(given)];
+
+/** @param {unknown} aad */
+const readAad = (aad) => copyOf(readTextOrBytes('aad', aad ?? ''));
 
 /** @param {number} count */
 function checkSegmentCount(count) {
@@ -54,47 +75,30 @@ function encryptedSize(plaintextBytes, options) {
   return HEADER_BYTES + plaintextBytes + TAG_BYTES * count;
 }
 
-/** One file's key, and the count of its segments. Calls that give no index take them in order. */
+/** One file's key. */
 class Segments {
   #secret;
   #aad;
-  #segmentBytes;
-  #decrypt;
-  /** @type {ReturnType<typeof createKey> | undefined} */
+  /** @type {import('../backends/types.js').BackendKey | undefined} */
   #key;
+  #isDestroyed = false;
   #nonce = Buffer.alloc(12);
-  #count = 0;
+  /** For messages: the bytes of the file that come before this format's header. */
+  offset = 0;
+  firstFailure =
+    'the first segment is not authentic: the key, the AAD or the segment size is wrong, or the data is damaged';
 
   /**
-   * @param {boolean} decrypt
-   * @param {unknown} secret
-   * @param {unknown} options
+   * @param {boolean} decrypts
+   * @param {Uint8Array} secret
+   * @param {Uint8Array} aad
+   * @param {number[]} sizes that its segments may have, from the least
    */
-  constructor(decrypt, secret, options) {
-    const { aad, segmentSize } = readKnownOptions(options, STREAM_OPTIONS);
-    this.#segmentBytes = readSegmentSize(segmentSize);
-    this.#decrypt = decrypt;
-    this.#aad = copyOf(readTextOrBytes('aad', aad ?? ''));
-    this.#secret = withSecret(secret, (bytes) => {
-      if (lengthOf(bytes) >= KEY_BYTES) return copyOf(bytes);
-      const message = `secret must be at least ${KEY_BYTES} bytes long`;
-      throw codedError(RangeError, 'ERR_AESNI_INVALID_KEY', message);
-    });
-  }
-
-  /** Room for any segment, in either form. */
-  get segmentBytes() {
-    return this.#segmentBytes;
-  }
-
-  /** The input that fills the next segment. Only the last may have less. */
-  get nextInputBytes() {
-    const headerBytes = this.#count === 0 ? HEADER_BYTES : 0;
-    return this.#segmentBytes - headerBytes - (this.#decrypt ? 0 : TAG_BYTES);
-  }
-
-  get nextOutputBytes() {
-    return this.nextInputBytes + (this.#decrypt ? -TAG_BYTES : TAG_BYTES);
+  constructor(decrypts, secret, aad, sizes) {
+    this.decrypts = decrypts;
+    this.#secret = copyOf(secret);
+    this.#aad = aad;
+    this.sizes = sizes;
   }
 
   /**
@@ -102,12 +106,14 @@ class Segments {
    * @param {Buffer} header
    */
   #deriveKey(header) {
+    // The secret would be zeros.
+    if (this.#isDestroyed) throw keyDestroyed();
     const salt = header.subarray(1, 1 + KEY_BYTES);
     const extracted = createHmac('sha256', salt).update(this.#secret).digest();
     const expansion = createHmac('sha256', extracted).update(this.#aad);
     const derived = expansion.update(Uint8Array.of(1)).digest();
     try {
-      this.#key = createKey('aes-256-gcm', derived);
+      this.#key = backendKeyOf(createKey('aes-256-gcm', derived));
     } finally {
       [this.#secret, extracted, derived].forEach(wipe);
     }
@@ -132,85 +138,50 @@ class Segments {
   /**
    * @param {number} index
    * @param {boolean} isLast
+   * @param {Buffer} data
+   * @param {Buffer} output of the result's length. The package owns both.
+   * @param {AbortSignal | undefined} signal
    */
-  #startSegment(index, isLast) {
+  async crypt(index, isLast, data, output, signal, mayBlock = data.length <= MAX_BLOCKING_BYTES) {
+    const key = this.#key;
+    if (key === undefined || key.destroyed) throw keyDestroyed();
     checkSegmentCount(index + 1);
     this.#nonce.writeUInt32BE(index, PREFIX_BYTES);
     this.#nonce[11] = Number(isLast);
-    return /** @type {ReturnType<typeof createKey>} */ (this.#key);
-  }
-
-  /**
-   * @param {unknown} error
-   * @param {number} index
-   */
-  #explain(error, index) {
-    if (!isNotAuthentic(error)) return error;
-    return notAuthentic(
+    const request = newRequest(key, this.decrypts, this.#nonce, undefined, data);
+    request.output = output;
+    request.size = output.length;
+    request.ownsInput = true;
+    request.onOneThread = mayBlock;
+    /** @type {unknown} */
+    let outcome = status.AUTH_FAILED;
+    if (!this.decrypts || data.length >= TAG_BYTES)
+      outcome = mayBlock ? key.run(request) : await runWithoutBlocking(request, signal);
+    if (outcome === output.length) return;
+    if (outcome === status.ABORTED) throw abortError(signal);
+    if (outcome !== status.AUTH_FAILED) throw errorForStatus(Number(outcome));
+    const place = `segment ${index + 1}, at byte ${this.offset + index * this.sizes[0]}`;
+    throw notAuthentic(
       index === 0
-        ? 'the first segment is not authentic: the key, the AAD or the segment size is wrong, or the data is damaged'
-        : `segment ${index + 1}, at byte ${index * this.#segmentBytes}, is not authentic: the data is cut off, extended or damaged`,
+        ? this.firstFailure
+        : `${place}, is not authentic: the data is cut off, extended or damaged`,
     );
   }
 
   /**
-   * @param {Buffer} buffer
-   * @param {number} length
+   * @param {number} index
    * @param {boolean} isLast
-   */
-  cryptInPlace(buffer, length, isLast) {
-    const index = this.#count++;
-    const key = this.#startSegment(index, isLast);
-    try {
-      const data = buffer.subarray(0, length);
-      return key[this.#decrypt ? 'decrypt' : 'encrypt'](this.#nonce, data, { output: buffer });
-    } catch (error) {
-      throw this.#explain(error, index);
-    }
-  }
-
-  /**
-   * @param {Buffer} data
-   * @param {boolean} isLast
+   * @param {Buffer} ciphertext that the package owns
    * @param {AbortSignal | undefined} signal
    */
-  async cryptAsync(data, isLast, signal, index = this.#count++) {
-    const key = this.#startSegment(index, isLast);
-    try {
-      const method = this.#decrypt ? 'decryptAsync' : 'encryptAsync';
-      return await key[method](this.#nonce, data, { signal });
-    } catch (error) {
-      throw this.#explain(error, index);
-    }
-  }
-
-  /**
-   * In place and in the background. It gives `body` back, or wipes it.
-   * @param {Buffer} body of the output's length, and known to nobody else
-   * @param {Buffer} tag that follows it, when decrypting
-   * @param {boolean} isLast
-   * @param {AbortSignal} signal
-   */
-  async cryptOwned(body, tag, isLast, signal) {
-    const index = this.#count++;
-    try {
-      const key = backendKeyOf(this.#startSegment(index, isLast));
-      const text = this.#decrypt ? body : body.subarray(0, -TAG_BYTES);
-      const request = newRequest(key, this.#decrypt, this.#nonce, undefined, text);
-      if (this.#decrypt) request.tag = tag;
-      request.ownsInput = true;
-      request.output = body;
-      request.size = body.length;
-      const written = Number(await runWithoutBlocking(request, signal));
-      if (written < 0) throw errorForStatus(written);
-      return body;
-    } catch (error) {
-      wipe(body);
-      throw this.#explain(error, index);
-    }
+  async decryptInBackground(index, isLast, ciphertext, signal) {
+    const plaintext = allocate(Math.max(0, ciphertext.length - TAG_BYTES));
+    await this.crypt(index, isLast, ciphertext, plaintext, signal, false);
+    return plaintext;
   }
 
   destroy() {
+    this.#isDestroyed = true;
     wipe(this.#secret);
     this.#key?.destroy();
   }
@@ -224,7 +195,11 @@ module.exports = {
   STREAM_OPTIONS,
   Segments,
   TAG_BYTES,
+  USUAL_SEGMENT_SIZES,
   encryptedSize,
+  readAad,
+  readSegmentSize,
+  sizesToTry,
   isNotAuthentic,
   notAuthentic,
 };

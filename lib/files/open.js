@@ -4,6 +4,7 @@ const { Buffer } = require('node:buffer');
 const { wipe } = require('../core/bytes.js');
 const { abortError } = require('../core/errors.js');
 const { readKnownOptions, readSignal } = require('../core/options.js');
+const { unlessAborted } = require('../core/scheduling.js');
 const { createAbortController } = require('../core/stop-signal.js');
 const { HEADER_BYTES, STREAM_OPTIONS, isNotAuthentic, notAuthentic } = require('./format.js');
 const { Layout } = require('./layout.js');
@@ -13,20 +14,6 @@ const { openSource } = require('./source.js');
 
 /** @import { Segments } from './format.js' */
 /** @import { Source } from './source.js' */
-
-/**
- * @template T
- * @param {Promise<T>} work
- * @param {AbortSignal | undefined} signal
- * @returns {Promise<T>}
- */
-const unlessAborted = (work, signal) =>
-  new Promise((resolve, reject) => {
-    const abort = () => reject(abortError(signal));
-    signal?.addEventListener('abort', abort);
-    if (signal?.aborted) abort();
-    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
-  });
 
 /**
  * The header and the last segment.
@@ -46,26 +33,32 @@ async function readEnds(source, layout, controller) {
 }
 
 /**
- * Finds the secret under which the last segment is authentic.
+ * Finds the secret and the layout under which the last segment is authentic.
  * @param {InstanceType<typeof Segments>[]} candidates
- * @param {InstanceType<typeof Layout>} layout
- * @param {Buffer[]} ends
+ * @param {InstanceType<typeof Layout>[]} layouts
+ * @param {Buffer[]} ends with the longest of the layouts' last segments
  * @param {AbortSignal | undefined} signal
  */
-async function verifyEnds(candidates, layout, [header, lastSegment], signal) {
+async function verifyEnds(candidates, layouts, [header, tail], signal) {
   for (const segments of candidates) segments.readHeader(header);
-  if (lastSegment.length === 0) throw notAuthentic('the file is cut off after its header');
-  const { segments, index, plaintext } = await findSecret(candidates, (each) =>
-    each.cryptAsync(lastSegment, true, signal, layout.last),
-  ).catch((error) => {
-    if (!isNotAuthentic(error)) throw error;
-    throw notAuthentic(
-      'the last segment is not authentic: the file is cut off, extended or damaged, ' +
-        'or the key, the AAD or the segment size is wrong',
-    );
-  });
-  wipe(plaintext);
-  return { segments, index };
+  if (tail.length === 0) throw notAuthentic('the file is cut off after its header');
+  for (const layout of layouts) {
+    const segment = tail.subarray(layout.startOf(layout.last) - layout.startOf(layout.last + 1));
+    try {
+      const { segments, index, plaintext } = await findSecret(candidates, (each) =>
+        each.decryptInBackground(layout.last, true, segment, signal),
+      );
+      wipe(plaintext);
+      segments.sizes = [layout.segmentBytes];
+      return { segments, index, layout };
+    } catch (error) {
+      if (!isNotAuthentic(error)) throw error;
+    }
+  }
+  throw notAuthentic(
+    'the last segment is not authentic: the file is cut off, extended or damaged, ' +
+      'or the key, the AAD or the segment size is wrong',
+  );
 }
 
 /**
@@ -74,15 +67,19 @@ async function verifyEnds(candidates, layout, [header, lastSegment], signal) {
  * @param {unknown} [options]
  */
 async function openEncrypted(givenSource, secret, options) {
-  const signal = readSignal(readKnownOptions(options, STREAM_OPTIONS).signal);
+  const given = readKnownOptions(options, STREAM_OPTIONS);
+  const signal = readSignal(given.signal);
   if (signal?.aborted) throw abortError(signal);
   const controller = createAbortController();
-  const candidates = segmentsForEach(true, secret, options);
+  const candidates = segmentsForEach(true, secret, given);
   try {
     const source = await unlessAborted(openSource(givenSource), signal);
-    const layout = new Layout(source.size, candidates[0].segmentBytes);
-    const ends = await unlessAborted(readEnds(source, layout, controller), signal);
-    const { segments, index } = await verifyEnds(candidates, layout, ends, signal);
+    const layouts = candidates[0].sizes.map((size) => new Layout(source.size, size));
+    const ends = await unlessAborted(
+      readEnds(source, layouts[layouts.length - 1], controller),
+      signal,
+    );
+    const { segments, index, layout } = await verifyEnds(candidates, layouts, ends, signal);
     return new EncryptedFile(source, layout, segments, index);
   } catch (error) {
     destroyAll(candidates);

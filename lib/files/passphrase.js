@@ -1,10 +1,18 @@
 'use strict';
 // The passphrase format: a header that says how to derive the secret, then the segmented format.
 // docs/files.md specifies it.
-const { Buffer } = require('node:buffer');
+const { Buffer, isUtf8 } = require('node:buffer');
 const { randomFillSync, scrypt, timingSafeEqual } = require('node:crypto');
 const { wipe } = require('../core/bytes.js');
-const { KEY_BYTES, MIN_SEGMENT_BYTES, Segments, notAuthentic } = require('./format.js');
+const { unlessAborted } = require('../core/scheduling.js');
+const { SegmentedCoder } = require('./coder.js');
+const {
+  HEADER_BYTES,
+  KEY_BYTES,
+  MIN_SEGMENT_BYTES,
+  Segments,
+  notAuthentic,
+} = require('./format.js');
 
 const MAGIC = 'aesni-pw';
 const VERSION = 2;
@@ -19,6 +27,26 @@ const DEFAULT_SEGMENT_BYTES = 1 << 20;
 const MAX_SEGMENT_BYTES = 64 << 20;
 const MAX_MEMORY_BYTES = 1 << 30;
 const MAX_PASSES = 16;
+/** OpenSSL reads no more of a password. */
+const MAX_PASSPHRASE_BYTES = 1023;
+/** Normalizing does not make text so much shorter. */
+const MAX_UNNORMALIZED_BYTES = 4092;
+
+/**
+ * Why these bytes cannot be a passphrase, if they cannot.
+ * @param {Buffer} line
+ * @param {string} remedy for bytes that are not text
+ */
+function passphraseProblem(line, remedy) {
+  const tooLong = `has more than ${MAX_PASSPHRASE_BYTES} bytes`;
+  if (line.length === 0) return 'is empty';
+  if (line.length > MAX_UNNORMALIZED_BYTES) return tooLong;
+  const text = line.toString();
+  if (!isUtf8(line)) return `is not UTF-8 text; ${remedy}`;
+  // UTF-16 can pass for UTF-8, but then has these.
+  if (/(?!\t)\p{Cc}/u.test(text)) return `holds control characters; ${remedy}`;
+  return Buffer.byteLength(text.normalize('NFC')) > MAX_PASSPHRASE_BYTES ? tooLong : undefined;
+}
 
 /** @param {{ N: number, r: number }} cost */
 const memoryOf = ({ N, r }) => 128 * r * N;
@@ -71,9 +99,9 @@ function parseHeader(header) {
  * @param {boolean} decrypt
  * @param {Buffer} passphrase UTF-8, in any Unicode form
  * @param {ReturnType<typeof parseHeader>} parsed
- * @param {string} [aad]
+ * @param {Uint8Array} aad
  */
-async function segmentsAfter(decrypt, passphrase, parsed, aad = '') {
+async function segmentsAfter(decrypt, passphrase, parsed, aad) {
   const { header, cost, salt, segmentSize, check } = parsed;
   const normalized = Buffer.from(passphrase.toString().normalize('NFC'));
   // parseHeader has set the limit. OpenSSL counts a few blocks more than it does.
@@ -95,19 +123,57 @@ async function segmentsAfter(decrypt, passphrase, parsed, aad = '') {
       throw notAuthentic(
         "wrong passphrase (or, if it is surely right, the file's header has changed)",
       );
-    const boundAad = Buffer.concat([header, Buffer.from(aad)]);
-    return new Segments(decrypt, secret, { aad: boundAad, segmentSize });
+    return new Segments(decrypt, secret, Buffer.concat([header, aad]), [segmentSize]);
   } finally {
     wipe(derived);
   }
 }
 
+/** @param {InstanceType<typeof import('./reader.js').Reader>} reader */
+async function readHeader(reader) {
+  const fields = await reader.take(FIELDS_BYTES);
+  const parsed = parseHeader(Buffer.concat([fields, await reader.take(checkBytesAfter(fields))]));
+  if ((await reader.peek(HEADER_BYTES)).length < HEADER_BYTES)
+    throw notAuthentic('the data is cut off inside its header');
+  return parsed;
+}
+
+/**
+ * @param {boolean} decrypt
+ * @param {InstanceType<typeof import('./reader.js').Reader>} reader
+ * @param {() => Promise<Buffer>} getPassphrase called last, so that a bad header fails before a prompt
+ * @param {{ aad: Uint8Array, segmentSize?: number, signal?: AbortSignal }} options
+ * @returns {Promise<import('./pump.js').Coder>}
+ */
+async function passphraseCoder(decrypt, reader, getPassphrase, { aad, segmentSize, signal }) {
+  const parsed = decrypt ? await readHeader(reader) : parseHeader(makeHeader(segmentSize));
+  const isFollowedBySegments = !decrypt || (await reader.peek(1))[0] === HEADER_BYTES;
+  const deriving = segmentsAfter(decrypt, await getPassphrase(), parsed, aad);
+  const segments = await unlessAborted(deriving, signal).catch((error) => {
+    deriving.then(
+      (unwanted) => unwanted.destroy(),
+      () => {},
+    );
+    throw error;
+  });
+  if (!isFollowedBySegments) {
+    segments.destroy();
+    throw notAuthentic('the header is damaged: the segmented format does not follow it');
+  }
+  const isOutdated = parsed.check.length === 0;
+  segments.offset = parsed.header.length;
+  segments.firstFailure = isOutdated
+    ? 'the first segment is not authentic: the passphrase or the AAD is wrong, or the data is damaged'
+    : 'the passphrase is right, but the first segment is not authentic: the data is damaged, or the AAD is wrong';
+  const coder = new SegmentedCoder(reader, [segments], signal, parsed.header);
+  return Object.assign(coder, { segmentSize: parsed.segmentSize, isOutdated });
+}
+
 module.exports = {
-  FIELDS_BYTES,
   MAGIC,
+  MAX_PASSPHRASE_BYTES,
   MAX_SEGMENT_BYTES,
-  checkBytesAfter,
-  makeHeader,
   parseHeader,
-  segmentsAfter,
+  passphraseCoder,
+  passphraseProblem,
 };

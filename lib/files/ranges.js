@@ -83,7 +83,7 @@ class EncryptedFile {
     const checkWanted = () => this.#checkWanted(signal);
     const ciphertext = await reads.nextSegment().finally(checkWanted);
     const isLast = index === this.#layout.last;
-    return this.#segments.cryptAsync(ciphertext, isLast, signal, index).catch((error) => {
+    return this.#segments.decryptInBackground(index, isLast, ciphertext, signal).catch((error) => {
       checkWanted();
       throw error;
     });

@@ -3,7 +3,7 @@
 const { lengthOf } = require('../core/bytes.js');
 const { codedError, invalidArgument } = require('../core/errors.js');
 const { withSecret } = require('../core/options.js');
-const { KEY_BYTES, Segments, isNotAuthentic } = require('./format.js');
+const { KEY_BYTES, Segments, isNotAuthentic, readAad, sizesToTry } = require('./format.js');
 
 /** The characters of the shortest key text: 32 bytes as base64. */
 const KEY_TEXT_LENGTH = 43;
@@ -59,9 +59,10 @@ function checkSecret(secret, name, encrypts) {
  * Checks and copies every secret.
  * @param {boolean} decrypt
  * @param {unknown} secrets
- * @param {unknown} options
+ * @param {Record<string, unknown>} options
  */
 function segmentsForEach(decrypt, secrets, options) {
+  const [aad, sizes] = [readAad(options.aad), sizesToTry(decrypt, options.segmentSize)];
   const isList = Array.isArray(secrets);
   if (isList && secrets.length === 0)
     throw invalidArgument('secret', 'a secret or a list of at least one');
@@ -73,7 +74,7 @@ function segmentsForEach(decrypt, secrets, options) {
       /** @param {Uint8Array} bytes */
       const add = (bytes) => {
         checkSecret(bytes, name, !decrypt && candidates.length === 0);
-        candidates.push(new Segments(decrypt, bytes, options));
+        candidates.push(new Segments(decrypt, bytes, aad, sizes));
       };
       withSecret(secret, add, name);
     }
@@ -87,7 +88,8 @@ function segmentsForEach(decrypt, secrets, options) {
 /**
  * Finds the first candidate under which a segment is authentic, and destroys the others.
  * @param {InstanceType<typeof Segments>[]} candidates
- * @param {(segments: InstanceType<typeof Segments>) => Promise<Uint8Array>} decrypt must leave the
+ * @template T
+ * @param {(segments: InstanceType<typeof Segments>) => Promise<T>} decrypt must leave the
  *   ciphertext as it is
  */
 async function findSecret(candidates, decrypt) {

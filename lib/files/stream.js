@@ -1,39 +1,37 @@
 'use strict';
-// The segmented format as a Transform. While the reader keeps up, a few segments are in the works
-// at once. They come out in order.
-const { Buffer } = require('node:buffer');
+// The segmented format as a Transform: a coder reads what is written, and its chunks are pushed.
 const { Transform, addAbortSignal } = require('node:stream');
 const { allocate } = require('../core/bytes.js');
-const { UTF8, findEncoding } = require('../core/encodings.js');
-const { readKnownOptions, readSignal, wellFormed } = require('../core/options.js');
-const { yieldToEventLoop, yieldIfDue, whenSettled } = require('../core/scheduling.js');
+const { abortError } = require('../core/errors.js');
+const { readKnownOptions, readSignal } = require('../core/options.js');
+const { whenSettled } = require('../core/scheduling.js');
 const { createStopSignal } = require('../core/stop-signal.js');
-const { threadCount } = require('../core/threads.js');
-const { HEADER_BYTES, STREAM_OPTIONS } = require('./format.js');
-const { destroyAll, findSecret, segmentsForEach } = require('./secrets.js');
-const { SegmentBuffer } = require('./segment-buffer.js');
+const { SegmentedCoder } = require('./coder.js');
+const { STREAM_OPTIONS } = require('./format.js');
+const { Reader, bytesOfChunk, readFromChunks } = require('./reader.js');
+const { segmentsForEach } = require('./secrets.js');
 
 /** @import { TransformCallback } from 'node:stream' */
 
+/** Each chunk is one segment, and belongs to the stream's reader. */
+const NEW_OUTPUT = { next: allocate, chunkBytes: 0 };
+
 class SegmentedStream extends Transform {
-  /** One for each secret, until the first segment has shown which is right. */
-  #candidates;
   #stop = createStopSignal();
-  #awaitsHeader;
-  /** It goes out with the first segment: S3 refuses a short chunk that is not the last. */
-  #unsentHeader;
-  /** The segment being filled. It is submitted once a later byte shows that it is not the last. */
-  #buffer;
+  #reader = new Reader(readFromChunks({ next: () => this.#nextWritten() }));
+  #coder;
   /**
-   * Each settles when its segment has been pushed, or the stream has failed.
-   * @type {Promise<void>[]}
+   * The latest write, or the end, until the coder takes it.
+   * @type {IteratorResult<Uint8Array> | undefined}
    */
-  #deliveries = [];
-  /** Segments in a row that the reader has kept up with. The more, the more jobs run at once. */
-  #promptDeliveries = 0;
-  #wanted = true;
-  /** @type {(() => void)[]} */
-  #awaitingReader = [];
+  #written;
+  /**
+   * Its callback, until the coder wants more or has finished.
+   * @type {TransformCallback | undefined}
+   */
+  #callback;
+  #isWanted = true;
+  #wake = () => {};
 
   /**
    * @param {boolean} decrypt
@@ -41,130 +39,67 @@ class SegmentedStream extends Transform {
    * @param {unknown} options
    */
   constructor(decrypt, secret, options) {
-    const signal = readSignal(readKnownOptions(options, STREAM_OPTIONS).signal);
-    const candidates = segmentsForEach(decrypt, secret, options);
-    if (!decrypt) destroyAll(candidates.splice(1));
-    const header = decrypt ? undefined : candidates[0].makeHeader();
+    const given = readKnownOptions(options, STREAM_OPTIONS);
+    const signal = readSignal(given.signal);
+    const candidates = segmentsForEach(decrypt, secret, given);
     super({ decodeStrings: false });
-    this.#candidates = candidates;
-    this.#awaitsHeader = decrypt;
-    this.#buffer = decrypt
-      ? new SegmentBuffer(HEADER_BYTES, HEADER_BYTES, true)
-      : this.#nextBuffer(false);
-    this.#unsentHeader = header;
+    this.#coder = new SegmentedCoder(this.#reader, candidates, this.#stop);
+    whenSettled(this.#run(), (error) => {
+      // Without its last callback, a stream that was destroyed cannot go on to end as if it were whole.
+      const isAtEnd = this.#written?.done || this.#reader.hasEnded;
+      if (error) this.destroy(error);
+      if (!this.destroyed || !isAtEnd) this.#callback?.(this.errored ?? error);
+    });
     if (signal) addAbortSignal(signal, this);
   }
 
-  get #segments() {
-    return this.#candidates[0];
+  /** @param {() => unknown} isReady */
+  async #until(isReady) {
+    while (!isReady() && !this.destroyed)
+      await new Promise((resolve) => (this.#wake = () => resolve(undefined)));
+    if (this.destroyed) throw abortError();
   }
 
-  /** @param {boolean} likelyFull */
-  #nextBuffer(likelyFull) {
-    const { nextInputBytes, nextOutputBytes } = this.#segments;
-    return new SegmentBuffer(nextInputBytes, nextOutputBytes, likelyFull);
-  }
-
-  async #untilWanted() {
-    let isWaiting = true;
-    // A reader that keeps up is back before the event loop has turned.
-    void yieldToEventLoop().then(() => isWaiting && (this.#promptDeliveries = 0));
-    await new Promise((resolve) => this.#awaitingReader.push(() => resolve(undefined)));
-    isWaiting = false;
-  }
-
-  #wake() {
-    for (const resume of this.#awaitingReader.splice(0)) resume();
-  }
-
-  /**
-   * @param {Buffer | string} given
-   * @param {BufferEncoding} encoding
-   */
-  async #take(given, encoding) {
-    if (typeof given === 'string' && findEncoding(encoding) === UTF8) wellFormed('data', given);
-    const chunk = typeof given === 'string' ? Buffer.from(given, encoding) : given;
-    for (let at = 0; at < chunk.length && !this.destroyed;) {
-      if (this.#buffer.isFull) await this.#submit(false);
-      else if (this.#buffer.filled === 0 && !this.#wanted) await this.#untilWanted();
-      else at += this.#buffer.take(chunk, at);
+  async #nextWritten() {
+    const callback = this.#written ? undefined : this.#callback;
+    if (callback) {
+      this.#callback = undefined;
+      whenSettled(Promise.resolve(), () => callback());
     }
+    await this.#until(() => this.#written);
+    const written = /** @type {IteratorResult<Uint8Array>} */ (this.#written);
+    this.#written = undefined;
+    return written;
   }
 
-  /** @param {boolean} isLast */
-  async #submit(isLast) {
-    const buffer = this.#buffer;
-    if (this.#awaitsHeader) {
-      this.#awaitsHeader = false;
-      for (const segments of this.#candidates) segments.readHeader(buffer.joined());
-      this.#buffer = this.#nextBuffer(false);
-      if (isLast) await this.#submit(true);
-      return;
-    }
-    const job =
-      this.#candidates.length > 1
-        ? Promise.resolve(await this.#chooseSecret(buffer.joined(), isLast))
-        : this.#crypt(buffer, isLast);
-    this.#buffer = this.#nextBuffer(true);
-    // A failure is reported after the earlier segments, and must not count as unhandled until then.
-    job.catch(() => {});
-    this.#deliveries.push(this.#deliver(this.#deliveries.at(-1), job));
-    const ahead = isLast ? 0 : Math.min(threadCount(), Math.floor(this.#promptDeliveries / 3));
-    while (this.#deliveries.length > ahead) await this.#deliveries.shift();
-    if (!isLast) await yieldIfDue();
+  /** @param {IteratorResult<Uint8Array>} next */
+  #pushNext({ done, value }) {
+    if (done || value.length === 0 || this.destroyed) return !done;
+    this.#isWanted = false;
+    if (this.push(value)) this.#isWanted = true;
+    return true;
   }
 
-  /**
-   * @param {InstanceType<typeof SegmentBuffer>} buffer
-   * @param {boolean} isLast
-   */
-  #crypt(buffer, isLast) {
-    return buffer.isFull
-      ? this.#segments.cryptOwned(buffer.body, buffer.tag, isLast, this.#stop)
-      : this.#segments.cryptAsync(buffer.joined(), isLast, this.#stop).finally(() => buffer.wipe());
-  }
-
-  /**
-   * Gives the first segment's plaintext. It does not work in place, since a wrong secret would
-   * then wipe the ciphertext that the next one needs.
-   * @param {Buffer} ciphertext
-   * @param {boolean} isLast
-   */
-  async #chooseSecret(ciphertext, isLast) {
-    const { segments, plaintext } = await findSecret(this.#candidates, (each) =>
-      each.cryptAsync(ciphertext, isLast, this.#stop),
-    );
-    this.#candidates = [segments];
-    return plaintext;
-  }
-
-  /** @param {Uint8Array} segment */
-  #withHeader(segment) {
-    if (this.#unsentHeader === undefined) return segment;
-    const chunk = allocate(HEADER_BYTES + segment.length);
-    chunk.set(this.#unsentHeader);
-    chunk.set(segment, HEADER_BYTES);
-    this.#unsentHeader = undefined;
-    return chunk;
-  }
-
-  /**
-   * @param {Promise<void> | undefined} previous
-   * @param {Promise<Uint8Array>} job
-   */
-  async #deliver(previous, job) {
-    await previous;
-    // A Transform holds back only between writes, and one write may hold any number of segments.
-    this.#promptDeliveries++;
-    if (!this.#wanted && !this.destroyed) await this.#untilWanted();
+  async #run() {
+    const chunks = this.#coder.chunks(NEW_OUTPUT);
     try {
-      const output = await job;
-      if (output.length === 0 || this.destroyed) return;
-      this.#wanted = false;
-      if (this.push(this.#withHeader(output))) this.#wanted = true;
-    } catch (error) {
-      this.destroy(/** @type {Error} */ (error));
+      // A Transform holds back only between writes, and one write may hold any number of segments.
+      while (await chunks.next().then((next) => this.#pushNext(next)))
+        await this.#until(() => this.#isWanted || this.#coder.isDone);
+    } finally {
+      this.#coder.end();
+      await this.#reader.wipe();
     }
+  }
+
+  /**
+   * @param {IteratorResult<Uint8Array>} written
+   * @param {TransformCallback} callback
+   */
+  #offer(written, callback) {
+    this.#written = written;
+    this.#callback = callback;
+    this.#wake();
   }
 
   /**
@@ -172,7 +107,7 @@ class SegmentedStream extends Transform {
    * @param {number} size
    */
   _read(size) {
-    this.#wanted = true;
+    this.#isWanted = true;
     this.#wake();
     super._read(size);
   }
@@ -184,7 +119,11 @@ class SegmentedStream extends Transform {
    * @param {TransformCallback} callback
    */
   _transform(chunk, encoding, callback) {
-    whenSettled(this.#take(chunk, encoding), callback);
+    try {
+      this.#offer({ value: bytesOfChunk(chunk, encoding) }, callback);
+    } catch (error) {
+      callback(/** @type {Error} */ (error));
+    }
   }
 
   /**
@@ -192,8 +131,7 @@ class SegmentedStream extends Transform {
    * @param {TransformCallback} callback
    */
   _flush(callback) {
-    // A stream that has failed must not go on to end as if it were whole.
-    whenSettled(this.#submit(true), (error) => (this.destroyed ? undefined : callback(error)));
+    this.#offer({ done: true, value: undefined }, callback);
   }
 
   /**
@@ -203,8 +141,7 @@ class SegmentedStream extends Transform {
    */
   _destroy(error, callback) {
     this.#stop.abort();
-    destroyAll(this.#candidates);
-    this.#buffer.wipe();
+    this.#coder.end();
     this.#wake();
     callback(error);
   }

@@ -4,13 +4,10 @@
 const { allocate, lengthOf, overlapsBadly, slice, wipe } = require('../../core/bytes.js');
 const { status } = require('../../core/interface.js');
 const { IS_NODE } = require('../../core/node-crypto.js');
-const { yieldToEventLoop } = require('../../core/scheduling.js');
+const { inSlices } = require('../../core/scheduling.js');
 const { addon } = require('./mailbox.js');
 
 /** @import { Job } from './jobs.js' */
-
-/** About a millisecond of copying, with its page faults. */
-const SLICE_BYTES = 1 << 20;
 
 /**
  * Only the versions on which holding was tested. In Node 22 `transfer` can move memory that is held,
@@ -22,20 +19,6 @@ function hostKeepsHeldMemory() {
 }
 
 const HOLDS_STORES = addon.canHoldStores && hostKeepsHeldMemory();
-
-/**
- * Lets the event loop turn between slices. Gives 0, or the first status that `work` gives.
- * @param {number} length
- * @param {(start: number, length: number) => number | void} work
- */
-async function inSlices(length, work) {
-  for (let start = 0; start < length; start += SLICE_BYTES) {
-    if (start > 0) await yieldToEventLoop();
-    const failure = work(start, Math.min(SLICE_BYTES, length - start));
-    if (failure) return failure;
-  }
-  return 0;
-}
 
 /**
  * @param {Uint8Array} from

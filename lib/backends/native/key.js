@@ -60,7 +60,7 @@ class NativeKey {
   /** @param {Request} request */
   run(request) {
     const { data, aad, size, output } = request;
-    putThreads(size);
+    putThreads(request.onOneThread ? 0 : size);
     this.#put(request, aad);
     if (output !== undefined) {
       passText();
