@@ -11,7 +11,7 @@ const { succeeded, useWorkspace } = require('../../support/command');
 const { OBJECT_STORE } = require('../../unit/entry-points/recipes');
 const TRIALS = require('./object-store/trials');
 
-const DECLARED = 'store, s3, PutObjectCommand, oldSecret, upload, openObject, changeKey';
+const DECLARED = 'store, s3, PutObjectCommand, oldSecret, upload, download, openObject, changeKey';
 const importOf = (name) =>
   `(await import(${JSON.stringify(pathToFileURL(path.join(__dirname, 'object-store', name)))})).default`;
 

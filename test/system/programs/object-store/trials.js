@@ -114,6 +114,28 @@ module.exports = {
     await closed;
   },
 
+  async 'leaves no file after a download is aborted, cut off or damaged'(recipe) {
+    const { store, upload, download } = recipe;
+    await upload('a', whole(), data.length);
+    const before = fs.readdirSync('.');
+    for (const [interrupt, cause] of [
+      [(user) => user.abort(), { name: 'AbortError' }],
+      [(user, response) => response.destroy(), { code: 'ECONNRESET' }],
+    ]) {
+      const stalled = stallNextGet(store);
+      const user = new AbortController();
+      const failed = assert.rejects(download('a', 'out', user.signal), cause);
+      const response = await stalled;
+      await setTimeout(50);
+      interrupt(user, response);
+      await failed;
+    }
+    store.intercept = undefined;
+    store.objects.get('a').bytes[500_000] ^= 1;
+    await assert.rejects(download('a', 'out'), NOT_AUTHENTIC);
+    assert.deepEqual(fs.readdirSync('.'), before);
+  },
+
   'keeps a damaged object when its key is changed': (recipe) =>
     assertKept(recipe, async (stored) => {
       stored.bytes[500_000] ^= 1;
