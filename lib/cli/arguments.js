@@ -1,5 +1,6 @@
 'use strict';
 // The command line, checked. No value is echoed unless it is known not to be a secret.
+const { existsSync } = require('node:fs');
 const { parseArgs } = require('node:util');
 const { Failure } = require('./failure.js');
 const { findAlgorithm } = require('../core/modes.js');
@@ -47,12 +48,6 @@ const usage = (message) => new Failure('usage', `${message} (see aesni --help)`)
 function parse(args) {
   const seen = new Set();
   const { tokens } = parseArgs({ args, options: OPTIONS, strict: false, tokens: true });
-  if (tokens.some((token) => token.kind === 'option' && token.name === 'from-command')) {
-    // Without "--", the program's own options would be taken for ours.
-    const kinds = tokens.map(({ kind }) => kind).filter((kind) => kind !== 'option');
-    if (kinds[1] !== 'option-terminator' && !args.includes('--help'))
-      throw usage('--from-command takes no input, and needs "--" before the program');
-  }
   for (const token of tokens) {
     if (token.kind !== 'option') continue;
     const isPasswordWithValue = /^(new-)?password$/.test(token.name) && token.inlineValue;
@@ -60,6 +55,21 @@ function parse(args) {
     if (!Object.hasOwn(OPTIONS, token.name)) throw usage(`unknown option ${token.rawName}`);
     if (seen.has(token.name)) throw usage(`--${token.name} is given twice`);
     seen.add(token.name);
+  }
+  const [, ...afterCommand] = tokens.filter((token) => token.kind !== 'option');
+  // Without "--", the program's own options would be taken for ours.
+  if (
+    seen.has('from-command') &&
+    !seen.has('help') &&
+    afterCommand[0]?.kind !== 'option-terminator'
+  )
+    throw usage('--from-command takes no input, and needs "--" before the program');
+  // What follows --password may be meant as its value, and must not be repeated into a log.
+  for (const { kind, index } of afterCommand) {
+    const [option, word] = args.slice(index - 1);
+    const followsPassword = kind === 'positional' && /^--(new-)?password$/.test(option);
+    if (followsPassword && word !== '-' && !existsSync(word))
+      throw usage(`the input after ${option} does not exist; ${NO_SECRETS}`);
   }
   try {
     return parseArgs({ args, options: OPTIONS, allowPositionals: true });

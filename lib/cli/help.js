@@ -15,7 +15,8 @@ SECRET is --key-file FILE, --key-env NAME, --password-file FILE or --password.
 NEW is --new-key-file FILE, --new-key-env NAME, --new-password-file FILE or --new-password.
 
 rekey puts a file under a new secret, and writes no plaintext. Without --out it replaces
-INPUT, once all of it has verified. With --new-aad, NEW may be left out.
+INPUT, once all of it has verified. With --new-aad, NEW may be left out. A file that
+is under the new secret already counts as done. verify and rekey go on after a file fails.
 
 Without --cipher, files are in an authenticated format (Tink's AES-GCM-HKDF streaming):
 any change to one is detected.
@@ -30,6 +31,8 @@ Options:
   --password-file FILE   the passphrase is its first line; keep nothing else in it
   --password             ask for the passphrase on the terminal
   --aad TEXT             context that is not stored, and must be given again to decrypt
+  --new-aad TEXT         the context that rekey binds the new file to; default: --aad
+  --from-command         encrypt a program's output, and complete it only if it exits 0
   --segment-size BYTES   default 1048576; with a key, give it again unless it is 65536
   --cipher NAME          aes-{128,192,256}-{cbc,ctr,cfb,cfb8,cfb1,ofb,ecb}
   --iv HEX               32 hex digits; ECB takes none

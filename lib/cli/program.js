@@ -16,7 +16,12 @@ function programInput([program, ...args]) {
 
   async function* run() {
     beforeEnding((signal) => void child?.kill(signal));
-    const { stdout } = (child = spawn(program, args, { stdio: ['inherit', 'pipe', 'inherit'] }));
+    try {
+      child = spawn(program, args, { stdio: ['inherit', 'pipe', 'inherit'] });
+    } catch (error) {
+      // Node throws some failures to start, and emits the others.
+      throw cannot('program', `run ${program}`, error);
+    }
     const ending = new Promise((resolve) => {
       child?.on('error', (error) => resolve(cannot('program', `run ${program}`, error)));
       child?.on('exit', (code, signal) => {
@@ -26,7 +31,7 @@ function programInput([program, ...args]) {
         );
       });
     });
-    yield* stdout ?? [];
+    yield* child.stdout ?? [];
     // Without its last segment, what has gone to standard output is not authentic.
     const failure = await ending;
     if (failure) throw failure;

@@ -18,12 +18,14 @@ const secretFiles = require('./secret-files.js');
  * @param {string[]} inputs
  */
 function checkNames(formats, out, inputs) {
-  // What follows --password may be meant as its value, and must not be repeated into a log.
-  const missing = inputs.findIndex((name) => name !== '-' && !fs.existsSync(name));
-  if (formats.some(isTyped) && missing >= 0) {
-    const which = inputs.length > 1 ? `input ${missing + 1}` : 'the input';
-    throw new Failure('usage', `${which} does not exist; ${NO_SECRETS}`);
-  }
+  // It may be meant as the passphrase, and must not be repeated into a log.
+  if (
+    formats.some(isTyped) &&
+    inputs.length === 1 &&
+    inputs[0] !== '-' &&
+    !fs.existsSync(inputs[0])
+  )
+    throw new Failure('usage', `the input does not exist; ${NO_SECRETS}`);
   if (out === '') throw usage('--out needs a file name');
   requireUnchanged('--out', out, true);
   for (const { secretOption, secretFile, keyVariable } of formats) {

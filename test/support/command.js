@@ -10,7 +10,7 @@ const { ROOT, childEnv } = require('./child');
 const { referenceStream } = require('./references/segmented');
 
 const COMMAND = path.join(ROOT, 'bin', 'aesni.js');
-const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6 };
+const EXIT = { internal: 1, usage: 2, key: 3, notAuthentic: 4, io: 5, refused: 6, program: 7 };
 /** The key in each workspace's file `key`. */
 const SECRET = Buffer.from(
   'fbff3e0c9d5a71e2b84c06d3a97f15e8c2604bd9173ea5f08c2d6b91e47a3f50',
@@ -37,6 +37,14 @@ function useWorkspace() {
   };
   const aesni = (args, input) => run(process.execPath, [COMMAND, ...words(args)], { input });
 
+  /** The options under which `hook` runs before each step that disk-steps.js names. */
+  const hooking = (hook) => ({
+    env: childEnv({
+      NODE_OPTIONS: `--require ${JSON.stringify(require.resolve('./disk-steps'))}`,
+      BEFORE_STEP: String(hook),
+    }),
+  });
+
   beforeEach(() => {
     cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'aesni-'));
     write('key', `${SECRET.toString('hex')}\n`);
@@ -46,6 +54,8 @@ function useWorkspace() {
   return {
     aesni,
     at,
+    hooking,
+    hooked: (args, hook) => run(process.execPath, [COMMAND, ...words(args)], hooking(hook)),
     run,
     write,
     read: (name) => fs.readFileSync(at(name)),

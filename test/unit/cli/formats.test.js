@@ -68,7 +68,7 @@ describe("the command's formats", () => {
   }
 
   it('salted', () => {
-    write('password', 'pässword \nsecond line\n');
+    write('password', 'pässword \n');
     const plaintext = createRandom('salted file').bytes(100);
     for (const [flags, iterations] of [
       ['', 10000],

@@ -33,16 +33,16 @@ const headerOf = (fields) => Buffer.concat([passphraseFields(fields)], 64);
 async function openWithEachChange(hex, text, headerBytes) {
   const { startCoder } = require('./lib/cli/formats.js');
   const { asFailure } = require('./lib/cli/failure.js');
+  const { pump } = require('./lib/files/pump.js');
+  const { Reader, readFromChunks } = require('./lib/files/reader.js');
   const outcomes = [];
   for (let bit = 0; bit <= 8 * headerBytes; bit++) {
     const file = Buffer.from(hex, 'hex');
     if (bit < 8 * headerBytes) file[bit >> 3] ^= 1 << (bit & 7);
-    let at = 0;
-    const input = { readHeader: async (length) => file.subarray(at, (at += length)) };
+    const input = { reader: new Reader(readFromChunks([file].values())) };
     try {
       const coder = await startCoder({ kind: 'passphrase' }, true, () => Buffer.from(text), input);
-      const first = file.subarray(at, at + coder.firstBytes);
-      coder.crypt(first, first.length, at + first.length === file.length);
+      await pump(coder, { write: async () => {} });
       outcomes.push(0);
     } catch (error) {
       outcomes.push(asFailure(error).exitCode);
@@ -179,6 +179,8 @@ describe('a passphrase file', () => {
   });
 
   for (const [what, line, rest] of [
+    ['a label', 'Passphrase:', `\n${PASSPHRASE}\n`],
+    ['a passphrase with a note', PASSPHRASE, '\n# a note\n'],
     ['a comment', '# backup passphrase', `\n${PASSPHRASE}\n`],
     ['an indented comment from Notepad', '\ufeff  # mine', `\r\n\r\n${PASSPHRASE}`],
     ['RTF', '{\\rtf1\\ansi\\ansicpg1252', `\n\\f0 ${PASSPHRASE}}`],
@@ -189,23 +191,13 @@ describe('a passphrase file', () => {
       write('password', line + rest);
       for (const flags of ['', ' --quiet --cipher aes-256-cbc']) {
         const result = aesni(`encrypt --password-file password --out new${flags}`, 'data');
-        assertFailed(result, 'key', /only the first line counts.*others can guess/);
+        assertFailed(result, 'key', /only the first line counts; save the passphrase alone/);
       }
       assert.deepEqual(list(), ['key', 'password']);
       const old = cheapPassphraseFile(line.replace('\ufeff', ''), PLAINTEXT, { version: 1 });
       assertSameBytes(aesni(DECRYPT, old).stdout, PLAINTEXT);
     });
   }
-
-  it('is written with a warning if other text follows the passphrase', () => {
-    write('password', `${PASSPHRASE}\n# a note\n`);
-    for (const flags of ['', ' --cipher aes-256-cbc']) {
-      const { status, stdout, stderr } = aesni(`encrypt --password-file password${flags}`, 'data');
-      assert.equal(status, 0);
-      assert.match(stderr, /^aesni: warning: .*only the first line counts\n/);
-      assert.equal(String(succeeded(aesni(`${DECRYPT} --quiet${flags}`, stdout))), 'data');
-    }
-  });
 
   it('may have any first character in a passphrase that stands alone', () => {
     for (const line of ['#x7!q', '{x7!q', '-----x7!q']) {

@@ -12,7 +12,7 @@ const {
 } = require('../../support/command');
 
 describe("the command's names", () => {
-  const { aesni, at, list, read, run, shell, write } = useWorkspace();
+  const { aesni, at, hooked, list, read, run, shell, write } = useWorkspace();
   const ENCRYPT = 'encrypt --key-file key';
   const opened = (name) => String(succeeded(aesni('decrypt --key-file key', read(name))));
 
@@ -108,34 +108,33 @@ describe("the command's names", () => {
   });
 
   describe('reach the disk', () => {
-    /** Prints what is synced, and whether sub/out is then in place. */
-    const SPY = `const fs = require('node:fs');
-      const { fsyncSync } = fs;
-      fs.fsyncSync = (descriptor) => {
-        const { ino } = fs.fstatSync(descriptor);
-        const is = (name) => fs.statSync(name, { throwIfNoEntry: false })?.ino === ino;
-        console.log(is('sub') ? 'folder with ' + fs.readdirSync('sub') : 'file');
-        if (is('sub') && process.env.FAIL) throw Object.assign(new Error('bad'), { code: process.env.FAIL });
-        fsyncSync(descriptor);
-      };`;
-    function spied(args, FAIL = '') {
-      write('spy.js', SPY);
-      const options = { env: { ...process.env, FAIL } };
-      return run(process.execPath, ['-r', './spy.js', COMMAND, ...args.split(' ')], options);
-    }
+    const stepsOf = (args) =>
+      String(succeeded(hooked(args, (step) => console.log(step))))
+        .trim()
+        .split('\n');
 
-    itOnPosix('after the data, for a key and for a replaced file', () => {
+    itOnPosix('after the data, for every new or replaced file', () => {
       succeeded(shell('mkdir sub; ln -s sub/out link'));
-      for (const args of ['keygen --out sub/out', `${ENCRYPT} --force --out link plain`]) {
-        assert.equal(String(succeeded(spied(args))), 'file\nfolder with out\n');
-      }
+      const key = ['sync key', 'sync .'];
+      for (const [args, steps] of [
+        ['keygen --out sub/out', ['sync temporary', 'place sub/out']],
+        [`${ENCRYPT} --out sub/new plain`, [...key, 'sync temporary', 'place sub/new']],
+        ['decrypt --key-file key --out sub/opened sub/new', ['sync temporary', 'place sub/opened']],
+        [
+          `${ENCRYPT} --force --out link plain`,
+          [...key, 'sync temporary', 'stage', 'lock', 'place sub/out'],
+        ],
+      ])
+        assert.deepEqual(stepsOf(args), [...steps, 'sync sub']);
     });
 
     itOnPosix('or the command says so, where folders can be synced', () => {
       succeeded(shell('mkdir sub'));
-      succeeded(spied('keygen --out sub/a', 'EINVAL'));
+      const failing = (code) =>
+        `(step) => { if (step === 'sync sub') throw Object.assign(new Error('bad'), { code: '${code}' }); }`;
+      succeeded(hooked('keygen --out sub/a', failing('EINVAL')));
       assertFailed(
-        spied('keygen --out sub/b', 'EIO'),
+        hooked('keygen --out sub/b', failing('EIO')),
         'io',
         /sync the folder of sub.b, which has been/,
       );

@@ -133,6 +133,20 @@ describe('--password', () => {
       assert.equal(String(succeeded(aesni('decrypt --password-file password a'))), 'hello');
     });
 
+    it('asks once for several files, as verify does, and goes on past a missing one', async () => {
+      write('b', cheapPassphraseFile('new secret', Buffer.from('done')));
+      write('c', OLD_FILE);
+      const failure = 'aesni: absent: cannot read absent: no such file or directory\nstatus 5';
+      assert.equal(
+        await converse(`${REKEY} absent b c`, ['old secret\r', 'new secret\r', 'new secret\r']),
+        `${OLD}${NEW}${failure}`,
+      );
+      assert.equal(
+        await converse(`${AESNI} verify -q --password a b absent c`, ['new secret\r']),
+        `Passphrase: \n${failure}`,
+      );
+    });
+
     it('asks only for the old one, if the new secret is a key', async () => {
       const line = `${AESNI} rekey --quiet --password --new-key-file key a`;
       assert.equal(await converse(line, ['old secret\r']), `${OLD}status 0`);
@@ -140,7 +154,11 @@ describe('--password', () => {
     });
 
     for (const [what, answers, ending] of [
-      ['a wrong old one', ['guess\r'], /^Old passphrase: \naesni: wrong passphrase.*\nstatus 4$/],
+      [
+        'a wrong old one',
+        ['guess\r', 'a\r', 'a\r'],
+        /again: \naesni: wrong passphrase.*\nstatus 4$/,
+      ],
       ['new ones that differ', ['old secret\r', 'a\r', 'b\r'], /new passphrases differ\nstatus 3$/],
       ['Ctrl-C', ['old secret\r', 'ne\x03'], /status 130$/],
     ]) {
@@ -149,6 +167,24 @@ describe('--password', () => {
         assert.deepEqual([list(), read('a')], [['a', 'key'], OLD_FILE]);
       });
     }
+  });
+
+  it('asks before --from-command starts its program, which then has the terminal', async () => {
+    const program = `sh -c 'printf "Passphrase: " >&2; head -n 1'`;
+    const line = `${AESNI} encrypt --password --out a --from-command -- ${program}`;
+    assert.equal(
+      await converse(line, ['secret\r', 'secret\r', 'typed\r']),
+      'Passphrase: \nPassphrase again: \nPassphrase: typed\nstatus 0',
+    );
+    write('password', 'secret');
+    assert.equal(String(succeeded(aesni('decrypt --password-file password a'))), 'typed\n');
+  });
+
+  it('leaves no file after Ctrl-C, even if the program of --from-command then exits 0', async () => {
+    const program = `sh -c 'trap "exit 0" INT; echo half; printf "Passphrase: " >&2; sleep 20'`;
+    const line = `${AESNI} encrypt --key-file key --out a --from-command -- ${program}`;
+    assert.match(await converse(line, ['\x03']), /status 130$/);
+    assert.deepEqual(list(), ['key']);
   });
 
   it('keeps echo off when a Node program earlier in the pipeline ends', async () => {

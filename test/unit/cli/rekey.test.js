@@ -35,7 +35,7 @@ function assertUnderNewKey(file, plaintext = PLAINTEXT, options = undefined) {
 }
 
 describe('aesni rekey', () => {
-  const { aesni, at, list, read, run, shell, start, write } = useWorkspace();
+  const { aesni, at, hooked, list, read, run, shell, start, write } = useWorkspace();
 
   beforeEach(() => {
     write('new.key', NEW_SECRET.toString('hex'));
@@ -48,11 +48,8 @@ describe('aesni rekey', () => {
     assertSameBytes(read('sealed'), SEALED);
   }
 
-  /** Runs it in place, after `script` has patched `fs`. */
-  function rekeyWith(script) {
-    write('password', `const fs = require('node:fs'); ${script}`);
-    return run(process.execPath, ['-r', './password', COMMAND, ...`${REKEY} sealed`.split(' ')]);
-  }
+  const rekeyWith = (script) =>
+    hooked(`${REKEY} sealed`, `(step) => { if (step === 'sync temporary') { ${script} } }`);
 
   it('replaces its input, under a fresh salt', () => {
     assert.equal(succeeded(aesni(`${REKEY} sealed`)).length, 0);
@@ -144,10 +141,20 @@ describe('aesni rekey', () => {
     ['rekey --key-file key --new-password=hunter2 sealed', 'usage', /^(?!.*hunter2).*not taken/],
     ['rekey --key-file key --new-password hunter2 sealed', 'usage', /^(?!.*hunter2).*not taken/],
     ['rekey --key-file key --new-key-file password sealed', 'key', /use --new-password-file/],
-    ['rekey --key-file key --new-key-env AESNI_UNSET sealed', 'key', /AESNI_UNSET is not set/],
+    [
+      'rekey --key-file key --new-key-env AESNI_UNSET sealed',
+      'key',
+      /--new-key-env names is not set/,
+    ],
     ['rekey --key-file key --new-password-file sealed sealed', 'refused', /same pipe or file/],
-    ['rekey --key-file new.key --new-key-file key sealed', 'notAuthentic', /the key, the AAD/],
-    ['rekey --password-file password --new-key-file key sealed', 'notAuthentic', /needs a key/],
+    [
+      'rekey --key-file new.key --new-key-file key --aad a sealed',
+      'notAuthentic',
+      /the key, the AAD/,
+    ],
+    [`${REKEY} --out copy sealed sealed`, 'usage', /only one input/],
+    ['encrypt --key-file key --new-aad a sealed', 'usage', /only to rekey/],
+    ['rekey --password-file password --new-key-file new.key sealed', 'notAuthentic', /needs a key/],
     [`${REKEY} --force --out sealed -`, 'notAuthentic', /cut off/],
   ]) {
     it(`changes nothing after '${args}'`, () => {
@@ -176,16 +183,13 @@ describe('aesni rekey', () => {
   itOnPosix('keeps the file when the room runs out, at a write or only at the sync', () => {
     assertFailed(shell(`ulimit -f 1000; aesni ${REKEY} sealed`), 'io', /file too large/);
     assertUntouched();
-    const result = rekeyWith(`fs.fsync = (descriptor, done) => done(new Error('no space'));`);
+    const result = rekeyWith(`throw new Error('no space');`);
     assertFailed(result, 'io', /cannot write sealed: no space/);
     assertUntouched();
   });
 
   itOnPosix('keeps the file after a signal that comes while it waits for the disk', () => {
-    const { status } = rekeyWith(`fs.fsync = (descriptor, done) => {
-      process.kill(process.pid, 'SIGINT');
-      setTimeout(done, 5000);
-    };`);
+    const { status } = rekeyWith(`process.kill(process.pid, 'SIGINT'); return sleep(5000);`);
     assert.equal(status, null);
     assertUntouched();
   });
@@ -205,15 +209,53 @@ describe('aesni rekey', () => {
     assertUntouched();
   });
 
-  itOnPosix('syncs the new file before the rename, and its folder after', () => {
-    const result = rekeyWith(`for (const name of ['fsyncSync', 'renameSync']) {
-      const real = fs[name];
-      fs[name] = (first, ...rest) => {
-        console.log(rest.length ? 'rename' : fs.fstatSync(first).isFile() ? 'file' : 'folder');
-        real(first, ...rest);
-      };
-    }`);
-    assert.equal(String(succeeded(result)), 'file\nrename\nfolder\n');
+  itOnPosix('syncs the new secret and the new file before the rename, and its folder after', () => {
+    fs.mkdirSync(at('keys'));
+    write('keys/new', NEW_SECRET.toString('hex'));
+    for (const option of ['--new-key-file', '--new-password-file']) {
+      write('sealed', SEALED);
+      const result = hooked(`rekey --key-file key ${option} keys/new sealed`, (step) =>
+        console.log(step),
+      );
+      assert.equal(
+        String(succeeded(result)),
+        'sync keys/new\nsync keys\nsync temporary\nstage\nlock\nplace sealed\nsync .\n',
+      );
+    }
+  });
+
+  it('keeps the file if the new key cannot be synced', () => {
+    const result = hooked(`${REKEY} sealed`, (step) => {
+      if (step === 'sync new.key') throw new Error('bad disk');
+    });
+    assertFailed(result, 'io', /cannot sync new.key: bad disk/);
+    assertUntouched();
+  });
+
+  it('changes the AAD, with or without the key, and never of a damaged file', () => {
+    write('sealed', underOldKey(PLAINTEXT, { aad: 'a' }));
+    succeeded(aesni('rekey --key-file key --aad a --new-aad b sealed'));
+    const bound = read('sealed');
+    assertSameBytes(bound, referenceStream(SECRET, bound, PLAINTEXT, { aad: 'b' }));
+    succeeded(aesni(`${REKEY} --aad b --new-aad= sealed`));
+    assertUnderNewKey(read('sealed'));
+    const damaged = flipBit(bound, 8 * 1.5 * MIB);
+    write('sealed', damaged);
+    assertFailed(aesni(`${REKEY} --aad b --new-aad c sealed`), 'notAuthentic', /segment 2/);
+    assertSameBytes(read('sealed'), damaged);
+  });
+
+  it('finds either usual segment size, as decrypt and verify do, and keeps it', () => {
+    for (const segmentSize of [65536, MIB]) {
+      for (const length of [bytesInSegments(1, 65536) + 1, 2 * MIB]) {
+        const plaintext = PLAINTEXT.subarray(0, length);
+        write('sealed', underOldKey(plaintext, { segmentSize }));
+        succeeded(aesni('verify --key-file key sealed'));
+        assertSameBytes(succeeded(aesni('decrypt --key-file key', read('sealed'))), plaintext);
+        succeeded(aesni(`${REKEY} sealed`));
+        assertUnderNewKey(read('sealed'), plaintext, { segmentSize });
+      }
+    }
   });
 
   for (const [how, change, left] of [
@@ -222,7 +264,7 @@ describe('aesni rekey', () => {
     ['deleted', "fs.unlinkSync('sealed')", undefined],
   ]) {
     it(`does not replace a file that was ${how} meanwhile`, () => {
-      const result = rekeyWith(`fs.fsync = (descriptor, done) => { ${change}; done(); };`);
+      const result = rekeyWith(change);
       assertFailed(result, 'refused', /sealed changed while it was read/);
       assert.deepEqual(list(), left ? FILES : FILES.slice(0, -1));
       if (left) assert.equal(String(read('sealed')), left);

@@ -101,13 +101,21 @@ describe('a key file', () => {
     });
   }
 
-  it('is named when it is missing, unless the name may be a key', () => {
-    assertFailed(aesni('encrypt --key-file absent', ''), 'key', /key file absent: no such file/);
-    assertFailed(
-      aesni(`encrypt --key-file ${hex}`, ''),
-      'key',
-      /key file that was named: no such file/,
-    );
+  it('is not named when it is missing, since the name may be the secret', () => {
+    for (const args of [
+      'encrypt --key-file',
+      'decrypt --password-file',
+      'encrypt --cipher aes-256-cbc --password-file',
+      'rekey --key-file key --out - - --new-password-file',
+    ]) {
+      const result = aesni(`${args} hunter2`, '');
+      assertFailed(
+        result,
+        'key',
+        RegExp(`file that ${args.split(' ').at(-1)} names: no such file`),
+      );
+      assert.doesNotMatch(result.stderr, /hunter2/);
+    }
   });
 
   itOnPosix('may be a pipe', () => {
@@ -158,11 +166,11 @@ describe('a key in the environment', () => {
 
   it('is refused with its cause, and never shown', () => {
     for (const [value, name, cause] of [
-      [hex, 'AESNI_BACKUP_KEY_OF_THE_YEAR', /AESNI_BACKUP_KEY_OF_THE_YEAR is not set/],
+      [hex, 'AESNI_BACKUP_KEY_OF_THE_YEAR', /^(?!.*YEAR).*--key-env names is not set/],
       ['', 'MY_KEY', /variable MY_KEY holds nothing/],
       [hex.slice(2), 'MY_KEY', /MY_KEY holds 62 hex digits; it needs 64/],
-      [hex, hex, /that was named is not set; give its name/],
-      [hex, hex.toUpperCase(), /that was named is not set/],
+      [hex, hex, /--key-env names is not set; .*give its name/],
+      [hex, hex.toUpperCase(), /--key-env names is not set/],
     ]) {
       const result = withKey(value, `encrypt --key-env ${name}`);
       assertFailed(result, 'key', cause);
