@@ -59,12 +59,14 @@ class SegmentedCoder {
   async #encryptFirst(memory) {
     const [segments] = this.#candidates;
     destroyAll(this.#candidates.slice(1));
+    // Before any waiting, since this wipes the secret.
+    const header = segments.makeHeader();
     const [segmentBytes] = segments.sizes;
     const { input, isLast } = await this.#peekFirst(segmentBytes);
     const start = this.#prefix.length + HEADER_BYTES;
     const output = await memory.next(start + input.length + TAG_BYTES);
     output.set(this.#prefix);
-    output.set(segments.makeHeader(), this.#prefix.length);
+    output.set(header, this.#prefix.length);
     await segments.crypt(0, isLast, input, output.subarray(start), this.#signal);
     return { segments, segmentBytes, input, output, isLast };
   }

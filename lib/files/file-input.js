@@ -2,7 +2,7 @@
 // The input of encryptFile and decryptFile: a path or a Readable.
 const { createReadStream } = require('node:fs');
 const fs = require('node:fs/promises');
-const { PassThrough, pipeline } = require('node:stream');
+const { PassThrough, finished, pipeline } = require('node:stream');
 const { abortError, invalidArgument } = require('../core/errors.js');
 const { Reader, readFromChunks } = require('./reader.js');
 
@@ -35,6 +35,10 @@ function fromReadable(readable, signal) {
     new PassThrough({ objectMode: true, highWaterMark: 1 }),
     () => {},
   );
+  // `pipeline` waits for ever for a stream that is destroyed with its last bytes unread.
+  finished(readable, { writable: false }, (error) => {
+    if (error || readable.readableEnded === false) relay.destroy(error ?? undefined);
+  });
   const abort = () => relay.destroy(abortError(signal));
   signal?.addEventListener('abort', abort);
   const readSome = readFromChunks(relay[Symbol.asyncIterator]());

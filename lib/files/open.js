@@ -62,6 +62,21 @@ async function verifyEnds(candidates, layouts, [header, tail], signal) {
 }
 
 /**
+ * A last segment that is short enough for either size verifies under both, once the bytes before it
+ * are cut or padded to suit. Its plaintext would then be served at the wrong place, and with the
+ * wrong length of the file. Only a full segment proves the size.
+ * @param {InstanceType<typeof Source>} source
+ * @param {InstanceType<typeof Segments>} segments
+ * @param {InstanceType<typeof Layout>} layout
+ * @param {AbortController} controller
+ * @param {AbortSignal | undefined} signal
+ */
+async function verifyFirst(source, segments, layout, controller, signal) {
+  const reading = source.read(HEADER_BYTES, layout.segmentBytes - HEADER_BYTES, controller);
+  wipe(await segments.decryptInBackground(0, false, await unlessAborted(reading, signal), signal));
+}
+
+/**
  * @param {unknown} givenSource
  * @param {unknown} secret
  * @param {unknown} [options]
@@ -80,6 +95,10 @@ async function openEncrypted(givenSource, secret, options) {
       signal,
     );
     const { segments, index, layout } = await verifyEnds(candidates, layouts, ends, signal);
+    const fitsEither =
+      layouts.length > 1 && source.size - layout.startOf(layout.last) <= layouts[0].segmentBytes;
+    if (fitsEither && layout.last > 0)
+      await verifyFirst(source, segments, layout, controller, signal);
     return new EncryptedFile(source, layout, segments, index);
   } catch (error) {
     destroyAll(candidates);

@@ -4,7 +4,7 @@
 const { Buffer } = require('node:buffer');
 const { allocate, binaryBytes, lengthOf, slice, wipe } = require('../core/bytes.js');
 const { UTF8, findEncoding } = require('../core/encodings.js');
-const { invalidArgument } = require('../core/errors.js');
+const { codedError, invalidArgument } = require('../core/errors.js');
 const { wellFormed } = require('../core/options.js');
 const { inSlices, yieldIfDue } = require('../core/scheduling.js');
 
@@ -53,7 +53,7 @@ class Reader {
   /** @param {number} most */
   async #makeRoom(most) {
     const old = this.#buffer;
-    old.copyWithin(0, this.#start, this.#end);
+    if (this.#start > 0) old.copyWithin(0, this.#start, this.#end);
     this.#end -= this.#start;
     this.#start = 0;
     if (old.length >= Math.min(most, Math.max(this.#expectedBytes, this.#end) + 1)) return;
@@ -99,7 +99,9 @@ class Reader {
   }
 
   wipe() {
-    return wipeInSlices(this.#buffer.subarray(0, this.bytesRead));
+    const used = this.#buffer.subarray(0, this.bytesRead);
+    [this.#buffer, this.#start, this.#end] = [allocate(0), 0, 0];
+    return wipeInSlices(used);
   }
 }
 
@@ -119,6 +121,21 @@ function bytesOfChunk(chunk, encoding = 'utf8') {
 }
 
 /**
+ * A chunk whose memory has been transferred or shrunk would pass for an empty one.
+ * @param {Uint8Array} chunk
+ * @param {number} length that it had
+ */
+function checkStillThere(chunk, length) {
+  try {
+    if (lengthOf(slice(chunk, 0, length)) <= lengthOf(chunk)) return;
+  } catch {
+    // No view can be made of it.
+  }
+  const message = "a stream's chunk was detached or shrunk before it had been read";
+  throw codedError(Error, 'ERR_AESNI_INVALID_STATE', message);
+}
+
+/**
  * Asks for each chunk once it has copied the one before.
  * @param {{ next(): Promise<IteratorResult<unknown>> }} chunks
  * @returns {ReadSome}
@@ -126,17 +143,22 @@ function bytesOfChunk(chunk, encoding = 'utf8') {
 function readFromChunks(chunks) {
   /** @type {Uint8Array} */
   let rest = allocate(0);
+  let restBytes = 0;
   return async (space) => {
     await yieldIfDue();
-    while (lengthOf(rest) === 0) {
+    while (restBytes === 0) {
       const { done, value } = await chunks.next();
       if (done) return 0;
       rest = bytesOfChunk(value);
+      restBytes = lengthOf(rest);
+      if (restBytes === 0) checkStillThere(rest, 0);
     }
-    const length = Math.min(lengthOf(rest), space.length, MAX_COPY_BYTES);
+    checkStillThere(rest, restBytes);
+    const length = Math.min(restBytes, space.length, MAX_COPY_BYTES);
     space.set(slice(rest, 0, length));
+    restBytes -= length;
     // Even an empty view would keep the chunk in memory.
-    rest = length < lengthOf(rest) ? slice(rest, length, lengthOf(rest) - length) : allocate(0);
+    rest = restBytes > 0 ? slice(rest, length, restBytes) : allocate(0);
     return length;
   };
 }

@@ -13,9 +13,6 @@ const { segmentsForEach } = require('./secrets.js');
 
 /** @import { TransformCallback } from 'node:stream' */
 
-/** Each chunk is one segment, and belongs to the stream's reader. */
-const NEW_OUTPUT = { next: allocate, chunkBytes: 0 };
-
 class SegmentedStream extends Transform {
   #stop = createStopSignal();
   #reader = new Reader(readFromChunks({ next: () => this.#nextWritten() }));
@@ -26,11 +23,13 @@ class SegmentedStream extends Transform {
    */
   #written;
   /**
-   * Its callback, until the coder wants more or has finished.
-   * @type {TransformCallback | undefined}
+   * Calls its callback, once the coder wants more or has finished.
+   * @type {(error: Error | null) => void}
    */
-  #callback;
+  #release = () => {};
   #isWanted = true;
+  /** Its reader paused on a large chunk. Node still asks for another, which would only lie there. */
+  #isHeldUp = false;
   #wake = () => {};
 
   /**
@@ -48,7 +47,7 @@ class SegmentedStream extends Transform {
       // Without its last callback, a stream that was destroyed cannot go on to end as if it were whole.
       const isAtEnd = this.#written?.done || this.#reader.hasEnded;
       if (error) this.destroy(error);
-      if (!this.destroyed || !isAtEnd) this.#callback?.(this.errored ?? error);
+      if (!this.destroyed || !isAtEnd) this.#release(this.errored ?? error);
     });
     if (signal) addAbortSignal(signal, this);
   }
@@ -61,11 +60,7 @@ class SegmentedStream extends Transform {
   }
 
   async #nextWritten() {
-    const callback = this.#written ? undefined : this.#callback;
-    if (callback) {
-      this.#callback = undefined;
-      whenSettled(Promise.resolve(), () => callback());
-    }
+    if (!this.#written) this.#release(null);
     await this.#until(() => this.#written);
     const written = /** @type {IteratorResult<Uint8Array>} */ (this.#written);
     this.#written = undefined;
@@ -76,14 +71,27 @@ class SegmentedStream extends Transform {
   #pushNext({ done, value }) {
     if (done || value.length === 0 || this.destroyed) return !done;
     this.#isWanted = false;
-    if (this.push(value)) this.#isWanted = true;
+    const isLarge = value.length >= this.readableHighWaterMark;
+    if (this.push(value)) {
+      this.#isWanted = true;
+      this.#isHeldUp = isLarge && this.isPaused();
+    }
     return true;
   }
 
+  /**
+   * Each chunk is one segment, and belongs to the stream's reader.
+   * @param {number} bytes
+   */
+  async #newOutput(bytes) {
+    await this.#until(() => !this.#isHeldUp);
+    return allocate(bytes);
+  }
+
   async #run() {
-    const chunks = this.#coder.chunks(NEW_OUTPUT);
+    const chunks = this.#coder.chunks({ next: (bytes) => this.#newOutput(bytes), chunkBytes: 0 });
     try {
-      // A Transform holds back only between writes, and one write may hold any number of segments.
+      // One write may hold any number of segments.
       while (await chunks.next().then((next) => this.#pushNext(next)))
         await this.#until(() => this.#isWanted || this.#coder.isDone);
     } finally {
@@ -98,27 +106,37 @@ class SegmentedStream extends Transform {
    */
   #offer(written, callback) {
     this.#written = written;
-    this.#callback = callback;
+    // By way of a promise, so that the callback runs in its writer's asynchronous context.
+    whenSettled(new Promise((resolve) => (this.#release = resolve)), (_, error) => callback(error));
     this.#wake();
   }
 
   /**
    * @override
-   * @param {number} size
+   * @param {number} [size] 0 when Node only fills its buffer
    */
-  _read(size) {
+  read(size) {
+    if (size !== 0 && this.#isHeldUp) {
+      this.#isHeldUp = false;
+      this.#wake();
+    }
+    return super.read(size);
+  }
+
+  /** @override */
+  _read() {
     this.#isWanted = true;
     this.#wake();
-    super._read(size);
   }
 
   /**
+   * Not `_transform`, whose own holding back would wait for ever after a reader's `unshift`.
    * @override
    * @param {Buffer | string} chunk
    * @param {BufferEncoding} encoding
    * @param {TransformCallback} callback
    */
-  _transform(chunk, encoding, callback) {
+  _write(chunk, encoding, callback) {
     try {
       this.#offer({ value: bytesOfChunk(chunk, encoding) }, callback);
     } catch (error) {
