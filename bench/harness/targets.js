@@ -47,6 +47,17 @@ const limit = (modes, direction, atLeast, peer = 'nominal rate') =>
     return target(`aes-128-${mode} ${direction.join(' and ')}`, where, atLeast, peer);
   });
 
+/** @type {(title: string, where: Bench.Params, atLeast: number) => Target[]} */
+const disk = (title, where, atLeast) =>
+  Object.entries({
+    encryptFile: atLeast,
+    decryptFile: atLeast,
+    createEncryptStream: 0.9,
+    createDecryptStream: 0.9,
+  }).map(([call, ratio]) =>
+    target(`${call}, ${title}`, { ...where, call, size: 256 * MiB }, ratio),
+  );
+
 const KERNEL = { bits: 128, size: 128 * KiB };
 const GCM = { mode: 'gcm', bits: 256 };
 const FILE = { size: 512 * MiB };
@@ -103,6 +114,10 @@ const TARGETS = {
     target('command, aes-256-ctr', { ...FILE, mode: 'ctr' }, 1.3, 'openssl enc'),
     target('command, aes-256-cbc decrypt', CBC_FILE, 1.3, 'openssl enc'),
     target('command, segmented', { ...FILE, mode: 'gcm' }, 1 / 1.5, 'dd'),
+  ],
+  disk: [
+    ...disk('Node 20', { node: 20, heap: 'plain' }, 2),
+    ...disk('Node 24, a million objects', { node: 24, heap: 'large' }, 4),
   ],
   ranges: [
     target('the last 64 KiB of 256 MiB', { size: 256 * MiB }, 50, 'the whole file'),

@@ -19,6 +19,7 @@ const SUITES = {
   batch: 'encryptMany against one message after another with key.encrypt, on one thread',
   http: 'a node:http server on 127.0.0.1 that encrypts each response with createCipheriv',
   files: 'the aesni command on one large file, against openssl enc and a copy by dd',
+  disk: 'the CPU time of encryptFile, decryptFile and the streams, file to file, against node:crypto',
   ranges: "openEncrypted: a file's end against decrypting it all, and ranges from a slow store",
   load: 'the time to load aesni, beyond node:crypto and node:stream; when it pays; the memory of a key',
   live: 'the CPU time to hold many live ciphers and drop them, with aesni/register and without',

@@ -93,6 +93,7 @@ describe("the benchmark's flags", () => {
       'stall',
       'batch',
       'files',
+      'disk',
       'ranges',
       'load',
       'live',

@@ -11,6 +11,7 @@ describe("the benchmark's suites", () => {
     stall: 'node:crypto',
     batch: 'one by one',
     http: 'node:crypto',
+    disk: 'node:crypto',
   })) {
     it(`compares with ${peer} under --${suite}`, () => {
       const report = benchJson(`--${suite} --size 1KiB`);
