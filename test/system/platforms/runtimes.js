@@ -27,7 +27,7 @@ function deno() {
     '--allow-ffi',
     '--allow-read',
     '--allow-env',
-    '--allow-write=report.json',
+    '--allow-write=report.json,files',
   ];
   return conform({
     runtime,

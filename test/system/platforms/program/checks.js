@@ -3,7 +3,8 @@
 const assert = require('node:assert/strict');
 const { Buffer } = require('node:buffer');
 const crypto = require('node:crypto');
-const { Transform } = require('node:stream');
+const fs = require('node:fs');
+const { Readable, Transform } = require('node:stream');
 const aesni = require('aesni');
 const { digest, textOf } = require('./data.js');
 
@@ -76,6 +77,24 @@ async function checkStream({ name, secret, iv, text, sealed }) {
   }
 }
 
+async function checkFiles() {
+  fs.mkdirSync('files', { recursive: true });
+  const folder = fs.mkdtempSync('files/thread-');
+  const [plain, sealed] = [`${folder}/plain`, `${folder}/sealed`];
+  const [secret, text] = [crypto.randomBytes(32), textOf(70_000)];
+  await aesni.encryptFile(Readable.from([text]), sealed, secret, { segmentSize: 65536 });
+  await aesni.decryptFile(sealed, plain, secret);
+  await assert.rejects(aesni.encryptFile(plain, sealed, secret), { code: 'EEXIST' });
+  await aesni.encryptFile(plain, plain, secret, { overwrite: true });
+  await assert.rejects(aesni.decryptFile(plain, sealed, secret, { aad: 'x', overwrite: true }), {
+    code: 'ERR_AESNI_AUTH_FAILED',
+  });
+  await aesni.decryptFile(plain, sealed, secret, { overwrite: true });
+  assertSame(fs.readFileSync(sealed), text);
+  assert.deepEqual(fs.readdirSync(folder).sort(), ['plain', 'sealed']);
+  fs.rmSync(folder, { recursive: true });
+}
+
 /** What the drop-in leaves to the runtime's own node:crypto. */
 function checkHandOver() {
   const secret = textOf(32);
@@ -139,6 +158,7 @@ async function checkAll(expectations) {
   }
   checkBatch(done);
   await checkStream(done.findLast(({ mode }) => mode === 'ctr'));
+  await checkFiles();
   checkCmac();
   checkHandOver();
   for (const { key } of done) key.destroy();

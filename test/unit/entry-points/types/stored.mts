@@ -1,15 +1,19 @@
-// Compiled, never run: keys from text, lists of secrets, and sources.
+// Compiled, never run: keys from text, lists of secrets, sources and whole files.
 import { createSecretKey } from 'node:crypto';
 import { open, readFile } from 'node:fs/promises';
 import { get } from 'node:http';
 import {
   type EncryptedSource,
+  type FileOptions,
+  type FileSecret,
   type ParseKeyOptions,
   type ReadOptions,
   type Secrets,
   createDecryptStream,
   createEncryptStream,
   createKey,
+  decryptFile,
+  encryptFile,
   openEncrypted,
   parseKey,
 } from 'aesni';
@@ -54,3 +58,14 @@ await openEncrypted({ read: () => secret }, secret);
 await openEncrypted({ size: 100, read: (at, length) => secret.subarray(at, length) }, secret);
 await openEncrypted({ size: 100, read: (at, length) => source.read(at, length) }, secret);
 export const signalOf = (given: ReadOptions): AbortSignal => given.signal;
+
+const fileOptions: FileOptions = { aad: 'a', overwrite: true, signal: AbortSignal.timeout(1) };
+const passphrase: FileSecret = { passphrase: 'words' };
+await encryptFile('in', new URL('file:///out'), secrets, fileOptions);
+await decryptFile(file.createReadStream(), 'out', passphrase);
+// @ts-expect-error The output is a file.
+await encryptFile('in', process.stdout, secret);
+// @ts-expect-error A passphrase is named as one.
+await decryptFile('in', 'out', 'words');
+// @ts-expect-error Only the file calls take a passphrase.
+createEncryptStream({ passphrase: 'words' });
