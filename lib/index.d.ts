@@ -198,6 +198,11 @@ export interface MessageOptions {
   position?: number | bigint;
 }
 
+export interface SectorOptions {
+  /** XTS only: the data is whole sectors of this many bytes, and sector i has the tweak iv + i. */
+  sectorSize?: number | undefined;
+}
+
 export interface AsyncOptions {
   signal?: AbortSignal;
 }
@@ -214,14 +219,22 @@ export interface TextOptions {
 }
 
 export interface AesKey {
-  encrypt<O extends MessageOptions>(iv: Bytes | null, data: Bytes | string, options?: O): Result<O>;
-  decrypt<O extends MessageOptions>(iv: Bytes | null, data: Bytes, options?: O): Result<O>;
-  encryptAsync<O extends MessageOptions & AsyncOptions>(
+  encrypt<O extends MessageOptions & SectorOptions>(
+    iv: Bytes | null,
+    data: Bytes | string,
+    options?: O,
+  ): Result<O>;
+  decrypt<O extends MessageOptions & SectorOptions>(
+    iv: Bytes | null,
+    data: Bytes,
+    options?: O,
+  ): Result<O>;
+  encryptAsync<O extends MessageOptions & SectorOptions & AsyncOptions>(
     iv: Bytes | null,
     data: Bytes | string,
     options?: O,
   ): Promise<Result<O>>;
-  decryptAsync<O extends MessageOptions & AsyncOptions>(
+  decryptAsync<O extends MessageOptions & SectorOptions & AsyncOptions>(
     iv: Bytes | null,
     data: Bytes,
     options?: O,

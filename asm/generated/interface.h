@@ -104,6 +104,8 @@ enum Flag : uint32_t {
   kInputInScratch = 16384,
   kOutputInScratch = 32768,
   kDetachedTag = 65536,
+  kUncounted = 131072,
+  kOneThread = 262144,
 };
 constexpr uint32_t kAsArgument = 4294967295;
 
@@ -132,6 +134,7 @@ struct Mailbox {
   uint32_t header_bytes;
   uint32_t nonce_bytes;
   uint32_t holds_stores;
+  uint32_t sector_bytes;
   double messages;
   double bytes_taken;
   alignas(64) uint8_t scratch[65536];
@@ -160,8 +163,9 @@ static_assert(offsetof(Mailbox, key_handle) == 848);
 static_assert(offsetof(Mailbox, header_bytes) == 852);
 static_assert(offsetof(Mailbox, nonce_bytes) == 856);
 static_assert(offsetof(Mailbox, holds_stores) == 860);
-static_assert(offsetof(Mailbox, messages) == 864);
-static_assert(offsetof(Mailbox, bytes_taken) == 872);
+static_assert(offsetof(Mailbox, sector_bytes) == 864);
+static_assert(offsetof(Mailbox, messages) == 872);
+static_assert(offsetof(Mailbox, bytes_taken) == 880);
 static_assert(offsetof(Mailbox, scratch) == 896);
 
 struct Span {

@@ -25,9 +25,6 @@ function backendOf(requests) {
   return nativeBackend ?? nodeBackend;
 }
 
-/** @param {number} count */
-const maxBatchCopyBytes = (count) => nativeBackend?.maxBatchCopyBytes(count) ?? 0;
-
 /** @returns {import('../index.js').Info} */
 function info() {
   const isNative = currentBackend() === nativeBackend;
@@ -40,4 +37,4 @@ function info() {
   };
 }
 
-module.exports = { backendOf, currentBackend, info, maxBatchCopyBytes };
+module.exports = { backendOf, currentBackend, info };

@@ -55,7 +55,19 @@ export interface BackendKey {
   readonly setup: KeySetup;
   readonly isNative: boolean;
   readonly destroyed: boolean;
-  run(request: Request): Outcome;
+  /** The `messageFlags` of its setup. */
+  readonly flags: number;
+  /** One whole message, now. The arguments are as in a Request. */
+  run(
+    flags: number,
+    iv: Uint8Array,
+    data: Uint8Array,
+    aad: Uint8Array | undefined,
+    output: Uint8Array | undefined,
+    size: number,
+    position?: bigint,
+    sectorBytes?: number,
+  ): Outcome;
   readonly scratch: Scratch;
   /**
    * A box is a header that ends with the nonce, then the sealed text. `mayBeView` is as in Session.

@@ -45,6 +45,10 @@ const FLAG = {
   outputInScratch: 1 << 15,
   /** A whole message's tag is in the mailbox, not in its input. */
   detachedTag: 1 << 16,
+  /** The call is part of a message that another call counts. */
+  uncounted: 1 << 17,
+  /** CPU time counts for more than waiting. Only JavaScript reads this. */
+  oneThread: 1 << 18,
 };
 
 /** In place of a length: the bytes are an argument of the call. */
@@ -101,6 +105,8 @@ const MAILBOX = struct({
   nonceBytes: 'uint32_t',
   /** Not zero if a job is to keep its buffers' memory, and not only their objects. */
   holdsStores: 'uint32_t',
+  /** Of each data unit of a whole XTS message, or 0 if it is one unit. */
+  sectorBytes: 'uint32_t',
   /** How many the addon has begun. */
   messages: 'double',
   /** Of input, in all of those. */

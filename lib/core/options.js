@@ -67,6 +67,17 @@ function readPosition(mode, position) {
   return big;
 }
 
+/**
+ * @param {import('./modes.js').Mode} mode
+ * @param {unknown} size
+ */
+function readSectorSize({ name, minBytes, maxBytes }, size) {
+  if (name !== 'xts') throw invalidArgument('sectorSize', 'left out for every mode but XTS');
+  if (typeof size === 'number' && Number.isInteger(size) && size >= minBytes && size <= maxBytes)
+    return size;
+  throw invalidArgument('sectorSize', `a whole number from ${minBytes} to ${maxBytes}`);
+}
+
 /** @param {unknown} output */
 function readOutput(output) {
   if (!isBytes(output)) throw invalidArgument('output', 'a Buffer or a Uint8Array');
@@ -106,6 +117,7 @@ module.exports = {
   readKnownOptions,
   readOutput,
   readPosition,
+  readSectorSize,
   readSignal,
   wellFormed,
   withSecret,

@@ -1,50 +1,68 @@
 'use strict';
-// A whole message under a prepared key, as a backend takes it.
+// A whole message that does not run at once: a job's, or one of a batch.
 const { shrink } = require('./bytes.js');
+const { FLAG } = require('./interface.js');
 
 /**
  * @typedef {object} Request Its lengths suit the mode, and `output` has room for `size` bytes.
  * @property {import('../backends/types.js').BackendKey} key
- * @property {boolean} decrypt
+ * @property {number} flags from `messageFlags`
  * @property {Uint8Array} iv
- * @property {Uint8Array | undefined} aad
  * @property {Uint8Array} data
- * @property {number} tagBytes
- * @property {boolean} padding
- * @property {Uint8Array} [tag] to check, if `data` is the ciphertext alone
- * @property {bigint} [position]
+ * @property {Uint8Array | undefined} aad
+ * @property {Uint8Array | undefined} output where the backend writes. Without it, the backend
+ *   allocates.
  * @property {number} size of the result; where that depends on padding, the most that it can be
- * @property {Uint8Array} [output] where the backend writes. Without it, the backend allocates.
- * @property {Uint8Array} [callersOutput] where the result must end up. Without it, an `output` is
- *   owned by the package, and no other code can reach it.
+ * @property {bigint | undefined} position
+ * @property {number} sectorBytes or 0
+ * @property {Uint8Array | undefined} tag to check, if `data` is the ciphertext alone
+ * @property {Uint8Array | undefined} callersOutput where the result must end up. Without it, an
+ *   `output` is owned by the package, and no other code can reach it.
  * @property {boolean} copied `data` is the package's own copy, to be wiped
  * @property {boolean} ownsInput no code outside the package can reach `data` or `aad`
- * @property {boolean} onOneThread CPU time counts for more than waiting
  */
 
 /**
- * Every request starts here, so that V8 sees one shape. A batch takes the key's own tag length and
- * padding, and no detached tag.
- * @type {(key: Request['key'], decrypt: boolean, iv: Uint8Array, aad: Request['aad'],
- *   data: Uint8Array) => Request}
+ * A message's settings as one number. Add FLAG.decrypt to decrypt.
+ * @param {{ tagBytes: number, padding: boolean }} settings
  */
-const newRequest = (key, decrypt, iv, aad, data) => ({
+const messageFlags = ({ tagBytes, padding }) =>
+  (tagBytes * FLAG.tagLength) | (padding ? FLAG.padding : 0);
+
+/** @param {number} flags */
+const decrypts = (flags) => (flags & FLAG.decrypt) !== 0;
+
+/** @param {number} flags */
+const isPadded = (flags) => (flags & FLAG.padding) !== 0;
+
+const TAG_SHIFT = Math.log2(FLAG.tagLength);
+
+/** @param {number} flags */
+const tagBytesIn = (flags) => (flags >> TAG_SHIFT) & 31;
+
+/**
+ * Takes what a key's `run` does. Every request starts here, so that V8 sees one shape.
+ * @type {(key: Request['key'], ...message: Parameters<Request['key']['run']>) => Request}
+ */
+const newRequest = (key, flags, iv, data, aad, output, size, position, sectorBytes = 0) => ({
   key,
-  decrypt,
+  flags,
   iv,
-  aad,
   data,
-  tagBytes: key.setup.tagBytes,
-  padding: key.setup.padding,
+  aad,
+  output,
+  size,
+  position,
+  sectorBytes,
   tag: undefined,
-  position: undefined,
-  size: 0,
-  output: undefined,
   callersOutput: undefined,
   copied: false,
   ownsInput: false,
-  onOneThread: false,
 });
+
+/** @param {Request} request */
+const runAtOnce = ({ key, flags, iv, data, aad, output, size, position, sectorBytes }) =>
+  key.run(flags, iv, data, aad, output, size, position, sectorBytes);
 
 /**
  * @param {Request} request
@@ -55,4 +73,4 @@ const newRequest = (key, decrypt, iv, aad, data) => ({
 const outcomeOf = (request, output, written) =>
   written < 0 || request.output ? written : shrink(/** @type {Buffer} */ (output), written);
 
-module.exports = { newRequest, outcomeOf };
+module.exports = { decrypts, isPadded, messageFlags, newRequest, outcomeOf, runAtOnce, tagBytesIn };

@@ -11,7 +11,7 @@ const {
   invalidArgument,
   keyDestroyed,
 } = require('../core/errors.js');
-const { status } = require('../core/interface.js');
+const { FLAG, status } = require('../core/interface.js');
 const { newRequest } = require('../core/request.js');
 const { backendKeyOf, createKey } = require('../keys/key.js');
 const { readTextOrBytes, runWithoutBlocking } = require('../keys/request.js');
@@ -148,15 +148,24 @@ class Segments {
     checkSegmentCount(index + 1);
     this.#nonce.writeUInt32BE(index, PREFIX_BYTES);
     this.#nonce[11] = Number(isLast);
-    const request = newRequest(key, this.decrypts, this.#nonce, undefined, data);
-    request.output = output;
-    request.size = output.length;
-    request.ownsInput = true;
-    request.onOneThread = mayBlock;
+    const flags = key.flags | (this.decrypts ? FLAG.decrypt : 0);
     /** @type {unknown} */
-    let outcome = status.AUTH_FAILED;
-    if (!this.decrypts || data.length >= TAG_BYTES)
-      outcome = mayBlock ? key.run(request) : await runWithoutBlocking(request, signal);
+    let outcome;
+    if (this.decrypts && data.length < TAG_BYTES) outcome = status.AUTH_FAILED;
+    else if (mayBlock)
+      outcome = key.run(
+        flags | FLAG.oneThread,
+        this.#nonce,
+        data,
+        undefined,
+        output,
+        output.length,
+      );
+    else {
+      const request = newRequest(key, flags, this.#nonce, data, undefined, output, output.length);
+      request.ownsInput = true;
+      outcome = await runWithoutBlocking(request, signal);
+    }
     if (outcome === output.length) return;
     if (outcome === status.ABORTED) throw abortError(signal);
     if (outcome !== status.AUTH_FAILED) throw errorForStatus(Number(outcome));

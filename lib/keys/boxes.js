@@ -133,7 +133,7 @@ class Boxes {
     const key = this.#sealer;
     if (key.destroyed) throw keyDestroyed();
     const { nonceBytes } = key.setup.algorithm.mode;
-    resultSize(key.setup, false, nonceBytes, lengthOf(data));
+    resultSize(key.setup, key.flags, nonceBytes, lengthOf(data));
     const aad = borrowAad(givenAad);
     try {
       drawNonce(this.#header, nonceBytes);

@@ -14,11 +14,18 @@ const { CTS_MODES, findAlgorithm } = require('../core/modes.js');
 const { readKnownOptions, readSignal, withSecret } = require('../core/options.js');
 const { status } = require('../core/interface.js');
 const { Boxes } = require('./boxes.js');
-const { checkArguments, discard, measure, runWithoutBlocking, settle } = require('./request.js');
+const {
+  checkMessage,
+  discard,
+  resultOf,
+  runNow,
+  runWithoutBlocking,
+  toRequest,
+} = require('./request.js');
 
 /** @import { BackendKey, KeySetup } from '../backends/types.js' */
 
-const MESSAGE_OPTIONS = ['aad', 'output', 'position'];
+const MESSAGE_OPTIONS = ['aad', 'output', 'position', 'sectorSize'];
 const JOB_OPTIONS = [...MESSAGE_OPTIONS, 'signal'];
 const KEY_OPTIONS = ['authTagLength', 'padding', 'ctsMode'];
 
@@ -35,11 +42,8 @@ let backendKeyOf;
  * @param {unknown} data
  * @param {unknown} options
  */
-function run(key, decrypt, iv, data, options) {
-  const { aad, output, position } = readKnownOptions(options, MESSAGE_OPTIONS);
-  const request = measure(checkArguments(key, decrypt, iv, data, aad, output, position));
-  return settle(request, key.run(request));
-}
+const run = (key, decrypt, iv, data, options) =>
+  checkMessage(key, decrypt, iv, data, readKnownOptions(options, MESSAGE_OPTIONS), runNow);
 
 /**
  * @param {unknown} holder
@@ -50,14 +54,14 @@ function run(key, decrypt, iv, data, options) {
  */
 async function runAsync(holder, decrypt, iv, data, options) {
   const key = backendKeyOf(holder);
-  const { aad, output, position, signal: givenSignal } = readKnownOptions(options, JOB_OPTIONS);
-  const signal = readSignal(givenSignal);
+  const given = readKnownOptions(options, JOB_OPTIONS);
+  const signal = readSignal(given.signal);
   if (signal?.aborted) throw abortError(signal);
-  const request = measure(checkArguments(key, decrypt, iv, data, aad, output, position));
+  const request = checkMessage(key, decrypt, iv, data, given, toRequest);
   try {
     const outcome = await runWithoutBlocking(request, signal);
     if (outcome === status.ABORTED) throw abortError(signal);
-    return settle(request, outcome);
+    return resultOf(outcome, request.callersOutput);
   } finally {
     discard(request);
   }

@@ -1,11 +1,12 @@
 'use strict';
 // encryptMany and decryptMany. A short message takes so little time that each closure, array and
 // pass over the items shows, hence the plain loops.
-const { backendOf, maxBatchCopyBytes } = require('../backends/index.js');
+const { backendOf } = require('../backends/index.js');
 const { errorForStatus, invalidArgument } = require('../core/errors.js');
 const { readKnownOptions } = require('../core/options.js');
+const { decrypts } = require('../core/request.js');
 const { backendKeyOf } = require('./key.js');
-const { checkArguments, discard, measure, settle } = require('./request.js');
+const { checkMessage, discard, resultOf, toRequest } = require('./request.js');
 
 /** @import { Outcome, Request } from '../backends/types.js' */
 
@@ -26,11 +27,12 @@ function itemError(thrown, index) {
  * @param {Outcome} outcome
  * @param {number} index
  */
-function resultOf(request, outcome, index) {
+function itemResult(request, outcome, index) {
+  discard(request);
   try {
-    return settle(request, outcome);
+    return resultOf(outcome, request.callersOutput);
   } catch (thrown) {
-    if (!request.decrypt) throw thrown;
+    if (!decrypts(request.flags)) throw thrown;
     return itemError(thrown, index);
   }
 }
@@ -63,15 +65,20 @@ function runMany(items, options, decrypt) {
 
   /** @type {Request[]} */
   const requests = new Array(count);
-  const copyBytes = maxBatchCopyBytes(count);
   let accepted = 0;
   try {
     for (let i = 0; i < count; i++) {
       if (fields[i] === undefined) continue;
       try {
-        const { key, iv, data, aad, output, position } = fields[i];
-        const request = checkArguments(backendKeyOf(key), decrypt, iv, data, aad, output, position);
-        requests[accepted] = measure(request, copyBytes);
+        const { key, iv, data } = fields[i];
+        requests[accepted] = checkMessage(
+          backendKeyOf(key),
+          decrypt,
+          iv,
+          data,
+          fields[i],
+          toRequest,
+        );
         accepted++;
       } catch (thrown) {
         if (!decrypt) throw itemError(thrown, i);
@@ -84,7 +91,7 @@ function runMany(items, options, decrypt) {
     if (typeof outcomes === 'number') throw errorForStatus(outcomes);
     for (let i = 0, next = 0; i < count; i++) {
       if (fields[i] === undefined) continue;
-      results[i] = resultOf(requests[next], outcomes[next], i);
+      results[i] = itemResult(requests[next], outcomes[next], i);
       next++;
     }
     return results;

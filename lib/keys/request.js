@@ -1,6 +1,6 @@
 'use strict';
-// Turns the arguments of a prepared key's calls into a checked request, and a backend's outcome
-// into the result. Everything that can be refused is refused here, before a byte is written.
+// Checks the arguments of a prepared key's calls, and turns a backend's outcome into the result.
+// Everything that can be refused is refused here, before a byte is written.
 const { Buffer } = require('node:buffer');
 const {
   EMPTY,
@@ -20,9 +20,9 @@ const {
   outputTooSmall,
 } = require('../core/errors.js');
 const { isWorthAThread, maxMessageBytes, takesLength, wrappedBytes } = require('../core/modes.js');
-const { readOutput, readPosition, wellFormed } = require('../core/options.js');
-const { status } = require('../core/interface.js');
-const { newRequest } = require('../core/request.js');
+const { readOutput, readPosition, readSectorSize, wellFormed } = require('../core/options.js');
+const { FLAG, status } = require('../core/interface.js');
+const { decrypts, isPadded, newRequest, runAtOnce, tagBytesIn } = require('../core/request.js');
 
 /** @import { BackendKey, KeySetup, Outcome, Request } from '../backends/types.js' */
 
@@ -82,114 +82,214 @@ function lengthError({ algorithm: { name, mode } }, ivBytes, decrypt) {
 /**
  * Request.size. It throws if the mode does not take this length.
  * @param {KeySetup} setup
- * @param {boolean} decrypt
+ * @param {number} flags
  * @param {number} ivBytes
  * @param {number} length
  */
-function resultSize(setup, decrypt, ivBytes, length, tagBytes = setup.tagBytes) {
-  const { padding, algorithm } = setup;
-  const { name, mode } = algorithm;
-  if (mode.family === 'padded') {
-    if (padding && !decrypt) return length - (length % 16) + 16;
-    if (length % 16 !== 0 || (padding && length === 0))
-      throw invalidLength(`whole blocks of 16 bytes for ${name}`);
-    return padding ? length - 1 : length;
-  }
-  const textBytes = decrypt ? length - tagBytes : length;
-  if (textBytes < 0) throw errorForStatus(status.AUTH_FAILED);
+function resultSize(setup, flags, ivBytes, length) {
+  const { mode } = setup.algorithm;
+  if (mode.family === 'padded') return paddedSize(setup, flags, length);
+  const decrypt = decrypts(flags);
+  const textBytes = decrypt ? length - tagBytesIn(flags) : length;
   if (
     !takesLength(mode, decrypt, textBytes) ||
     (mode.family === 'ccm' && textBytes > maxMessageBytes(mode, ivBytes))
-  ) {
-    throw lengthError(setup, ivBytes, decrypt);
-  }
+  )
+    throw textBytes < 0 ? errorForStatus(status.AUTH_FAILED) : lengthError(setup, ivBytes, decrypt);
   if (mode.family === 'wrap') return decrypt ? length - 8 : wrappedBytes(length);
-  return decrypt ? textBytes : length + tagBytes;
+  return decrypt ? textBytes : length + tagBytesIn(flags);
+}
+
+/**
+ * @param {KeySetup} setup
+ * @param {number} flags
+ * @param {number} length
+ */
+function paddedSize({ algorithm }, flags, length) {
+  if (isPadded(flags) && !decrypts(flags)) return length - (length % 16) + 16;
+  if (length % 16 !== 0 || (isPadded(flags) && length === 0))
+    throw invalidLength(`whole blocks of 16 bytes for ${algorithm.name}`);
+  return isPadded(flags) ? length - 1 : length;
+}
+
+/**
+ * @param {number} length
+ * @param {number} sectorBytes
+ */
+function sectorsSize(length, sectorBytes) {
+  if (length % sectorBytes === 0) return length;
+  throw invalidLength(`whole sectors of ${sectorBytes} bytes`);
 }
 
 /**
  * What the last block of a padded ECB or CBC ciphertext holds, without its padding.
- * @param {Request} request
+ * @param {BackendKey} key
+ * @param {Uint8Array} iv
+ * @param {Uint8Array} data
  */
-function decryptLastBlock({ key, iv, data }) {
+function decryptLastBlock(key, iv, data) {
   const last = lengthOf(data) - 16;
   const previous = lengthOf(iv) > 0 && last > 0 ? slice(data, last - 16, 16) : iv;
-  const request = newRequest(key, true, previous, undefined, slice(data, last, 16));
-  request.size = 15;
-  const ending = key.run(request);
+  const flags = FLAG.decrypt | FLAG.padding | FLAG.uncounted;
+  const ending = key.run(flags, previous, slice(data, last, 16), undefined, undefined, 15);
   if (typeof ending === 'number') throw errorForStatus(ending);
   return ending;
 }
 
 /**
- * For a result that may be longer than `room`. Where its length is hidden in its padding, ECB and
- * CBC decrypt their last block first, and the other modes go through a buffer of their own.
- * @param {Request} request
- * @param {number} room
+ * For a result that may be too long for `output`, or to be copied. Where its length is hidden in its
+ * padding, ECB and CBC decrypt their last block first. The other modes keep a size beyond `output`,
+ * and so go through a buffer of their own.
+ * @param {BackendKey} key
+ * @param {number} flags
+ * @param {Uint8Array} iv
+ * @param {Uint8Array} data
+ * @param {Uint8Array | undefined} output
+ * @param {number} size
  */
-function fit(request, room) {
-  const { key, decrypt, data, output, padding } = request;
+function fit(key, flags, iv, data, output, size) {
   const { name, family, step } = key.setup.algorithm.mode;
-  if (decrypt && padding && (name === 'ecb' || name === 'cbc')) {
-    const ending = decryptLastBlock(request);
-    request.size = lengthOf(data) - 16 + ending.length;
+  if (
+    decrypts(flags) &&
+    (family === 'padded' ? isPadded(flags) : family === 'wrap' && step === 1)
+  ) {
+    if (name !== 'ecb' && name !== 'cbc') {
+      if (output !== undefined && overlapsBadly(data, output)) throw errorForStatus(status.OVERLAP);
+      return size;
+    }
+    const ending = decryptLastBlock(key, iv, data);
+    size = lengthOf(data) - 16 + ending.length;
     wipe(ending);
-  } else if (decrypt && (family === 'padded' ? padding : family === 'wrap' && step === 1)) {
-    if (output !== undefined && overlapsBadly(data, output)) throw errorForStatus(status.OVERLAP);
-    request.output = undefined;
   }
-  if (request.output !== undefined && request.size > room) throw outputTooSmall(request.size, room);
+  if (output !== undefined && size > lengthOf(output)) throw outputTooSmall(size, lengthOf(output));
+  return size;
 }
 
 /**
- * Sets the size of the result, or throws and wipes the request's own copy of the data.
- * @param {Request} request
- * @param {number} [copyBytes] A new result up to this size is copied from where it is written, and
- *   loses its padding on the way, so it needs no exact size beforehand.
+ * The size of the result. It throws if the lengths do not suit the mode.
+ * @param {BackendKey} key
+ * @param {number} flags
+ * @param {Uint8Array} iv
+ * @param {Uint8Array} data
+ * @param {Uint8Array | undefined} output
  */
-function measure(request, copyBytes = 0) {
-  const { key, decrypt, iv, data, output, tagBytes } = request;
+function measure(key, flags, iv, data, output, sectorBytes = 0) {
+  const size =
+    sectorBytes > 0
+      ? sectorsSize(lengthOf(data), sectorBytes)
+      : resultSize(key.setup, flags, lengthOf(iv), lengthOf(data));
+  // A short new result is copied from where it is written, and loses its padding on the way.
+  const room = output === undefined ? MAX_HEAP_BUFFER : lengthOf(output);
+  return size > room ? fit(key, flags, iv, data, output, size) : size;
+}
+
+/**
+ * @param {BackendKey} key
+ * @param {unknown} given
+ */
+function readIv(key, given) {
+  if (key.destroyed) throw keyDestroyed();
+  const { minIv, maxNonce } = key.setup.algorithm.mode;
+  const iv = isBytes(given) ? given : readBinary('iv', given ?? EMPTY);
+  if (lengthOf(iv) < minIv || lengthOf(iv) > maxNonce) throw ivError(key.setup);
+  return iv;
+}
+
+/**
+ * @param {KeySetup} setup
+ * @param {unknown} given
+ */
+function readAad({ tagBytes, algorithm }, given) {
+  const aad = isBytes(given) ? given : readTextOrBytes('aad', given);
+  if (tagBytes > 0) return aad;
+  throw invalidArgument('aad', `left out: ${algorithm.name} does not authenticate`);
+}
+
+/**
+ * @param {boolean} decrypt
+ * @param {unknown} given
+ */
+const readData = (decrypt, given) => (decrypt ? readBinary : readTextOrBytes)('data', given);
+
+/**
+ * What takes a checked message: a key's own call, a job or a batch. `output` is the caller's, and
+ * may be shorter than `size`. `copied` is as in a Request.
+ * @template T
+ * @typedef {(key: BackendKey, flags: number, iv: Uint8Array, data: Uint8Array,
+ *   aad: Uint8Array | undefined, output: Uint8Array | undefined, size: number,
+ *   position: bigint | undefined, sectorBytes: number, copied: boolean) => T} Taker
+ */
+
+/**
+ * None of the caller's code runs once the options are read, so lengths hold until `take` is called.
+ * @template T
+ * @param {BackendKey} key
+ * @param {boolean} decrypt
+ * @param {unknown} givenIv
+ * @param {unknown} givenData
+ * @param {Record<string, unknown>} options whose names have been checked
+ * @param {Taker<T>} take
+ */
+function checkMessage(key, decrypt, givenIv, givenData, options, take) {
+  const { aad: givenAad, output: givenOutput, position: givenPosition, sectorSize } = options;
+  const { setup } = key;
+  const iv = readIv(key, givenIv);
+  const aad = givenAad == null ? undefined : readAad(setup, givenAad);
+  const output = givenOutput == null ? undefined : readOutput(givenOutput);
+  const position =
+    givenPosition == null ? undefined : readPosition(setup.algorithm.mode, givenPosition);
+  const sectorBytes = sectorSize == null ? 0 : readSectorSize(setup.algorithm.mode, sectorSize);
+  const data = isBytes(givenData) ? givenData : readData(decrypt, givenData);
+  const copied = typeof givenData === 'string';
+  const flags = decrypt ? key.flags | FLAG.decrypt : key.flags;
   try {
-    request.size = resultSize(key.setup, decrypt, lengthOf(iv), lengthOf(data), tagBytes);
-    const room = output === undefined ? Math.max(copyBytes, MAX_HEAP_BUFFER) : lengthOf(output);
-    if (request.size > room) fit(request, room);
-    return request;
+    const size = measure(key, flags, iv, data, output, sectorBytes);
+    return take(key, flags, iv, data, aad, output, size, position, sectorBytes, copied);
   } catch (error) {
-    discard(request);
+    if (copied) wipe(data);
     throw error;
   }
 }
 
 /**
- * Gives a request for `measure`. It runs none of the caller's code, so lengths hold until the
- * request is run.
- * @param {BackendKey} key
- * @param {boolean} decrypt
- * @param {unknown} givenIv
- * @param {unknown} givenData
- * @param {unknown} givenAad
- * @param {unknown} givenOutput
- * @param {unknown} givenPosition
+ * Where a backend writes: see `fit`.
+ * @param {Uint8Array | undefined} callersOutput
+ * @param {number} size
  */
-function checkArguments(key, decrypt, givenIv, givenData, givenAad, givenOutput, givenPosition) {
-  if (key.destroyed) throw keyDestroyed();
-  const { setup } = key;
-  const { name, mode } = setup.algorithm;
-  const iv = isBytes(givenIv) ? givenIv : readBinary('iv', givenIv ?? EMPTY);
-  const ivBytes = lengthOf(iv);
-  if (ivBytes < mode.minIv || ivBytes > mode.maxNonce) throw ivError(setup);
-  const aad = givenAad == null ? undefined : readTextOrBytes('aad', givenAad);
-  if (aad !== undefined && setup.tagBytes === 0)
-    throw invalidArgument('aad', `left out: ${name} does not authenticate`);
-  const output = givenOutput == null ? undefined : readOutput(givenOutput);
-  const position = givenPosition == null ? undefined : readPosition(mode, givenPosition);
-  const data = isBytes(givenData)
-    ? givenData
-    : (decrypt ? readBinary : readTextOrBytes)('data', givenData);
-  const request = newRequest(key, decrypt, iv, aad, data);
-  request.position = position;
-  request.output = request.callersOutput = output;
-  request.copied = typeof givenData === 'string';
+const directOutput = (callersOutput, size) =>
+  callersOutput !== undefined && size <= lengthOf(callersOutput) ? callersOutput : undefined;
+
+/** @type {Taker<Uint8Array>} */
+function runNow(key, flags, iv, data, aad, output, size, position, sectorBytes, copied) {
+  const outcome = key.run(
+    flags,
+    iv,
+    data,
+    aad,
+    directOutput(output, size),
+    size,
+    position,
+    sectorBytes,
+  );
+  if (copied) wipe(data);
+  return resultOf(outcome, output);
+}
+
+/** @type {Taker<Request>} */
+function toRequest(key, flags, iv, data, aad, output, size, position, sectorBytes, copied) {
+  const request = newRequest(
+    key,
+    flags,
+    iv,
+    data,
+    aad,
+    directOutput(output, size),
+    size,
+    position,
+    sectorBytes,
+  );
+  request.callersOutput = output;
+  request.copied = copied;
   return request;
 }
 
@@ -203,7 +303,7 @@ function runWithoutBlocking(request, signal) {
   const bytes = lengthOf(data) + (aad ? lengthOf(aad) : 0);
   return isWorthAThread(key.setup.algorithm.mode, bytes)
     ? key.runAsync(request, signal)
-    : key.run(request);
+    : runAtOnce(request);
 }
 
 /** @param {Request} request */
@@ -224,13 +324,11 @@ function moveInto(callersOutput, result) {
 }
 
 /**
- * @param {Request} request
  * @param {Outcome} outcome
+ * @param {Uint8Array | undefined} callersOutput
  * @returns {Uint8Array}
  */
-function settle(request, outcome) {
-  discard(request);
-  const { callersOutput } = request;
+function resultOf(outcome, callersOutput) {
   if (typeof outcome === 'number' && outcome < 0) throw errorForStatus(outcome);
   if (callersOutput === undefined) return /** @type {Buffer} */ (outcome);
   const written = typeof outcome === 'number' ? outcome : moveInto(callersOutput, outcome);
@@ -238,13 +336,15 @@ function settle(request, outcome) {
 }
 
 module.exports = {
-  checkArguments,
+  checkMessage,
   decryptLastBlock,
   discard,
   measure,
   readBinary,
   readTextOrBytes,
+  resultOf,
   resultSize,
+  runNow,
   runWithoutBlocking,
-  settle,
+  toRequest,
 };

@@ -3,10 +3,11 @@
 // error.
 const { copyOf, lengthOf, slice, wipe } = require('../core/bytes.js');
 const { isWorthAThread, takesLength } = require('../core/modes.js');
-const { newRequest } = require('../core/request.js');
+const { FLAG } = require('../core/interface.js');
+const { messageFlags, newRequest } = require('../core/request.js');
 const { decryptLastBlock, measure } = require('../keys/request.js');
 
-/** @import { BackendKey, Request } from '../backends/types.js' */
+/** @import { BackendKey } from '../backends/types.js' */
 /** @import { Parameters } from './arguments.js' */
 
 /** In CBC too: below this, waking one of our threads costs more CPU than Node's whole call. */
@@ -47,52 +48,62 @@ function placeFor(key, parameters, decrypt, length) {
   return length >= MIN_JOB_BYTES ? 'job' : 'now';
 }
 
+/** @type {(parameters: Parameters, decrypt: boolean) => number} */
+const flagsFor = ({ tagBytes }, decrypt) =>
+  messageFlags({ tagBytes, padding: true }) | (decrypt ? FLAG.decrypt : 0);
+
 /**
- * Nothing if the length or the padding is wrong.
+ * The result's size. Nothing if the length or the padding is wrong.
  * @param {BackendKey} key
  * @param {Parameters} parameters
  * @param {boolean} decrypt
  * @param {Uint8Array} data
  */
-function requestFor(key, { iv, aad, tagBytes }, decrypt, data) {
-  const request = newRequest(key, decrypt, iv, aad, data);
-  request.tagBytes = tagBytes;
+function sizeFor(key, parameters, decrypt, data) {
   try {
-    return measure(request);
+    return measure(key, flagsFor(parameters, decrypt), parameters.iv, data, undefined);
   } catch {
     return undefined;
   }
 }
 
-/** @param {Request | undefined} request */
-function cryptNow(request) {
-  const outcome = request?.key.run(request);
+/** @type {(...message: globalThis.Parameters<typeof sizeFor>) => Buffer | undefined} */
+function cryptNow(key, parameters, decrypt, data) {
+  const size = sizeFor(key, parameters, decrypt, data);
+  if (size === undefined) return undefined;
+  const { iv, aad } = parameters;
+  const outcome = key.run(flagsFor(parameters, decrypt), iv, data, aad, undefined, size);
   return typeof outcome === 'number' ? undefined : outcome;
 }
 
 /**
  * The caller may change its buffers as soon as this returns, so the text is copied into the result
  * and worked in place there. Gives whether it has succeeded.
- * @param {Request} request
+ * @param {BackendKey} key
+ * @param {Parameters} parameters
+ * @param {boolean} decrypt
+ * @param {Uint8Array} data
  * @param {Buffer} output
  */
-async function cryptAsJob(request, output) {
-  const { key, decrypt, data, aad, tagBytes } = request;
+async function cryptAsJob(key, parameters, decrypt, data, output) {
+  const { iv, aad, tagBytes } = parameters;
+  let flags = flagsFor(parameters, decrypt);
   let textBytes = lengthOf(data) - (decrypt ? tagBytes : 0);
-  if (decrypt && tagBytes > 0) request.tag = slice(data, textBytes, tagBytes);
   if (decrypt && key.setup.algorithm.mode.family === 'padded') {
     // The result has no room for the last block with its padding.
-    const ending = decryptLastBlock(request);
+    const ending = decryptLastBlock(key, iv, data);
     output.set(ending, (textBytes -= 16));
     wipe(ending);
-    request.padding = false;
+    flags &= ~FLAG.padding;
   }
   output.set(slice(data, 0, textBytes));
-  Object.assign(request, { data: output.subarray(0, textBytes), aad: aad && copyOf(aad), output });
+  const text = output.subarray(0, textBytes);
+  const request = newRequest(key, flags, iv, text, aad && copyOf(aad), output, output.length);
+  if (decrypt && tagBytes > 0) request.tag = slice(data, textBytes, tagBytes);
   request.ownsInput = true;
   if (Number(await key.runAsync(request)) >= 0) return true;
   wipe(output);
   return false;
 }
 
-module.exports = { cryptAsJob, cryptNow, placeFor, requestFor };
+module.exports = { cryptAsJob, cryptNow, placeFor, sizeFor };

@@ -15,7 +15,7 @@ const {
   readParameters,
 } = require('./arguments.js');
 const { keyFor, prepare } = require('./keys.js');
-const { cryptAsJob, cryptNow, placeFor, requestFor } = require('./messages.js');
+const { cryptAsJob, cryptNow, placeFor, sizeFor } = require('./messages.js');
 const { afterYield, follow } = require('./promises.js');
 
 /** @import { Parameters } from './arguments.js' */
@@ -76,14 +76,14 @@ function crypt(method, algorithm, holder, given) {
   if (!parameters || !key || !data || parameters.name === 'AES-KW') return undefined;
   const decrypt = method === 'decrypt';
   const place = placeFor(key, parameters, decrypt, lengthOf(data));
-  const request = place && requestFor(key, parameters, decrypt, data);
-  if (request === undefined) return undefined;
   if (place === 'now') {
-    const result = cryptNow(request);
+    const result = cryptNow(key, parameters, decrypt, data);
     return result && afterYield(result.buffer);
   }
-  const output = allocate(request.size);
-  return follow(cryptAsJob(request, output), (isDone) =>
+  const size = place && sizeFor(key, parameters, decrypt, data);
+  if (size === undefined) return undefined;
+  const output = allocate(size);
+  return follow(cryptAsJob(key, parameters, decrypt, data, output), (isDone) =>
     isDone ? output.buffer : failJob(parameters.name, decrypt && parameters.tagBytes > 0),
   );
 }
@@ -136,7 +136,7 @@ function wrapKey(format, wrapped, holder, algorithm) {
       const secret = new Uint8Array(exported);
       try {
         const isShort = placeFor(key, parameters, false, secret.length) === 'now';
-        const result = isShort && cryptNow(requestFor(key, parameters, false, secret));
+        const result = isShort && cryptNow(key, parameters, false, secret);
         return result ? afterYield(result.buffer) : byNode();
       } finally {
         wipe(secret);
@@ -160,7 +160,7 @@ function unwrapKey(format, given, holder, algorithm, ...rest) {
   const data = readBytes(given);
   if (!parameters || !key || !data || !rest.every((each) => isInert(each))) return undefined;
   if (placeFor(key, parameters, true, lengthOf(data)) !== 'now') return undefined;
-  const secret = cryptNow(requestFor(key, parameters, true, data));
+  const secret = cryptNow(key, parameters, true, data);
   if (secret === undefined) return undefined;
   const [copy, later, laterRest] = [copyOf(data), captured(parameters), rest.map(copyInert)];
   const importing = importKey(format, secret, ...rest) ?? node.importKey(format, secret, ...rest);

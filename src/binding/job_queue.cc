@@ -28,11 +28,9 @@ __attribute__((noinline)) Result Job::Work() {
     Wipe(message.out.data, bytes);
     return kAborted;
   }
-  MessageRun message_run;
-  if (const Result begun = message_run.Begin(message); begun != kOk) return begun;
-  const Result finished = message_run.Finish(&splitter);
+  const Result finished = Process(message, &splitter);
   if (!splitter.skipped_blocks()) return finished;
-  message_run.Erase();
+  EraseOutput(message);
   return kAborted;
 }
 

@@ -22,6 +22,7 @@ Result ReadAllButIv(Call& call, Slot& slot, Message& message) {
   if (OverlapsBadly(message.data, message.out)) return kOverlap;
   if (Has(mailbox, kFreshOutput)) ExpectFullWrite(message.out.data, message.out.size);
   call.WillRun(slot.key, message.data.size);
+  if (Has(mailbox, kUncounted)) return kOk;
   call.mailbox().messages++;
   call.CountInput(message.data);
   return kOk;
@@ -44,6 +45,8 @@ Slot* FindKey(Addon& addon, uint32_t handle) {
 Result ReadMessage(Call& call, Slot& slot, Message& message) {
   const Mailbox& mailbox = call.mailbox();
   message.position = mailbox.position;
+  message.sector_bytes = mailbox.sector_bytes;
+  if (message.sector_bytes > 0) call.WillUseStack(kLongStackBytes);
   message.iv = call.Iv();
   const Result result = ReadAllButIv(call, slot, message);
   const Bytes tag = TagIn(mailbox);

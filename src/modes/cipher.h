@@ -17,6 +17,11 @@ struct Options {
 
 class Cipher;
 
+// In constant time.
+inline bool TagsMatch(Block computed, Block expected, size_t bytes) {
+  return RevealIsZero(AnyBits((computed ^ expected).Truncate(bytes)));
+}
+
 // WritableBytes for any mode's cipher.
 struct alignas(16) CipherStorage {
   uint8_t bytes[192];
@@ -74,6 +79,8 @@ class Cipher {
     return result;
   }
 
+  // What Crypt, Fork, Join and a Runner count as one block. Only XTS's sectors are longer.
+  virtual size_t UnitBytes() const { return kBlockBytes; }
   // Does whole blocks on this thread.
   virtual void Crypt(const uint8_t* /*in*/, uint8_t* /*out*/, size_t /*blocks*/) {}
 
@@ -125,8 +132,7 @@ class Cipher {
       return kOk;
     }
     if (!has_tag_ || options_.tag_bytes == 0) return kAuthFailed;
-    return RevealIsZero(AnyBits((computed ^ tag_).Truncate(options_.tag_bytes))) ? kOk
-                                                                                 : kAuthFailed;
+    return TagsMatch(computed, tag_, options_.tag_bytes) ? kOk : kAuthFailed;
   }
 
   // For modes that take the whole message at once.

@@ -1,14 +1,11 @@
-// GCM, NIST SP 800-38D.
-#include "modes/counter_cache.h"
+#include "modes/gcm.h"
+
+#include "modes/gcm_steps.h"
 #include "modes/modes.h"
-#include "modes/polyval.h"
 #include "modes/stream_cipher.h"
 
 namespace aesni {
 namespace {
-
-// Beyond this the 32-bit counter would come back to the block that masks the tag.
-constexpr uint64_t kMaxTextBytes = (uint64_t{1} << 36) - 32;
 
 Result PrepareGcm(Key& key, Bytes /*secret*/, Use use) {
   const Block polynomial(1, 0xc200000000000000);
@@ -22,188 +19,164 @@ class Gcm final : public StreamCipher {
   using StreamCipher::StreamCipher;
 
   void Start(Bytes iv) override {
-    counter_is_public_ = iv.size == 12;
-    if (counter_is_public_) {
-      // Read in 32-bit words, as JavaScript has just stored it: the processor cannot forward
-      // several stores to one wider load, and would stall.
-      const auto word = [&](size_t index) {
-        uint32_t value = 0;
-        std::memcpy(&value, iv.data + 4 * index, sizeof value);
-        return Opaque(__builtin_bswap32(value));
-      };
-      counter_ = Block(word(2) << 32 | 1, word(0) << 32 | word(1));
-    } else {
-      const Block hash = HashPiece(key_, kernels().ghash, Block::Zero(), iv, partial_, 0);
-      counter_ = HashEnding(hash, iv.size % kBlockBytes, 0, iv.size);
-    }
-    tag_mask_ = counter_.ByteSwap();
-    counter_ = counter_.Add32(1);
+    state_.Start(key_, iv, decrypting());
+    tag_mask_ = state_.TakeCounterBlock();
   }
-
-  Result DeclareLength(size_t bytes) override { return bytes > kMaxTextBytes ? kBadLength : kOk; }
 
   Result AddAad(Bytes aad) override {
     if (text_bytes_ > 0) return aad.size == 0 ? kOk : kBadArgument;
-    hash_ = HashPiece(key_, kernels().ghash, hash_, aad, partial_, aad_bytes_ % kBlockBytes);
+    const size_t used = aad_bytes_ % kBlockBytes;
+    state_.hash = HashPiece(key_, kernels().ghash, state_.hash, aad, partial_, used);
     aad_bytes_ += aad.size;
     return kOk;
   }
 
   Result Update(Bytes in, uint8_t* out) override {
-    if (in.size > kMaxTextBytes - text_bytes_) return kBadLength;
+    if (in.size > kMaxGcmBytes - text_bytes_) return kBadLength;
     if (in.size == 0) return 0;
     if (text_bytes_ == 0 && aad_bytes_ % kBlockBytes > 0) EndPartialBlock();
     text_bytes_ += in.size;
-    // A long text may be split across threads, which must only read the key. So all its powers of H
-    // are computed first.
-    if (in.size >= Runner::kMinBlocks * kBlockBytes) ComputePowers(key_, kMaxPowers);
-    return StreamCipher::Update(in, out);
-  }
-
-  // The partial block, the lengths and the tag's mask depend on nothing that the kernels make. So
-  // they go first, and the processor finishes them beside the main loop.
-  Result LastUpdate(Bytes in, uint8_t* out) override {
-    const size_t blocks = in.size / kBlockBytes;
-    if (text_bytes_ > 0 || blocks == 0 || blocks >= MinCachedBlocks(key_)) return Update(in, out);
-    if (aad_bytes_ % kBlockBytes > 0) EndPartialBlock();
-    text_bytes_ = in.size;
+    if (in.size >= Runner::kMinBlocks * kBlockBytes) PrepareForThreads(key_);
     MakeTagMask();
-    const Bytes rest = in.After(blocks * kBlockBytes);
-    if (rest.size > 0) {
-      const Block before = Block::LoadPartial(rest);
-      const Block after = before ^ key_.Encrypt(counter_.Add32(blocks).ByteSwap());
-      after.StorePartial(out + blocks * kBlockBytes, rest.size);
-      partial_ = decrypting() ? before : after;
-    }
-    used_ = rest.size;
-    // Only the gcm_end kernel can add the ending's hash to its own. If it gets no blocks, Final
-    // hashes the ending.
-    has_hashed_ending_ = LeftOver(blocks) > 0;
-    if (has_hashed_ending_) {
-      const Block ending = HashEnding(Block::Zero(), used_, aad_bytes_, text_bytes_);
-      CryptUncached(in.data, out, blocks, ending, used_ > 0 ? 2 : 1);
-    } else {
-      CryptUncached(in.data, out, blocks, Block::Zero(), 0);
-    }
-    return static_cast<Result>(in.size);
+    return StreamCipher::Update(in, out);
   }
 
   Result Final(Block& /*last*/) override {
     MakeTagMask();
     const size_t used = text_bytes_ > 0 ? used_ : aad_bytes_ % kBlockBytes;
-    if (!has_hashed_ending_) hash_ = HashEnding(hash_, used, aad_bytes_, text_bytes_);
-    return SettleTag(hash_.ByteSwap() ^ tag_mask_);
+    state_.hash =
+        HashEnding(key_, state_.hash, partial_.Truncate(used), used, aad_bytes_, text_bytes_);
+    return SettleTag(state_.Tag(tag_mask_));
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
-    if (UsesCache(blocks)) {
-      const Kernel& kernel =
-          decrypting() ? kernels().gcm_cached_decrypt : kernels().gcm_cached_encrypt;
-      EnsurePowers(key_, kernel, blocks);
-      hash_ = RunWithCounterCache(key_, kernel, counter_, hash_, in, out, blocks);
-    } else {
-      MakeTagMask();
-      CryptUncached(in, out, blocks, Block::Zero(), 0);
-    }
-    counter_ = counter_.Add32(blocks);
+    state_.Crypt(key_, in, out, blocks);
   }
 
   bool Splits() const override { return true; }
 
   Cipher* Fork(CipherStorage& storage, size_t skipped, Block /*previous*/) const override {
     Gcm* piece = storage.Make<Gcm>(*this);
-    piece->counter_ = counter_.Add32(skipped);
-    piece->hash_ = Block::Zero();
+    piece->state_.counter = state_.counter.Add32(skipped);
+    piece->state_.hash = Block::Zero();
     return piece;
   }
 
   void Join(const Cipher& piece, size_t blocks) override {
-    hash_ = SkipBlocks(key_, hash_, blocks) ^ static_cast<const Gcm&>(piece).hash_;
-    counter_ = counter_.Add32(blocks);
+    state_.hash =
+        SkipBlocks(key_, state_.hash, blocks) ^ static_cast<const Gcm&>(piece).state_.hash;
+    state_.counter = state_.counter.Add32(blocks);
+  }
+
+  // Lends a whole message's state to a runner, which forks and joins ciphers.
+  __attribute__((noinline)) static GcmState RunLong(Runner& runner, Key& key, const GcmState& state,
+                                                    const uint8_t* in, uint8_t* out,
+                                                    size_t blocks) {
+    PrepareForThreads(key);
+    Gcm cipher(key, {});
+    cipher.state_ = state;
+    runner.Run(cipher, in, out, blocks);
+    return cipher.state_;
   }
 
  private:
-  // An IV of another length is hashed, which makes the counter secret: it must not choose a row of
-  // the cache.
-  bool UsesCache(size_t blocks) const {
-    return blocks >= MinCachedBlocks(key_) && counter_is_public_;
-  }
+  // Threads must only read the key.
+  static void PrepareForThreads(Key& key) { ComputePowers(key, kMaxPowers); }
 
-  const Kernel& MainKernel() const {
-    return decrypting() ? kernels().gcm_decrypt : kernels().gcm_encrypt;
-  }
+  Block BeginPartialBlock() override { return key_.Encrypt(state_.TakeCounterBlock()); }
+  void EndPartialBlock() override { state_.HashBlock(key_, partial_); }
 
-  // The blocks that do not fill an iteration of the main kernel's loop.
-  size_t LeftOver(size_t blocks) const {
-    const size_t stride = MainKernel().stride;
-    // Nearly every stride is a power of two, and a division would slow down a short message.
-    return (stride & (stride - 1)) == 0 ? blocks & (stride - 1) : blocks % stride;
-  }
-
-  // Whole iterations go to the main kernel, and what is left to gcm_end, which needs a single
-  // reduction. `ending` is the hash, from zero, of the `ending_blocks` that follow the text. There
-  // are none unless gcm_end gets some blocks.
-  void CryptUncached(const uint8_t* in, uint8_t* out, size_t blocks, Block ending,
-                     size_t ending_blocks) {
-    const Kernel& main = MainKernel();
-    size_t left = LeftOver(blocks);
-    // gcm_end needs a power of H for each block, so the main kernel takes any excess.
-    while (left + ending_blocks > kMaxPowers) left -= kMaxPowers / 2;
-    const size_t first = blocks - left;
-    const size_t powers = std::max(left + ending_blocks, std::min(first, main.width));
-    if (key_.known_powers < powers) ComputePowers(key_, powers);
-    KernelState state;
-    state.hash = hash_;
-    if (first > 0) {
-      state.counter = counter_;
-      main(&key_, &state, in, out, first);
-    }
-    hash_ = state.hash;
-    if (left == 0) return;
-    const Kernel& end = decrypting() ? kernels().gcm_end_decrypt : kernels().gcm_end_encrypt;
-    state.counter = counter_.Add32(first);
-    state.chain = ending;
-    end(&key_, &state, in + first * kBlockBytes, out + first * kBlockBytes, left,
-        key_.hash.powers + kMaxPowers - (left + ending_blocks));
-    hash_ = state.chain;
-  }
-
-  Block BeginPartialBlock() override {
-    const Block key_stream = key_.Encrypt(counter_.ByteSwap());
-    counter_ = counter_.Add32(1);
-    return key_stream;
-  }
-
-  void EndPartialBlock() override {
-    hash_ = HashBlocks(key_, kernels().ghash_pair, hash_, partial_.bytes(), 1);
-  }
-
-  // Called just before or after another kernel, so that the processor overlaps the two.
+  // Called just before another kernel, so that the processor overlaps the two.
   void MakeTagMask() {
     if (has_tag_mask_) return;
     has_tag_mask_ = true;
     kernels().block_encrypt(&key_.encrypt, nullptr, tag_mask_.bytes(), tag_mask_.bytes(), 1);
   }
 
-  // Hashes the `used` bytes of a last partial block, then the two lengths.
-  Block HashEnding(Block hash, size_t used, uint64_t first_bytes, uint64_t second_bytes) {
-    const Block lengths(__builtin_bswap64(8 * first_bytes), __builtin_bswap64(8 * second_bytes));
-    if (used == 0) return HashBlocks(key_, kernels().ghash_pair, hash, lengths.bytes(), 1);
-    const Block ending[] = {partial_.Truncate(used), lengths};
-    return HashBlocks(key_, kernels().ghash_pair, hash, ending->bytes(), 2);
-  }
-
-  bool counter_is_public_ = false;
   bool has_tag_mask_ = false;
-  bool has_hashed_ending_ = false;
-  Block counter_ = Block::Zero();
-  Block hash_ = Block::Zero();
+  GcmState state_ = {};
   Block tag_mask_ = Block::Zero();  // Until it is made, the first counter block.
   uint64_t aad_bytes_ = 0;
   uint64_t text_bytes_ = 0;
 };
 
+// Gives the tag. The partial block, the lengths and the tag's mask depend on nothing that the main
+// kernels make. So they go first, and the processor finishes them beside the main loop.
+inline Block CryptWhole(const Message& message, Bytes text, Runner* runner) {
+  Key& key = *message.key;
+  uint8_t* out = message.out.data;
+  const Bytes aad = message.has_aad ? message.aad : Bytes{};
+  const size_t blocks = text.size / kBlockBytes;
+  const Bytes rest = text.After(blocks * kBlockBytes);
+
+  GcmState state;
+  state.Start(key, message.iv, message.options.decrypt);
+  const Block mask_counter = state.TakeCounterBlock();
+  Block masks[] = {mask_counter, state.CounterBlock(blocks)};
+  key.kernels->block_encrypt(&key.encrypt, nullptr, masks->bytes(), masks->bytes(),
+                             rest.size > 0 ? 2 : 1);
+
+  if (const size_t aad_blocks = aad.size / kBlockBytes; aad_blocks > 0) {
+    const Kernel& kernel = aad_blocks > 2 ? key.kernels->ghash : key.kernels->ghash_pair;
+    state.hash = HashBlocks(key, kernel, state.hash, aad.data, aad_blocks);
+  }
+  if (const size_t used = aad.size % kBlockBytes; used > 0)
+    state.HashBlock(key, Block::LoadPartial(aad.After(aad.size - used)));
+
+  Block partial = Block::Zero();
+  if (rest.size > 0) {
+    const Block before = Block::LoadPartial(rest);
+    const Block after = before ^ masks[1].Truncate(rest.size);
+    after.StorePartial(out + blocks * kBlockBytes, rest.size);
+    partial = state.decrypt ? before : after;
+  }
+
+  // Only the gcm_end kernel can add the ending's hash to its own.
+  if (blocks < MinCachedBlocks(key) && state.LeftOver(key, blocks) > 0) {
+    const Block ending = HashEnding(key, Block::Zero(), partial, rest.size, aad.size, text.size);
+    state.CryptUncached(key, text.data, out, blocks, ending, rest.size > 0 ? 2 : 1);
+    return state.Tag(masks[0]);
+  }
+  if (blocks >= Runner::kMinBlocks && runner != nullptr) {
+    state = Gcm::RunLong(*runner, key, state, text.data, out, blocks);
+  } else {
+    state.Crypt(key, text.data, out, blocks);
+  }
+  state.hash = HashEnding(key, state.hash, partial, rest.size, aad.size, text.size);
+  return state.Tag(masks[0]);
+}
+
 }  // namespace
+
+// Not inlined, so that its locals lie below the caller's frame, in the part of the stack that is
+// scrubbed afterwards.
+__attribute__((noinline)) Result ProcessGcm(const Message& message, Runner* runner) {
+  const size_t tag_bytes = message.options.tag_bytes;
+  if (!TakesIv(Mode::kGcm, message.iv) || tag_bytes == 0 || tag_bytes > kBlockBytes ||
+      message.position > 0) {
+    return kBadArgument;
+  }
+  const bool decrypt = message.options.decrypt;
+  Bytes text = message.data;
+  const uint8_t* expected = message.detached_tag;
+  if (decrypt && expected == nullptr) {
+    if (text.size < tag_bytes) return kAuthFailed;
+    text.size -= tag_bytes;
+    expected = text.data + text.size;
+  }
+  const size_t total = text.size + (decrypt ? 0 : tag_bytes);
+  if (message.out.size < total) return kNoRoom;
+  if (text.size > kMaxGcmBytes) return kBadLength;
+
+  const Block tag = CryptWhole(message, text, runner);
+  if (!decrypt) {
+    tag.StorePartial(message.out.data + text.size, tag_bytes);
+  } else if (!TagsMatch(tag, Block::LoadPartial({expected, tag_bytes}), tag_bytes)) {
+    EraseOutput(message);
+    return kAuthFailed;
+  }
+  return static_cast<Result>(total);
+}
 
 const ModeInfo kGcmInfo = {
     .stack = StackUse::kShallow,

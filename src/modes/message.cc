@@ -1,6 +1,8 @@
 #include "modes/message.h"
 
+#include "modes/gcm.h"
 #include "modes/modes.h"
+#include "modes/xts.h"
 
 namespace aesni {
 
@@ -12,7 +14,7 @@ Result MessageRun::Begin(const Message& message) {
   const bool tag_first = info.tag == TagPlace::kBeforeText;
   decrypt_ = message.options.decrypt;
   in_place_ = message.data.data == message.out.data;
-  data_bytes_ = message.data.size;
+  message_ = &message;
   text_ = message.data;
   out_ = message.out;
   text_offset_ = tag_first && !decrypt_ ? tag_bytes : 0;
@@ -65,8 +67,22 @@ Result MessageRun::WriteRest() {
 Result MessageRun::Finish(Runner* runner) {
   cipher_->set_runner(runner);
   const Result result = WriteRest();
-  if (result < 0) Erase();
+  if (result < 0) EraseOutput(*message_);
   return result;
+}
+
+// Not inlined, so that GCM does not pay for its frame.
+__attribute__((noinline)) static Result ProcessThroughCipher(const Message& message,
+                                                             Runner* runner) {
+  MessageRun message_run;
+  const Result result = message_run.Begin(message);
+  return result == kOk ? message_run.Finish(runner) : result;
+}
+
+Result Process(const Message& message, Runner* runner) {
+  if (message.sector_bytes > 0) return ProcessSectors(message, runner);
+  if (message.key->mode == Mode::kGcm) return ProcessGcm(message, runner);
+  return ProcessThroughCipher(message, runner);
 }
 
 }  // namespace aesni

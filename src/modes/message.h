@@ -16,8 +16,19 @@ struct Message {
   WritableBytes out;  // Starts where `data` does, or is apart from it.
   // When decrypting: the tag, of the options' length, if `data` is the ciphertext alone.
   const uint8_t* detached_tag = nullptr;
+  size_t sector_bytes = 0;  // In XTS: if not 0, `data` is many data units of this length.
 };
 
+// Gives the length of the output. After a failure the output holds no plaintext.
+Result Process(const Message& message, Runner* runner);
+
+// Wipes all that the message may have written.
+inline void EraseOutput(const Message& message) {
+  const size_t growth = message.options.decrypt ? 0 : 2 * kBlockBytes;
+  Wipe(message.out.data, std::min(message.out.size, message.data.size + growth));
+}
+
+// A message through its mode's Cipher, in two steps. The message must outlast it.
 class MessageRun {
  public:
   MessageRun() = default;
@@ -26,12 +37,8 @@ class MessageRun {
 
   // Does all that comes before the text. Writes no output.
   Result Begin(const Message& message);
-  // Gives the length of the output. After a failure the output holds no plaintext.
+  // As Process.
   Result Finish(Runner* runner);
-  // Wipes all that the message may have written.
-  void Erase() const {
-    Wipe(out_.data, std::min(out_.size, data_bytes_ + 2 * kBlockBytes * !decrypt_));
-  }
 
   // Between Begin and Finish, another kernel may do whole blocks: see Cipher::ExportToLane.
   Cipher& cipher() const { return *cipher_; }
@@ -44,19 +51,13 @@ class MessageRun {
 
   CipherStorage storage_;
   Cipher* cipher_ = nullptr;
+  const Message* message_ = nullptr;
   Bytes text_;
   WritableBytes out_;
-  size_t data_bytes_ = 0;
   size_t text_offset_ = 0;
   size_t done_ = 0;
   bool decrypt_ = false;
   bool in_place_ = false;
 };
-
-inline Result Process(const Message& message, Runner* runner) {
-  MessageRun message_run;
-  const Result result = message_run.Begin(message);
-  return result == kOk ? message_run.Finish(runner) : result;
-}
 
 }  // namespace aesni

@@ -22,8 +22,7 @@ Result PrepareKey(Key& key, Tier tier, Mode mode, Bytes secret, Use use) {
 }
 
 Cipher* StartCipher(CipherStorage& storage, Key& key, Options options, Bytes iv) {
-  const ModeLimits& limits = kModeLimits[static_cast<size_t>(key.mode)];
-  if (iv.size < limits.min_iv_bytes || iv.size > limits.max_iv_bytes) return nullptr;
+  if (!TakesIv(key.mode, iv)) return nullptr;
   if (options.tag_bytes > kBlockBytes || options.stealing > Stealing::kCs3) return nullptr;
   Cipher* cipher = InfoFor(key.mode).make(storage, key, options);
   cipher->Start(iv);

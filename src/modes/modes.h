@@ -9,6 +9,11 @@ namespace aesni {
 // A key prepared for Use::kBoth is complete: ciphers only read it, so threads may share it.
 Result PrepareKey(Key& key, Tier tier, Mode mode, Bytes secret, Use use);
 
+inline bool TakesIv(Mode mode, Bytes iv) {
+  const ModeLimits& limits = kModeLimits[static_cast<size_t>(mode)];
+  return iv.size >= limits.min_iv_bytes && iv.size <= limits.max_iv_bytes;
+}
+
 // Null if the mode does not take this IV or these options.
 Cipher* StartCipher(CipherStorage& storage, Key& key, Options options, Bytes iv);
 

@@ -1,4 +1,5 @@
-// XTS with ciphertext stealing, IEEE 1619 and NIST SP 800-38E. An Update is a whole data unit.
+#include "modes/xts.h"
+
 #include "modes/modes.h"
 
 namespace aesni {
@@ -36,6 +37,7 @@ Block PowerOfX(size_t exponent) {
   return exponent % 2 == 1 ? square.Double() : square;
 }
 
+// An Update is a whole data unit.
 class Xts final : public Cipher {
  public:
   using Cipher::Cipher;
@@ -46,12 +48,16 @@ class Xts final : public Cipher {
 
   Result Update(Bytes in, uint8_t* out) override {
     if (in.size < kBlockBytes || in.size > kMaxUnitBytes) return kBadLength;
-    tweak_ = first_tweak_;
+    CryptUnit(first_tweak_, in, out);
+    return static_cast<Result>(in.size);
+  }
+
+  void CryptUnit(Block first_tweak, Bytes in, uint8_t* out) {
+    tweak_ = first_tweak;
     const size_t stolen = in.size % kBlockBytes;
     const size_t blocks = in.size / kBlockBytes - (stolen > 0 ? 1 : 0);
     CryptRun(in.data, out, blocks);
     if (stolen > 0) Steal(in.data + blocks * kBlockBytes, out + blocks * kBlockBytes, stolen);
-    return static_cast<Result>(in.size);
   }
 
   void Crypt(const uint8_t* in, uint8_t* out, size_t blocks) override {
@@ -115,7 +121,74 @@ class Xts final : public Cipher {
   Block tweak_ = Block::Zero();
 };
 
+// Many data units with consecutive numbers.
+class Sectors final : public Cipher {
+ public:
+  Sectors(Key& key, Options options, size_t sector_bytes)
+      : Cipher(key, options), sector_bytes_(sector_bytes) {}
+
+  void Start(Bytes iv) override { number_ = Block::Load(iv.data); }
+
+  Result Update(Bytes in, uint8_t* out) override {
+    const size_t sectors = in.size / sector_bytes_;
+    if (sectors * sector_bytes_ != in.size) return kBadLength;
+    if (runner_ != nullptr) {
+      runner_->Run(*this, in.data, out, sectors);
+    } else {
+      Crypt(in.data, out, sectors);
+    }
+    return static_cast<Result>(in.size);
+  }
+
+  size_t UnitBytes() const override { return sector_bytes_; }
+
+  void Crypt(const uint8_t* in, uint8_t* out, size_t sectors) override {
+    Xts unit(key_, options_);
+    // Encrypted together, they keep no sector waiting.
+    Block tweaks[kTweaksAtOnce];
+    for (size_t count = 0; sectors > 0; sectors -= count) {
+      count = std::min(sectors, kTweaksAtOnce);
+      for (size_t i = 0; i < count; i++) tweaks[i] = number_.Add128(i);
+      number_ = number_.Add128(count);
+      kernels().ecb_encrypt(&key_.extras.second, nullptr, tweaks->bytes(), tweaks->bytes(), count);
+      for (size_t i = 0; i < count; i++, in += sector_bytes_, out += sector_bytes_)
+        unit.CryptUnit(tweaks[i], {in, sector_bytes_}, out);
+    }
+  }
+
+  bool Splits() const override { return true; }
+
+  Cipher* Fork(CipherStorage& storage, size_t skipped, Block /*previous*/) const override {
+    Sectors* piece = storage.Make<Sectors>(*this);
+    piece->number_ = number_.Add128(skipped);
+    return piece;
+  }
+
+  void Join(const Cipher& /*piece*/, size_t sectors) override { number_ = number_.Add128(sectors); }
+
+ private:
+  static constexpr size_t kTweaksAtOnce = 32;
+
+  size_t sector_bytes_;
+  Block number_ = Block::Zero();
+};
+
 }  // namespace
+
+// Not inlined, so that its locals lie below the caller's frame, in the part of the stack that is
+// scrubbed afterwards.
+__attribute__((noinline)) Result ProcessSectors(const Message& message, Runner* runner) {
+  const size_t sector_bytes = message.sector_bytes;
+  if (message.key->mode != Mode::kXts || !TakesIv(Mode::kXts, message.iv) || message.has_aad ||
+      message.position > 0 || sector_bytes < kBlockBytes || sector_bytes > kMaxUnitBytes) {
+    return kBadArgument;
+  }
+  if (message.out.size < message.data.size) return kNoRoom;
+  Sectors cipher(*message.key, message.options, sector_bytes);
+  cipher.Start(message.iv);
+  cipher.set_runner(runner);
+  return cipher.Update(message.data, message.out.data);
+}
 
 const ModeInfo kXtsInfo = {
     .stack = StackUse::kShallow,

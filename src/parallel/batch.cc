@@ -29,6 +29,10 @@ class Lanes {
   void Add(BatchItem& item) {
     Lane& lane = lanes_[active_];
     item.done = true;
+    if (!IsSerial(item.message)) {
+      item.result = Process(item.message, runner_);
+      return;
+    }
     item.result = lane.message_run->Begin(item.message);
     if (item.result != kOk) return;
     KernelState state = {};

@@ -15,6 +15,11 @@ constexpr size_t kMinPieceBlocks = 4096;
 constexpr size_t kMaxPieces = 64;
 constexpr size_t kSliceBlocks = 65536;
 
+// So many blocks of 16 bytes, in the cipher's own units.
+size_t InUnits(const Cipher& cipher, size_t blocks) {
+  return std::max<size_t>(1, blocks * kBlockBytes / cipher.UnitBytes());
+}
+
 }  // namespace
 
 class Splitter::Team final : public Task {
@@ -23,16 +28,17 @@ class Splitter::Team final : public Task {
   Team(Splitter& splitter, const Cipher& cipher, const uint8_t* in, uint8_t* out, size_t blocks,
        size_t threads)
       : splitter_(splitter), cipher_(cipher), in_(in), out_(out) {
+    const size_t least = InUnits(cipher, kMinPieceBlocks);
     for (size_t first = 0; first < blocks; count_++) {
       const size_t left = blocks - first;
       const size_t share = std::max(left / (3 * threads), left / (kMaxPieces - count_) + 1);
       Piece& piece = pieces_[count_];
       piece.first = first;
-      piece.blocks =
-          std::min(left, (share + kMinPieceBlocks - 1) / kMinPieceBlocks * kMinPieceBlocks);
+      piece.blocks = std::min(left, (share + least - 1) / least * least);
       // The block before each piece is read now: when working in place, another thread is about to
       // overwrite it.
-      piece.previous = first > 0 ? Block::Load(in + (first - 1) * kBlockBytes) : Block::Zero();
+      piece.previous =
+          first > 0 ? Block::Load(in + first * cipher.UnitBytes() - kBlockBytes) : Block::Zero();
       first += piece.blocks;
     }
   }
@@ -46,7 +52,7 @@ class Splitter::Team final : public Task {
   __attribute__((noinline)) void DoPieces() {
     for (size_t index = 0; (index = next_.fetch_add(1, std::memory_order_relaxed)) < count_;) {
       Piece& piece = pieces_[index];
-      const size_t offset = piece.first * kBlockBytes;
+      const size_t offset = piece.first * cipher_.UnitBytes();
       piece.cipher = cipher_.Fork(piece.storage, piece.first, piece.previous);
       splitter_.CryptInSlices(*piece.cipher, in_ + offset, out_ + offset, piece.blocks);
     }
@@ -85,16 +91,18 @@ class Splitter::Team final : public Task {
 
 void Splitter::CryptInSlices(Cipher& cipher, const uint8_t* in, uint8_t* out, size_t blocks) {
   if (cancelled_ == nullptr) return cipher.Crypt(in, out, blocks);
-  for (size_t done = 0; done < blocks; done += kSliceBlocks) {
+  const size_t slice = InUnits(cipher, kSliceBlocks);
+  for (size_t done = 0; done < blocks; done += slice) {
     if (cancelled_->load(std::memory_order_relaxed))
       return skipped_blocks_.store(true, std::memory_order_relaxed);
-    cipher.Crypt(in + done * kBlockBytes, out + done * kBlockBytes,
-                 std::min(kSliceBlocks, blocks - done));
+    const size_t offset = done * cipher.UnitBytes();
+    cipher.Crypt(in + offset, out + offset, std::min(slice, blocks - done));
   }
 }
 
 void Splitter::Run(Cipher& cipher, const uint8_t* in, uint8_t* out, size_t blocks) {
-  const size_t threads = std::min({threads_, kMaxThreads, blocks / kBlocksPerThread});
+  const size_t threads =
+      std::min({threads_, kMaxThreads, blocks / InUnits(cipher, kBlocksPerThread)});
   if (threads < 2 || !cipher.Splits()) return CryptInSlices(cipher, in, out, blocks);
   // In a function of its own, so that a run that is not split does not get this large frame.
   [&]() __attribute__((noinline)) {

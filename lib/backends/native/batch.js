@@ -2,6 +2,7 @@
 // Packs many messages into one call. src/binding/batches.cc reads the table.
 const { BufferView, EMPTY, allocate, lengthOf, shrink } = require('../../core/bytes.js');
 const { AS_ARGUMENT, BATCH_RECORD, FLAG, wordOf } = require('../../core/interface.js');
+const { runAtOnce } = require('../../core/request.js');
 const { addon, address, putRecordCount, putThreads, result } = require('./mailbox.js');
 
 /** @import { Outcome, Request } from '../types.js' */
@@ -238,14 +239,8 @@ function runBatch(requests, decrypt) {
     (largest * count >= MIN_LANE_BYTES && requests.some(maybeSerial));
   if (packs) return runPacked(requests, decrypt, allFresh, largest);
   const outcomes = new Array(count);
-  for (let i = 0; i < count; i++) outcomes[i] = requests[i].key.run(requests[i]);
+  for (let i = 0; i < count; i++) outcomes[i] = runAtOnce(requests[i]);
   return outcomes;
 }
 
-/**
- * The longest result that a batch of so many items copies out of its table, or 0.
- * @param {number} count
- */
-const maxBatchCopyBytes = (count) => (count >= MIN_PACKED ? MAX_ENCLOSED_TEXT : 0);
-
-module.exports = { maxBatchCopyBytes, runBatch };
+module.exports = { runBatch };

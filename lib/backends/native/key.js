@@ -3,7 +3,7 @@
 const { EMPTY, allocate, copyOf, lengthOf } = require('../../core/bytes.js');
 const { FLAG, status } = require('../../core/interface.js');
 const { CMAC_ID } = require('../../core/modes.js');
-const { outcomeOf } = require('../../core/request.js');
+const { messageFlags, outcomeOf } = require('../../core/request.js');
 const { runJob } = require('./jobs.js');
 const { expectOwner } = require('./lifetime.js');
 const mailbox = require('./mailbox.js');
@@ -15,6 +15,7 @@ const {
   collectOutput,
   passText,
   putAad,
+  putSectorBytes,
   putTextAndPlaceOutput,
   putThreads,
   result,
@@ -32,6 +33,7 @@ class NativeKey {
   /** @param {KeySetup} setup */
   constructor(setup) {
     this.setup = setup;
+    this.flags = messageFlags(setup);
   }
 
   get isNative() {
@@ -39,29 +41,29 @@ class NativeKey {
   }
 
   /**
-   * @param {Request} request
+   * @param {number} flags
+   * @param {Uint8Array} iv
    * @param {Uint8Array | undefined} aad
+   * @param {bigint | undefined} position
+   * @param {number} sectorBytes
    */
-  #put({ decrypt, iv, position, output, tagBytes, padding, tag }, aad) {
+  #put(flags, iv, aad, position, sectorBytes) {
     claim().putIv(iv, position);
-    address(
-      this.handle,
-      (decrypt ? FLAG.decrypt : 0) |
-        (padding ? FLAG.padding : 0) |
-        (tagBytes * FLAG.tagLength) |
-        (tag === undefined ? 0 : FLAG.detachedTag) |
-        (aad === undefined ? 0 : FLAG.hasAad) |
-        (output === undefined ? FLAG.freshOutput : 0),
-    );
-    if (tag !== undefined) mailbox.putTag(tag);
+    address(this.handle, aad === undefined ? flags : flags | FLAG.hasAad);
+    putSectorBytes(sectorBytes);
     if (aad !== undefined) putAad(aad);
   }
 
-  /** @param {Request} request */
-  run(request) {
-    const { data, aad, size, output } = request;
-    putThreads(request.onOneThread ? 0 : size);
-    this.#put(request, aad);
+  /** @type {BackendKey['run']} */
+  run(flags, iv, data, aad, output, size, position, sectorBytes = 0) {
+    putThreads(flags & FLAG.oneThread ? 0 : size);
+    this.#put(
+      output === undefined ? flags | FLAG.freshOutput : flags,
+      iv,
+      aad,
+      position,
+      sectorBytes,
+    );
     if (output !== undefined) {
       passText();
       addon.crypt(data, output, aad);
@@ -114,12 +116,17 @@ class NativeKey {
    */
   async runAsync(request, signal) {
     if (this.destroyed) return status.BAD_ARGUMENT;
-    const { data, aad, size, tag, ownsInput } = request;
+    const { data, aad, size, position, sectorBytes, ownsInput } = request;
     const output = request.output ?? allocate(size);
     const ownsOutput = output !== request.callersOutput;
     // The caller may change these before the mailbox is filled.
-    const fixed = { ...request, iv: copyOf(request.iv), tag: tag && copyOf(tag) };
-    const fillMailbox = (/** @type {Request['aad']} */ jobsAad) => this.#put(fixed, jobsAad);
+    const [iv, tag] = [copyOf(request.iv), request.tag && copyOf(request.tag)];
+    const flags =
+      request.flags | (tag ? FLAG.detachedTag : 0) | (request.output ? 0 : FLAG.freshOutput);
+    const fillMailbox = (/** @type {Request['aad']} */ jobsAad) => {
+      this.#put(flags, iv, jobsAad, position, sectorBytes);
+      if (tag) mailbox.putTag(tag);
+    };
     this.#jobs++;
     try {
       const job = { data, aad, output, size, ownsInput, ownsOutput, signal, fillMailbox };
@@ -163,6 +170,7 @@ function cmac(secret, data) {
   const fields = claim();
   address(0, 16 * FLAG.tagLength);
   fields.putIv(EMPTY, undefined);
+  putSectorBytes(0);
   putTextAndPlaceOutput(data, 16);
   fields.putKey(CMAC_ID, secret, 16);
   addon.cryptOnce(data);

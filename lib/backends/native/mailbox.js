@@ -35,6 +35,7 @@ const POSITION = wordOf(fields.position);
 const THREADS = wordOf(fields.threads);
 const JOB = wordOf(fields.job);
 const HOLDS_STORES = wordOf(fields.holdsStores);
+const SECTOR_BYTES = wordOf(fields.sectorBytes);
 const results = new Float64Array(memory, fields.result.offset, 1);
 
 const [KEY, IV, AAD, INPUT, TAG] = [
@@ -259,6 +260,11 @@ function putJob(id, holdsStores = false) {
   words[HOLDS_STORES] = Number(holdsStores);
 }
 
+/** @param {number} bytes */
+function putSectorBytes(bytes) {
+  words[SECTOR_BYTES] = bytes;
+}
+
 /** @param {number} count */
 function putRecordCount(count) {
   words[INPUT_BYTES] = count;
@@ -303,6 +309,7 @@ module.exports = {
   putDeclaredLength,
   putJob,
   putRecordCount,
+  putSectorBytes,
   putTag,
   putTagWords,
   putThreads,

@@ -2,6 +2,7 @@
 // A batch on node:crypto: the check for overlaps, then one message after another.
 const { bufferOf, lengthOf, offsetOf, overlapsBadly } = require('../../core/bytes.js');
 const { status } = require('../../core/interface.js');
+const { runAtOnce } = require('../../core/request.js');
 
 /** @import { Request } from '../types.js' */
 /** @typedef {{ start: number, end: number, item: number, written: boolean }} Span */
@@ -49,7 +50,7 @@ function runBatch(requests, decrypt) {
     if (!decrypt && sound.length < requests.length) return status.OVERLAP;
     if (itemsCollide(sound)) return status.OVERLAP;
   }
-  return requests.map((request) => request.key.run(request));
+  return requests.map(runAtOnce);
 }
 
 module.exports = { runBatch };

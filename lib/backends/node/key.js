@@ -10,11 +10,19 @@ const {
   slice,
   wipe,
 } = require('../../core/bytes.js');
-const { newRequest, outcomeOf } = require('../../core/request.js');
+const {
+  decrypts,
+  isPadded,
+  messageFlags,
+  newRequest,
+  outcomeOf,
+  tagBytesIn,
+} = require('../../core/request.js');
 const { yieldToEventLoop } = require('../../core/scheduling.js');
 const { withFixedLengths } = require('../../core/resizable.js');
-const { status } = require('../../core/interface.js');
+const { FLAG, status } = require('../../core/interface.js');
 const { scratch } = require('./node-cipher.js');
+const { SectorsRun } = require('./sectors.js');
 const { openSession } = require('./session.js');
 const { move, obstacleFor } = require('./slices.js');
 
@@ -28,7 +36,8 @@ class MessageRun {
    * @param {KeyObject} secret
    * @param {Uint8Array} output
    */
-  constructor({ key, decrypt, iv, aad, data, tagBytes, padding, tag, position }, secret, output) {
+  constructor({ key, flags, iv, aad, data, tag, position }, secret, output) {
+    const [decrypt, tagBytes] = [decrypts(flags), tagBytesIn(flags)];
     const { algorithm, stealing } = key.setup;
     const isSiv = algorithm.mode.name === 'siv';
     const sessionSetup = {
@@ -41,7 +50,7 @@ class MessageRun {
       position,
     };
     const session = /** @type {Session} */ (openSession(sessionSetup, secret, isSiv ? EMPTY : iv));
-    session.padding = padding;
+    session.padding = isPadded(flags);
     const textBytes = lengthOf(data) - (decrypt && !tag ? tagBytes : 0);
     if (decrypt && tagBytes > 0)
       session.setTag(tag ?? slice(data, isSiv ? 0 : textBytes, tagBytes));
@@ -91,6 +100,10 @@ class MessageRun {
   }
 }
 
+/** @type {(...args: ConstructorParameters<typeof MessageRun>) => Pick<MessageRun, 'run' | 'runAsync'>} */
+const startRun = (request, secret, output) =>
+  new (request.sectorBytes > 0 ? SectorsRun : MessageRun)(request, secret, output);
+
 /** @implements {BackendKey} */
 class NodeKey {
   /** @type {KeyObject | undefined} */
@@ -102,6 +115,7 @@ class NodeKey {
    */
   constructor(setup, secret) {
     this.setup = setup;
+    this.flags = messageFlags(setup);
     this.#secret = secret;
   }
 
@@ -113,12 +127,13 @@ class NodeKey {
     return this.#secret === undefined;
   }
 
-  /** @param {Request} request */
-  run(request) {
+  /** @type {BackendKey['run']} */
+  run(...message) {
+    const request = newRequest(this, ...message);
     const output = request.output ?? allocate(request.size);
     if (this.#secret === undefined) return status.BAD_ARGUMENT;
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
-    return outcomeOf(request, output, new MessageRun(request, this.#secret, output).run());
+    return outcomeOf(request, output, startRun(request, this.#secret, output).run());
   }
 
   get scratch() {
@@ -127,21 +142,18 @@ class NodeKey {
 
   /** @type {BackendKey['seal']} */
   seal(header, data, aad) {
-    const request = newRequest(this, false, this.#nonceIn(header, header.length), aad, data);
-    const box = allocate(header.length + lengthOf(data) + request.tagBytes);
+    const box = allocate(header.length + lengthOf(data) + this.setup.tagBytes);
     box.set(header);
-    request.output = box.subarray(header.length);
-    request.size = request.output.length;
-    const written = Number(this.run(request));
+    const [nonce, output] = [this.#nonceIn(header, header.length), box.subarray(header.length)];
+    const written = Number(this.run(this.flags, nonce, data, aad, output, output.length));
     return written < 0 ? written : box;
   }
 
   /** @type {BackendKey['open']} */
   open(box, headerBytes, aad) {
     const data = slice(box, headerBytes, lengthOf(box) - headerBytes);
-    const request = newRequest(this, true, this.#nonceIn(box, headerBytes), aad, data);
-    request.size = data.length - request.tagBytes;
-    return this.run(request);
+    const [nonce, size] = [this.#nonceIn(box, headerBytes), data.length - this.setup.tagBytes];
+    return this.run(this.flags | FLAG.decrypt, nonce, data, aad, undefined, size);
   }
 
   /**
@@ -164,7 +176,7 @@ class NodeKey {
     if (request.output && overlapsBadly(request.data, output)) return status.OVERLAP;
     const { data: givenData, aad: givenAad, output: givenOutput } = request;
     const written = await withFixedLengths(givenData, givenAad, givenOutput, async (data, aad) => {
-      const messageRun = new MessageRun({ ...request, data, aad }, secret, output);
+      const messageRun = startRun({ ...request, data, aad }, secret, output);
       const obstacle = obstacleFor([data, output], signal);
       // A call that is aborted at once must leave the output alone, as a queued native job does.
       await yieldToEventLoop();
