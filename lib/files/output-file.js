@@ -1,7 +1,7 @@
 'use strict';
 // The one way in which the calls and the command write a file. It is written beside its place, put
 // on the disk, and then renamed, so it appears whole or not at all.
-const { Buffer } = require('node:buffer');
+const { Buffer, isUtf8 } = require('node:buffer');
 const { randomBytes } = require('node:crypto');
 const { rmdirSync, unlinkSync } = require('node:fs');
 const fs = require('node:fs/promises');
@@ -168,7 +168,8 @@ class OutputFile {
     const [waiting, held] = [own, lock].map((folder) => inside(folder, this.#temporaryName));
     this.#files.push(waiting, held);
     this.#folders.push(own, lock);
-    await this.#change(() => fs.mkdir(own));
+    // Deno's mkdir takes no bytes.
+    await this.#change(() => fs.mkdir(isUtf8(own) ? own.toString() : own));
     await this.#change(() => fs.rename(temporary, waiting));
     await takeLock(lock, () => this.#change(() => fs.rename(own, lock)));
     await this.#checkUnchanged();

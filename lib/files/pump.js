@@ -19,7 +19,7 @@ const { allocateReusable, wipeInSlices } = require('./reader.js');
 /** @implements {OutputMemory} Two buffers take turns: one is filled while the other is written. */
 class ReusedOutput {
   #buffers = [allocate(0), allocate(0)];
-  chunkBytes = 1 << 20;
+  chunkBytes = 1 << 21;
 
   /** @param {number} bytes */
   async next(bytes) {
