@@ -42,7 +42,10 @@ async function measure({ mode, direction, size }, columns, cwd) {
   for (const name of columns.filter((each) => each in commands)) {
     runners[name] = () => {
       fs.rmSync(output, { force: true });
-      return timeOnce(() => execute(commands[name]));
+      return timeOnce(() => {
+ execute(commands[name]);
+ fs.appendFileSync(output, Buffer.alloc(0), { flush: true });
+});
     };
     await runners[name]();
     if (name !== 'dd' && direction === 'encrypt')
@@ -63,7 +66,7 @@ function plan({ modes, sizes, directions }, omit) {
     cases: rows.map((row) => ({ ...row, group: row.group.replace('aes-256-gcm', 'segmented') })),
     columns,
     measure: (scope, params) => measure(params, columns, scope.folder()),
-    notes: ['From a cached file to a new one, start-up included. None waits for the disk.'],
+    notes: ['From a cached file to a new one, start-up included. Each output is synced.'],
   };
 }
 

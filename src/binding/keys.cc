@@ -64,7 +64,8 @@ Result OpenKey(Call& call) {
   return kBadArgument;
 }
 
-Result Crypt(Call& call) {
+// Flattened: the calls between its steps would cost a short message a tenth of its time.
+__attribute__((flatten)) Result Crypt(Call& call) {
   Slot* slot = FindKey(call.addon(), call.mailbox().handle);
   return slot != nullptr ? CryptWith(call, *slot) : kBadArgument;
 }

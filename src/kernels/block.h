@@ -38,7 +38,7 @@ class Block {
   static Block Load(const uint8_t* from) { return Block(vector::Load(from)); }
   // At most 16 bytes, followed by zeros. Built in registers: a block assembled in memory would
   // stall its first load.
-  static Block LoadPartial(Bytes from) {
+  __attribute__((always_inline)) static Block LoadPartial(Bytes from) {
     if (from.size <= 8) return {LoadWord(from), 0};
     return {LoadWord(from.First(8)), LoadWord(from.After(8))};
   }

@@ -49,6 +49,8 @@ const [ivWords, outputWords, tagWords] = [fields.iv, fields.output, fields.tag].
 const scratch = new Scratch(memory, fields.scratch.offset, fields.scratch.bytes);
 
 const MAX_ENCLOSED = Math.min(fields.aad.bytes, fields.input.bytes);
+/** Up to here a loop is quicker than the call of a general copy. */
+const MAX_LOOPED_BYTES = 15;
 const MAX_SMALL_OUTPUT = fields.output.bytes;
 /** Shorter messages are never split, so they need not know how many threads there are. */
 const MIN_SPLIT_BYTES = 1 << 17;
@@ -68,7 +70,8 @@ const copy = Function.prototype.call.bind(Uint8Array.prototype.set);
 function enclose(field, word, bytes) {
   const length = lengthOf(bytes);
   words[word] = length;
-  if (length > 0) copy(field, bytes);
+  if (length > MAX_LOOPED_BYTES) copy(field, bytes);
+  else for (let i = 0; i < length; i++) field[i] = bytes[i];
 }
 
 /**
