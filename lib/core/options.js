@@ -33,7 +33,10 @@ function readKnownOptions(options, known, name = 'options') {
       name,
       known.length > 0 ? `an object: { ${known.join(', ')} }` : 'left out',
     );
+  let place = 0;
   for (const field in options) {
+    // Names mostly come in the order of the list, which saves searching it.
+    if (place < known.length && known[place++] === field) continue;
     // What a library has added to Object.prototype is not the caller's mistake.
     if (isAmong(field, known) || (field in {} && !Object.hasOwn(options, field))) continue;
     const shown = field.slice(0, 40).replace(/[^\w$-]/g, '?');

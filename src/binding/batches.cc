@@ -14,8 +14,8 @@ namespace {
 constexpr size_t kFewItems = 16;
 constexpr size_t kSpansPerItem = 5;
 
-// An array that lives on the stack when it is short, since a heap allocation costs as much as
-// encrypting a short message.
+// An array, to be filled by its user. It lives on the stack when it is short, since a heap
+// allocation costs as much as encrypting a short message.
 template <typename T, size_t kFew = kFewItems>
 class Array {
  public:
@@ -30,7 +30,7 @@ class Array {
   T* get() const { return items_; }
 
  private:
-  T few_[kFew] = {};
+  T few_[kFew];
   T* items_ = few_;
 };
 
@@ -55,11 +55,16 @@ struct Sources {
     WritableBytes iv;
     WritableBytes aad;
     WritableBytes data;
+    WritableBytes out;
+    WritableBytes destination;
     if (slot == nullptr || !Read(record.iv, iv) || !Read(record.aad, aad) ||
-        !Read(record.data, data) || !Read(record.output, message.out) ||
-        !Read(record.destination, item.destination)) {
+        !Read(record.data, data) || !Read(record.output, out) ||
+        !Read(record.destination, destination)) {
       return kBadArgument;
     }
+    message.out = {out.data, out.size};
+    item.destination = {destination.size > 0 ? destination.data : out.data,
+                        destination.size > 0 ? destination.size : out.size};
     message.key = &slot->key;
     message.options = slot->options;
     message.options.decrypt = decrypt;
@@ -69,7 +74,6 @@ struct Sources {
     message.aad = {aad.data, aad.size};
     message.data = {data.data, data.size};
     if ((record.flags & kFreshOutput) != 0) ExpectFullWrite(message.out.data, message.out.size);
-    if (item.destination.size == 0) item.destination = message.out;
     return OverlapsBadly(message.data, message.out) || OverlapsBadly(message.data, item.destination)
                ? kOverlap
                : kOk;
@@ -104,6 +108,7 @@ Result CheckItemsApart(const BatchItem* items, size_t count) {
     for (const Bytes bytes : {items[i].message.data, items[i].message.aad, items[i].message.iv}) {
       if (items[i].done || bytes.size == 0) continue;
       const Extent input = extent_of(bytes, i);
+      if (outputs == end || input.end <= outputs->start || input.start >= end[-1].end) continue;
       const Extent* output =
           std::partition_point(outputs, end, [&](const Extent& s) { return s.end <= input.start; });
       for (; output != end && output->start < input.end; output++) {

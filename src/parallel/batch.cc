@@ -74,7 +74,8 @@ class Lanes {
   void LoadKeys(size_t index) {
     const Key& key = *lanes_[index].item->message.key;
     const RoundKeys& keys = kernels_.takes_decryption_keys ? key.extras.decrypt : key.encrypt;
-    for (size_t round = 0; round <= RoundsFor(key.key_bytes); round++) {
+    const size_t rounds = RoundsFor(key.key_bytes);
+    for (size_t round = 0; round <= rounds; round++) {
       state_.keys[round][index] = keys.rounds[round];
     }
   }

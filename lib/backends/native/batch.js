@@ -1,5 +1,6 @@
 'use strict';
-// Packs many messages into one call. src/binding/batches.cc reads the table.
+// Packs many messages into one call, so that those of a serial mode can share lanes, and so that the
+// addon can compare the addresses of callers' outputs. src/binding/batches.cc reads the table.
 const { BufferView, EMPTY, allocate, lengthOf, shrink } = require('../../core/bytes.js');
 const { AS_ARGUMENT, BATCH_RECORD, FLAG, wordOf } = require('../../core/interface.js');
 const { runAtOnce } = require('../../core/request.js');
@@ -131,10 +132,16 @@ class Table {
       words[record + POSITION] = Number(BigInt.asIntN(32, position));
       words[record + POSITION + 1] = Number(position >> 32n);
     }
-    // To find overlaps the addon needs each input's own address, and not a copy's.
-    this.add(record + IV, iv, allFresh ? MAX_ENCLOSED_AAD : 0);
-    if (aad !== undefined) this.add(record + AAD, aad, allFresh ? MAX_ENCLOSED_AAD : 0);
-    this.add(record + DATA, data, allFresh ? MAX_ENCLOSED_TEXT : 0);
+    if (allFresh) {
+      this.add(record + IV, iv, MAX_ENCLOSED_AAD);
+      if (aad !== undefined) this.add(record + AAD, aad, MAX_ENCLOSED_AAD);
+      this.add(record + DATA, data, MAX_ENCLOSED_TEXT);
+    } else {
+      // To find overlaps the addon needs each input's own address, and not a copy's.
+      this.pass(record + IV, iv);
+      if (aad !== undefined) this.pass(record + AAD, aad);
+      this.pass(record + DATA, data);
+    }
     if (callersOutput && callersOutput !== output) this.pass(record + DESTINATION, callersOutput);
     if (output !== undefined) this.pass(record + OUTPUT, output);
     else if (size > MAX_ENCLOSED_TEXT) this.pass(record + OUTPUT, allocate(size));

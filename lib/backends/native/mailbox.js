@@ -45,12 +45,16 @@ const [KEY, IV, AAD, INPUT, TAG] = [
   fields.input,
   fields.tag,
 ].map(bytesAt);
-const [ivWords, outputWords, tagWords] = [fields.iv, fields.output, fields.tag].map(wordsAt);
+const [ivWords, aadWords, outputWords, tagWords] = [
+  fields.iv,
+  fields.aad,
+  fields.output,
+  fields.tag,
+].map(wordsAt);
 const scratch = new Scratch(memory, fields.scratch.offset, fields.scratch.bytes);
 
 const MAX_ENCLOSED = Math.min(fields.aad.bytes, fields.input.bytes);
-/** Up to here a loop is quicker than the call of a general copy. */
-const MAX_LOOPED_BYTES = 15;
+const MAX_FEW_BYTES = 20;
 const MAX_SMALL_OUTPUT = fields.output.bytes;
 /** Shorter messages are never split, so they need not know how many threads there are. */
 const MIN_SPLIT_BYTES = 1 << 17;
@@ -70,8 +74,23 @@ const copy = Function.prototype.call.bind(Uint8Array.prototype.set);
 function enclose(field, word, bytes) {
   const length = lengthOf(bytes);
   words[word] = length;
-  if (length > MAX_LOOPED_BYTES) copy(field, bytes);
-  else for (let i = 0; i < length; i++) field[i] = bytes[i];
+  if (length > 0) copy(field, bytes);
+}
+
+/**
+ * For up to MAX_FEW_BYTES, on which a general copy spends three times as long.
+ * @param {Int32Array} field
+ * @param {Uint8Array} bytes
+ * @param {number} length
+ */
+function copyFewBytes(field, bytes, length) {
+  let at = 0;
+  for (; at + 4 <= length; at += 4)
+    field[at >> 2] =
+      bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24);
+  let rest = 0;
+  for (let i = length; i > at;) rest = (rest << 8) | bytes[--i];
+  if (at < length) field[at >> 2] = rest;
 }
 
 /**
@@ -142,14 +161,8 @@ function putBorrowedKey(handle, tagBytes) {
  */
 function putIv(iv, position) {
   const length = lengthOf(iv);
-  if (length === 12 || length === 16) {
-    // For the usual lengths this takes a third of the time of a general copy.
-    words[IV_BYTES] = length;
-    for (let i = 0; i < length; i += 4)
-      ivWords[i >> 2] = iv[i] | (iv[i + 1] << 8) | (iv[i + 2] << 16) | (iv[i + 3] << 24);
-  } else {
-    enclose(IV, IV_BYTES, iv);
-  }
+  if (length <= MAX_FEW_BYTES) copyFewBytes(ivWords, iv, (words[IV_BYTES] = length));
+  else enclose(IV, IV_BYTES, iv);
   words[POSITION] = position === undefined ? 0 : Number(BigInt.asIntN(32, position));
   words[POSITION + 1] = position === undefined ? 0 : Number(position >> 32n);
 }
@@ -178,7 +191,11 @@ function putTagWords(a, b, c, d) {
 }
 
 /** @param {Uint8Array} aad */
-const putAad = (aad) => encloseIfShort(AAD, AAD_BYTES, aad);
+function putAad(aad) {
+  const length = lengthOf(aad);
+  if (length <= MAX_FEW_BYTES) copyFewBytes(aadWords, aad, (words[AAD_BYTES] = length));
+  else encloseIfShort(AAD, AAD_BYTES, aad);
+}
 
 /** @param {number} length */
 function putDeclaredLength(length) {

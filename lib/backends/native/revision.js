@@ -1,3 +1,3 @@
 'use strict';
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
-module.exports = '6481973b31f22e09';
+module.exports = '427f84f72e7bb406';

@@ -21,7 +21,7 @@ function decryptItem(item) {
 
 describe('options', () => {
   const sealed = key.encrypt(iv, data);
-  const MESSAGE = 'only aad, output, position';
+  const MESSAGE = 'only aad, output, position, sectorSize';
   const ITEM = 'only key, iv, data, aad, output, position';
   const calls = [
     [
