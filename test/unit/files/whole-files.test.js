@@ -344,9 +344,9 @@ describe('encryptFile and decryptFile', () => {
           );
           const { run } = keys;
           let [now, most, turns] = [0, 0, 0];
-          keys.run = function (request) {
-            most = Math.max(most, (now += request.size));
-            return run.call(this, request);
+          keys.run = function (flags, iv, data, aad, output, size) {
+            most = Math.max(most, (now += size));
+            return run.call(this, flags, iv, data, aad, output, size);
           };
           setImmediate(function turn() {
             [now, turns] = [0, turns + 1];
