@@ -21,7 +21,8 @@ describe('the recipes', () => {
   function run(code) {
     fs.writeFileSync(path.join(cwd, 'recipe.mjs'), code);
     const names = code.match(/(?<=process\.env\.)\w+/g) ?? [];
-    const keys = Object.fromEntries(names.map((name) => [name, randomBytes(32).toString('hex')]));
+    const keyFor = (name) => randomBytes(name === 'XTS_KEY' ? 64 : 32).toString('hex');
+    const keys = Object.fromEntries(names.map((name) => [name, keyFor(name)]));
     const options = { cwd, env: childEnv(keys), encoding: 'utf8', timeout: 60_000 };
     const { status, stdout, stderr } = spawnSync(process.execPath, ['recipe.mjs'], options);
     assert.deepEqual([status, stderr], [0, '']);

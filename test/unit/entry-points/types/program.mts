@@ -51,10 +51,16 @@ export const results: Buffer[] = [
   key.encrypt(bytes, 'text'),
   key.decrypt(bytes, bytes, { aad: 'header', output: bytes }),
   await key.encryptAsync(bytes, bytes, { signal: AbortSignal.abort() }),
+  key.encrypt(bytes, bytes, { sectorSize: 512, output: bytes }),
+  key.decrypt(bytes, bytes, { sectorSize: 4096 }),
+  await key.encryptAsync(bytes, bytes, { sectorSize: 512 }),
+  await key.decryptAsync(bytes, bytes, { sectorSize: 512, signal: AbortSignal.abort() }),
   key.open(key.seal('text')),
 ];
 export const opened: (Buffer | Error)[] = decryptMany([{ key, iv: bytes, data: bytes }]);
 
+// @ts-expect-error A sector's size is a number.
+key.encrypt(bytes, bytes, { sectorSize: '512' });
 // @ts-expect-error CBC has no tag.
 createCipheriv('aes-256-cbc', bytes, bytes).getAuthTag();
 // @ts-expect-error A string is more likely a password than a key.
