@@ -1,14 +1,16 @@
 'use strict';
-// Draws the rows of --ciphers in a JSON report as an SVG document.
+// Draws the rows of --ciphers in a JSON report, and any of --keys beside them, as an SVG document.
 
 const fs = require('node:fs');
 const { matches } = require('./harness/modes.js');
 const { formatRatio, formatSize } = require('./harness/units.js');
 
-const MAKE_REPORT = 'Make the report with: npm run --silent bench -- --json > REPORT.json';
+const MAKE_REPORT =
+  'Make the report with: npm run --silent bench -- --json --ciphers --keys > REPORT.json';
 const TITLE = 'Throughput of whole messages, by size (logarithmic; higher is faster)';
 const PANELS = ['gcm encrypt', 'ctr encrypt', 'cbc encrypt', 'cbc decrypt'];
 const BASELINE = 'node:crypto';
+const KEY = 'key with output';
 
 // No background, and only middle tones, which read on a white page and on a dark one. Dashes tell
 // the lines apart too.
@@ -18,6 +20,7 @@ const LINES = [
   { color: '#d4690f', width: 1.75, dashes: 'none' },
   { color: '#1f9a6b', width: 1.75, dashes: '6 4' },
   { color: '#a568d4', width: 1.75, dashes: '2 4' },
+  { color: '#d6548c', width: 1.75, dashes: '10 3' },
 ];
 const FONT = `fill="${INK}" font-family="Helvetica, Arial, sans-serif" font-size="12"`;
 const [BOLD, MIDDLE] = ['font-weight="600"', 'text-anchor="middle"'];
@@ -72,8 +75,14 @@ function renderPanel(results, names, lowest, highest) {
 
 /** @param {Bench.Report} report */
 function renderChart(report) {
-  const { columns: names = [], results = [] } =
-    report?.suites?.find(({ name }) => name === 'ciphers') ?? {};
+  /** @param {string} suite */
+  const find = (suite) => report?.suites?.find(({ name }) => name === suite);
+  const { columns: contenders = [], results: rows = [] } = find('ciphers') ?? {};
+  const names = [...contenders, ...(find('keys') ? [KEY] : [])];
+  const results = rows.map((row) => {
+    const keyed = find('keys')?.results.find(({ params }) => matches(row.params, params));
+    return keyed ? { ...row, timings: { ...row.timings, [KEY]: keyed.timings.aesni } } : row;
+  });
   const bits = Math.max(...results.map(({ params }) => params.bits));
   const panels = PANELS.map((panel) => {
     const [mode, direction] = panel.split(' ');
@@ -90,6 +99,7 @@ function renderChart(report) {
   const height = header + Math.ceil(panels.length / columns) * PANEL.height + footer;
   const { cpu, node, openssl, backend, threads } = report.machine;
   const machine = `${cpu}; Node ${node}, OpenSSL ${openssl}; backend ${backend}, threads for a large message: ${threads}.`;
+  const title = `${TITLE}, on Node ${parseInt(node)}`;
   const ratios = `Under each size: the speed of ${names[0]} as a multiple of ${BASELINE}'s. `;
   const method = `${names.includes(BASELINE) ? ratios : ''}Medians, with allocation and garbage collection.`;
   const legend = names.flatMap((name, i) => {
@@ -103,8 +113,8 @@ function renderChart(report) {
     return [`<g transform="translate(${place})">`, ...shapes, '</g>'];
   });
   return `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${width} ${height}" width="${width}" height="${height}" role="img" ${FONT}>
-<title>${TITLE}</title>
-${[text(margin, 22, TITLE, `font-size="16" ${BOLD}`), ...legend, ...plots].join('\n')}
+<title>${title}</title>
+${[text(margin, 22, title, `font-size="16" ${BOLD}`), ...legend, ...plots].join('\n')}
 ${text(margin, height - 28, method)}
 ${text(margin, height - 10, machine)}
 </svg>\n`;

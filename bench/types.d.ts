@@ -93,6 +93,6 @@ declare namespace Bench {
   type Job = { title: string; file: string; inputs: any; isCorrect: (evidence: any) => Verdict };
   type Verdict = Awaitable<boolean>;
   /** `evidence` reduces an output to what the parent needs to check it. */
-  type Work = { call: () => Promise<any>; evidence?: (output: any) => unknown };
+  type Work = { call: () => any; evidence?: (output: any) => unknown };
   type Schedule = { inFlight?: number; warmUpMs: number; roundMs: number; roundCount: number };
 }

@@ -7,8 +7,9 @@ const { createVector } = require('./reference.js');
 
 /**
  * @typedef {{ key: aesni.AesKey, iv: Buffer | null, data: Buffer, output: Buffer }} Item
- * @typedef {{ spec: Bench.Spec, direction: Bench.Direction, item: Item, expected: Buffer }} Message
- * @typedef {Message & { items: Item[], aesni: typeof aesni, many: Function }} Context
+ * @typedef {{ spec: Bench.Spec, direction: Bench.Direction, item: Item, expected: Buffer,
+ *   sectorSize?: number }} Message
+ * @typedef {Message & { items: Item[], many: Function }} Context
  */
 
 /** @type {(params: Bench.Params, padding?: boolean, spec?: Bench.Spec) => Promise<Message>} */
@@ -24,7 +25,7 @@ async function createMessage(params, padding = true, spec = specFor(params)) {
   const key = aesni.createKey(spec.name, spec.key, mode.padded ? { padding } : undefined);
   const iv = mode.ivLength > 0 ? Buffer.from(spec.iv) : null;
   const item = { key, iv, data: Buffer.from(input), output: Buffer.allocUnsafe(room) };
-  return { spec, direction, item, expected };
+  return { spec, direction, item, expected, sectorSize: params.sectorSize };
 }
 
 /** @type {(count: number, ...args: Parameters<typeof createMessage>) => Promise<Message[]>} */
@@ -40,6 +41,10 @@ const CALLS = {
     direction === 'encrypt'
       ? () => key.encrypt(iv, data, { output })
       : () => key.decrypt(iv, data, { output }),
+  sectors: ({ direction, sectorSize, item: { key, iv, data, output } }) =>
+    direction === 'encrypt'
+      ? () => key.encrypt(iv, data, { sectorSize, output })
+      : () => key.decrypt(iv, data, { sectorSize, output }),
   batch: ({ many, items }) => many.bind(null, items),
   loop: ({ direction, items }) => {
     return () => items.map(({ key, iv, data, output }) => key[direction](iv, data, { output }));
@@ -51,30 +56,6 @@ const CALLS = {
   },
   allocatingLoop: ({ direction, item: { key }, items }) => {
     return () => items.map(({ iv, data }) => key[direction](iv, data));
-  },
-  freshKey: ({ aesni: { createKey }, spec, direction, item: { iv, data, output } }) => {
-    const options = spec.mode.padded ? { padding: false } : undefined;
-    return () => {
-      const key = createKey(spec.name, spec.key, options);
-      const result = key[direction](iv, data, { output });
-      key.destroy();
-      return result;
-    };
-  },
-  // For GCM. A decryption restores the text of two calls ago, so two tags keep it authentic.
-  inPlace: ({ direction, item: { key, iv, data, output } }) => {
-    const size = Math.min(data.length, output.length);
-    const text = data.subarray(0, size);
-    if (direction === 'encrypt') {
-      const plaintext = output.subarray(0, data.copy(output));
-      return () => key.encrypt(iv, plaintext, { output });
-    }
-    const tags = [data, key.encrypt(iv, text)].map((sealed) => Buffer.from(sealed.subarray(size)));
-    let next = 1;
-    return () => {
-      data.set(tags[(next ^= 1)], size);
-      return key.decrypt(iv, data, { output: text });
-    };
   },
 };
 
@@ -89,7 +70,7 @@ const fillsOutputs = (messages) => (result) => {
 /** @type {(name: string, kind: keyof typeof CALLS, messages: Message[], threads?: number) => Bench.Contender} */
 function keyContender(name, kind, messages, threads) {
   const [many, items] = [aesni[`${messages[0].direction}Many`], messages.map(({ item }) => item)];
-  const call = unshared(CALLS[kind])({ ...messages[0], aesni, many, items });
+  const call = unshared(CALLS[kind])({ ...messages[0], many, items });
   const prepare = threads ? () => aesni.configure({ threads }) : undefined;
   return { name, call, prepare, isCorrect: fillsOutputs(messages) };
 }

@@ -80,16 +80,30 @@ const SUBSTITUTES = {
     Buffer.from((await loadNoble()).gcmsiv(key, iv).encrypt(plaintext)),
 };
 
+/** @type {(spec: Bench.Spec, plaintext: Buffer, sectorSize: number) => Buffer} */
+function sectorBySector({ name, key, iv }, plaintext, sectorSize) {
+  const sectors = [];
+  const tweak = Buffer.from(iv);
+  for (let start = 0; start < plaintext.length; start += sectorSize) {
+    const sector = plaintext.subarray(start, start + sectorSize);
+    sectors.push(crypto.createCipheriv(name, key, tweak).update(sector));
+    for (let i = 0; i < BLOCK; i++) if (tweak[i]++ < 0xff) break;
+  }
+  return Buffer.concat(sectors);
+}
+
 /**
  * A random message and what it must become. The tag follows the ciphertext, unless `reshape` moves it.
  * @type {(spec: Bench.Spec, params: Bench.Params, reshape?: (sealed: Buffer) => Buffer) =>
  *   Promise<{ input: Buffer, output: Buffer }>}
  */
-async function createVector(spec, { direction, size }, reshape) {
+async function createVector(spec, { direction, size, sectorSize }, reshape) {
   const plaintext = crypto.randomBytes(size);
-  const sealed = offers(crypto, spec)
-    ? Buffer.concat(messageCall('encrypt', crypto, spec, plaintext)())
-    : await SUBSTITUTES[spec.mode.name](spec, plaintext);
+  const sealed = sectorSize
+    ? sectorBySector(spec, plaintext, sectorSize)
+    : offers(crypto, spec)
+      ? Buffer.concat(messageCall('encrypt', crypto, spec, plaintext)())
+      : await SUBSTITUTES[spec.mode.name](spec, plaintext);
   const [input, output] = [plaintext, reshape?.(sealed) ?? sealed];
   return direction === 'encrypt' ? { input, output } : { input: output, output: input };
 }

@@ -11,7 +11,7 @@ const DEFAULT_TIME_MS = 200;
 const ROW_FLAGS = ['mode', 'size', 'bits', 'direction', 'peers', 'all'];
 const MODE_NAMES = MODES.map(({ name }) => name);
 const FLAGS = {
-  'suite LIST': 'suites to run (default: server,ciphers; with a filter or --all, ciphers)',
+  'suite LIST': 'suites to run (default: summary; with a filter or --all, ciphers)',
   'only LIST': `parts of --kernels: ${Object.keys(KERNEL_PARTS).join(', ')} (default: all but arm, which needs llvm-19)`,
   'mode LIST': 'modes (default: gcm,ctr,cbc,ecb)',
   'size LIST': 'message sizes (default: 16,64,1KiB,16KiB,1MiB,64MiB); lifts the size caps',
@@ -81,7 +81,7 @@ function parseOptions(args) {
   const names = Object.keys(SUITES);
   const listed = choices('suite', names);
   const named = names.filter((name) => flags[name] || listed?.includes(name));
-  const usual = ROW_FLAGS.some((flag) => flags[flag]) ? ['ciphers'] : ['server', 'ciphers'];
+  const usual = ROW_FLAGS.some((flag) => flags[flag]) ? ['ciphers'] : ['summary'];
   const parts = choices('only', Object.keys(KERNEL_PARTS));
   if (parts && !named.includes('kernels'))
     throw new UsageError('--only chooses parts of --kernels, and needs that flag');

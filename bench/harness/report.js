@@ -64,9 +64,10 @@ function formatReport({ machine, suites, targets }, options) {
     ...tables,
     tables.some((table) => table.includes('±')) && SPREAD_NOTE,
     options.targets && formatTargets(targets),
-    formatLosses(suites.flatMap(({ results }) => results)),
+    // The summary names its own losses.
+    formatLosses(suites.flatMap(({ name, results }) => (name === 'summary' ? [] : results))),
   ];
-  return sections.filter(Boolean).join('\n\n');
+  return sections.filter(Boolean).join('\n\n').trimEnd();
 }
 
 module.exports = { formatReport };

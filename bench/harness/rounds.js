@@ -25,6 +25,16 @@ function collectAllGarbage() {
   return collectYoungGarbage();
 }
 
+/** @type {Record<string, string>} */
+const HEAPS = { plain: 'a plain heap', large: 'a million objects' };
+/** @type {object[]} */
+const live = [];
+
+/** @param {string} heap one of HEAPS, which this process then holds for good */
+function fillHeap(heap) {
+  if (heap === 'large') while (live.length < 1e6) live.push({ id: live.length });
+}
+
 /**
  * Runs every runner once in each round. The order is random, so that the garbage that survives one
  * is not always left to the same successor.
@@ -44,4 +54,4 @@ async function timeOnce(call) {
   return performance.now() - start;
 }
 
-module.exports = { alternate, collectAllGarbage, collectYoungGarbage, timeOnce };
+module.exports = { HEAPS, alternate, collectAllGarbage, collectYoungGarbage, fillHeap, timeOnce };

@@ -58,6 +58,15 @@ const disk = (title, where, atLeast) =>
     target(`${call}, ${title}`, { ...where, call, size: 256 * MiB }, ratio),
   );
 
+/** @type {(sectorSize: number, atLeast: number) => Target[]} */
+const sectors = (sectorSize, atLeast) =>
+  bothWays(
+    `xts, sectors of ${formatSize(sectorSize)},`,
+    { sectorSize },
+    { [64 * KiB]: atLeast },
+    'OpenSSL 4.0',
+  );
+
 const KERNEL = { bits: 128, size: 128 * KiB };
 const GCM = { mode: 'gcm', bits: 256 };
 const FILE = { size: 512 * MiB };
@@ -67,7 +76,7 @@ const ON_NODE = { backend: 'node', clock: 'loop', size: [64, 200, 1000, 4000] };
 const LIVE = { operation: 'update', mode: ['gcm', 'ctr', 'cbc', 'ecb'] };
 const CBC_BATCH = { mode: 'cbc', bits: 128, keys: 'each' };
 const SHORT_BATCH = { bits: 128, direction: 'encrypt' };
-const CRATES = { 1500: 0.85, [4 * KiB]: 1, [8 * KiB]: 1.05, [16 * KiB]: 1.1, [128 * KiB]: 1.2 };
+const CRATES = { 1500: 1, [4 * KiB]: 1.1, [16 * KiB]: 1.1, [128 * KiB]: 1.2 };
 /** Covers every row, so it selects rows for --targets only together with --all. */
 const BLANKET = target('no row of this run slower', {}, 1);
 
@@ -103,7 +112,7 @@ const TARGETS = {
     target('gramjs, IGE and SHA-256 on 512 KiB', { use: 'gramjs' }, 5, 'recipe'),
   ],
   threads: sized('aes-256-gcm on two threads', GCM, { [4 * MiB]: 1.7 }, 'one thread'),
-  stall: sized('shorter stall in encryptAsync', { mode: 'gcm' }, { [256 * MiB]: 50 }),
+  stall: sized('longest stall in encryptAsync', { mode: 'gcm' }, { [256 * MiB]: 1 }, '10 ms'),
   batch: [
     ...sized('encryptMany, 16 × aes-128-cbc', CBC_BATCH, { [16 * KiB]: 6 }, 'one by one'),
     ...['cbc', 'gcm'].flatMap((mode) =>
@@ -135,17 +144,15 @@ const TARGETS = {
     ...limit(['cbc', 'pcbc', 'cfb', 'ofb'], ['encrypt'], 0.97, 'latency bound'),
     ...limit(['ccm', 'ige'], BOTH, 0.95, 'latency bound'),
     target('each mode on the avx tier', { ...KERNEL, part: 'openssl' }, 0.95, 'openssl speed'),
+    ...sectors(512, 1.2),
+    ...sectors(4 * KiB, 1.1),
     ...['gcm', 'ctr', 'xts', 'ecb', 'cbc'].map((mode) =>
       target(`${mode} on ARM, modelled`, { part: 'arm', mode }, 1, 'OpenSSL'),
     ),
     target('serial modes on ARM, modelled', { part: 'arm' }, 1 / 1.05, 'chain of rounds'),
-    ...[128, 256].flatMap((bits) => {
-      const [name, where] = [`aes-${bits}-gcm`, { ...KERNEL, mode: 'gcm', bits, part: 'peers' }];
-      return [
-        ...BOTH.map((way) => target(`${name} ${way}`, { ...where, direction: way }, 1.05, 'ring')),
-        ...bothWays(name, { ...where, part: 'crates' }, CRATES, 'fastest crate'),
-      ];
-    }),
+    ...[128, 256].flatMap((bits) =>
+      bothWays(`aes-${bits}-gcm`, { part: 'crates', bits }, CRATES, 'aws-lc-rs at its best'),
+    ),
   ],
 };
 

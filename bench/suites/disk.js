@@ -8,7 +8,7 @@ const { pipeline } = require('node:stream/promises');
 const aesni = require('../../lib/index.js');
 const harness = require('../harness/index.js');
 
-const { BOTH, MiB, alternate, collectYoungGarbage, cpuMs, demand, formatSize } = harness;
+const { BOTH, HEAPS, MiB, alternate, collectYoungGarbage, cpuMs, demand, formatSize } = harness;
 
 const ROUNDS = 5;
 const PEER = 'node:crypto';
@@ -18,15 +18,10 @@ const CALLS = {
   encrypt: ['encryptFile', 'createEncryptStream'],
   decrypt: ['decryptFile', 'createDecryptStream'],
 };
-/** @type {Record<string, string>} */
-const HEAPS = { plain: 'a plain heap', large: 'a million objects' };
-
-/** @type {object[]} */
-const live = [];
 
 /** @type {(name: string, params: Bench.Params, input: string, output: string, tag: Buffer) => Promise<number>} */
 async function runOnce(name, { call, direction, heap }, input, output, tag) {
-  if (heap === 'large') while (live.length < 1e6) live.push({ id: live.length });
+  harness.fillHeap(heap);
   const ours = /** @type {any} */ (aesni)[call];
   const theirs = () =>
     direction === 'encrypt'

@@ -8,22 +8,23 @@ const { isInstalled } = require('../harness/checks.js');
  * @type {Record<string, string>}
  */
 const SUITES = {
+  summary: 'a summary: the usual gains, and the cases that gain least',
   server: 'what a server sees: unchanged createCipheriv code, with aesni and without',
   ciphers: 'createCipheriv and createDecipheriv: create + update + final, with the tag',
   keys: "a prepared key with `output`, against node:crypto's create + update + final, with the tag",
+  heap: 'the CPU time of the drop-in and of a key with `output`, with a large heap and without',
   tokens: 'sealText and openText against the usual node:crypto code, and a keyring against a key',
   webcrypto: 'the CPU time of crypto.subtle and jose 6, with aesni/register-webcrypto and without',
   libraries: 'the CPU time of popular libraries under each register module; installs them',
   threads: 'one message on two threads against one, with a prepared key and `output`',
   stall: 'the longest event-loop stall during one large message: encryptAsync against node:crypto',
   batch: 'encryptMany against one message after another with key.encrypt, on one thread',
-  http: 'a node:http server on 127.0.0.1 that encrypts each response with createCipheriv',
   files: 'the aesni command on one large file, against openssl enc and a copy by dd',
   disk: 'the CPU time of encryptFile, decryptFile and the streams, file to file, against node:crypto',
   ranges: "openEncrypted: a file's end against decrypting it all, and ranges from a slow store",
   load: 'the time to load aesni, beyond node:crypto and node:stream; when it pays; the memory of a key',
   live: 'the CPU time to hold many live ciphers and drop them, with aesni/register and without',
-  kernels: "the kernels beside the hardware's limits, native peers and published figures",
+  kernels: "the kernels beside the hardware's limits and native peers",
 };
 
 /** @type {Record<string, string>} by the name that --only takes: the module that exports it */
@@ -33,9 +34,8 @@ const KERNEL_PARTS = {
   peers: 'kernels/native/peers.js',
   crates: 'kernels/native/peers.js',
   'current-openssl': 'kernels/native/peers.js',
+  sectors: 'kernels/native/peers.js',
   openssl: 'kernels/openssl.js',
-  intel: 'kernels/published.js',
-  thesis: 'kernels/published.js',
   arm: 'kernels/arm-model.js',
 };
 

@@ -6,10 +6,11 @@ const { createKey } = require('../../lib/index.js');
 const { messageCall, offers } = require('../contenders/cipheriv.js');
 const { createVector } = require('../contenders/reference.js');
 const { MiB, column, demand, grid, hasBytes, specFor } = require('../harness/index.js');
-const { alternate, collectAllGarbage, mapValues } = require('../harness/index.js');
+const { alternate, collectAllGarbage, mapValues, speedups } = require('../harness/index.js');
 
 const ROUNDS = 5;
 const TICK_MS = 1;
+const BUDGET_MS = 10;
 const COLUMNS = ['encryptAsync', 'node:crypto'];
 const WHOLE_CALL = 'encryptAsync takes';
 
@@ -41,7 +42,9 @@ async function measure(_scope, params) {
     await calls[COLUMNS[0]]();
     return performance.now() - start;
   };
-  return { timings: await alternate(runners, ROUNDS) };
+  const timings = await alternate(runners, ROUNDS);
+  const budget = { [`${BUDGET_MS} ms`]: (1e6 * BUDGET_MS) / timings[COLUMNS[0]].medianNs };
+  return { timings, ratios: { ...speedups(timings), ...budget } };
 }
 
 /** @type {Bench.Planner} */

@@ -16,9 +16,9 @@ const MULTIPLY_CYCLES = 3;
 
 /**
  * Ratios compare the best rounds. The figures are the hardware's, where they can be had.
- * @type {(rows: Bench.Timers[], scope: Bench.Scope, roundsMs?: number[]) => Promise<Bench.Measured[]>}
+ * @type {(rows: Bench.Timers[], scope: Bench.Scope) => Promise<Bench.Measured[]>}
  */
-async function raceWithProbe(rows, scope, roundsMs) {
+async function raceWithProbe(rows, scope) {
   const vectorBits = VECTOR_BITS[info().backend] ?? 0;
   const [latency, throughput] = [`latency${vectorBits}`, `throughput${vectorBits}`];
   const probe = vectorBits ? native?.start('probe', scope) : native && 'no x86 tier is in use';
@@ -31,7 +31,7 @@ async function raceWithProbe(rows, scope, roundsMs) {
       [timers[name], instructions] = [time, output.readUInt32LE()];
     }
   }
-  const all = await race([...rows, timers], scope.timeMs, roundsMs);
+  const all = await race([...rows, timers], scope.timeMs);
   /** @param {string} name */
   const eachNs = (name) => all[rows.length][name].bestNs / instructions;
   /** @type {Record<string, number> | false} */

@@ -45,7 +45,7 @@ async function measure([{ group, params }], scope) {
     return unmeasured('the avx backend is unavailable');
   if (MODES_OF_ENC.includes(params.mode)) await checkOpenssl(params);
 
-  const timers = await processTimers([scope.node('aesni', '', AVX)], 'single', params);
+  const timers = await processTimers(scope.node('aesni', '', AVX), 'single', params);
   // A round is never shorter than a call, and a call of CFB1 or CFB8 takes many milliseconds.
   const halfMs = scope.timeMs / 2 / Math.max(1, (2 * (await timers.aesni(1))) / 1e6);
   const [{ aesni: before }] = await race([timers], halfMs);

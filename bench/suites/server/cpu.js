@@ -9,15 +9,15 @@ const { libraryJob } = require('../../contenders/sealers.js');
 const { demand, isInstalled } = require('../../harness/checks.js');
 const { byName, compareCpu, cpuMs, summarize, timeLoops } = require('../../harness/index.js');
 const { alternate, collectAllGarbage, mapValues } = require('../../harness/index.js');
-const { HOST, TIMEOUT_MS } = require('../http/client.js');
-const { reseal } = require('../http/servers.js');
 const { createInputs } = require('./calls.js');
+const { HOST, reseal } = require('./sessions.js');
 
 // Messages come one at a time, to a sleeping thread with cold caches.
 const INTERVAL_MS = 3;
 const MESSAGES_A_ROUND = 20;
 const REQUESTS_A_ROUND = 25;
 const WARM_UP_REQUESTS_A_MS = 25;
+const TIMEOUT_MS = 10_000;
 const PRELOADS = { aesni: 'register', 'node:crypto': '' };
 const IDLE = { name: 'idle', call() {}, isCorrect: () => true };
 
@@ -72,7 +72,7 @@ async function measureHttp(scope, { size }) {
   const runners = {};
   for (const [name, preload] of Object.entries(PRELOADS)) {
     const server = scope.node(name, preload);
-    const port = await server(require.resolve('../http/servers.js'), 'serveSessions', key);
+    const port = await server(require.resolve('./sessions.js'), 'serveSessions', key);
     const serverCpuMs = () => server(require.resolve('../../harness/cpu.js'), 'cpuMs');
     const options = { host: HOST, port, agent, headers: { session } };
     const exchange = async () => demand((await get(options)) === reply, `The server with ${name}`);

@@ -14,6 +14,14 @@ describe("the benchmark's chart", () => {
     assert.doesNotMatch(svg, /NaN|undefined/);
   });
 
+  it('names the version of Node, and adds a line for a prepared key', () => {
+    const args = '--ciphers --keys --mode gcm --size 64,1KiB --direction encrypt --peers node';
+    const svg = renderChart(benchJson(args));
+    assert.ok(svg.includes(`on Node ${parseInt(process.versions.node)}</title>`));
+    assert.equal(svg.match(/<polyline points="\d+,\d+ \d+,\d+"/g).length, 3);
+    assert.match(svg, />key with output</);
+  });
+
   it('refuses a report with nothing to draw', () => {
     assert.throws(() => renderChart({ suites: [] }), /npm run --silent bench -- --json/);
   });

@@ -6,23 +6,8 @@ const { WrongOutputError } = require('../../../bench/harness/checks.js');
 const { parseOptions } = require('../../../bench/harness/options.js');
 const { timeLoops } = require('../../../bench/harness/loops.js');
 const { PEERS, messageContenders, plan } = require('../../../bench/suites/ciphers.js');
-const { createResponseCheck } = require('../../../bench/suites/http/client.js');
 
 describe("the benchmark's checks of outputs", () => {
-  it('refuses a wrong HTTP response, however it is cut', () => {
-    /** @param {string} response */
-    const feed = (response) => {
-      const check = createResponseCheck(Buffer.from('body'));
-      return [...Buffer.from(response)].map((byte) => check(Buffer.of(byte))).at(-1);
-    };
-    const head = 'HTTP/1.1 200 OK\r\nContent-Length: 4\r\n\r\n';
-    assert.equal(feed(`${head}body`), true);
-    assert.equal(feed(`${head}bod`), false);
-    for (const wrong of [`${head}bodY`, `${head}body!`, `${head.replace('200', '500')}body`]) {
-      assert.throws(() => feed(wrong), WrongOutputError);
-    }
-  });
-
   for (const async of [false, true]) {
     it(`refuses a wrong ${async ? 'async' : 'sync'} contender before timing anything`, async () => {
       let calls = 0;

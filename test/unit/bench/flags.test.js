@@ -21,6 +21,11 @@ describe("the benchmark's flags", () => {
     assert.deepEqual(options.peers, []);
   });
 
+  it('runs the summary, unless a filter asks for rows of --ciphers', () => {
+    assert.deepEqual(parseOptions([]).suites, ['summary']);
+    assert.deepEqual(parseOptions(['--mode', 'ctr']).suites, ['ciphers']);
+  });
+
   it('chooses a suite by its own flag or by --suite', () => {
     assert.deepEqual(parseOptions(['--ciphers']), parseOptions(['--suite', 'ciphers']));
   });

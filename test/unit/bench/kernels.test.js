@@ -23,8 +23,8 @@ describe("the benchmark's --kernels", () => {
     const ratios = {
       'nominal rate': 9,
       'latency bound': 9,
-      ring: 9,
-      'fastest crate': 9,
+      'aws-lc-rs at its best': 9,
+      'OpenSSL 4.0': 9,
       'openssl speed': 9,
       OpenSSL: 9,
       'chain of rounds': 9,
@@ -74,26 +74,21 @@ describe("the benchmark's --kernels", () => {
     assert.doesNotMatch(stdout, /NaN|undefined/);
   });
 
-  it('shows the published figures beside its own', () => {
-    const { stdout } = bench('--kernels --only intel,thesis --mode cbc --bits 128 --size 32KiB');
-    assert.match(stdout, /^decrypt, 32 KiB, 1 thread +\S+ +1\.30$/m);
-    assert.match(stdout, /^aes-128-cbc × 3 +\S+ +1\.262 +\S+ +2\.019$/m);
+  it('checks a run of sectors against node:crypto, a sector at a time', async () => {
+    for (const direction of ['encrypt', 'decrypt']) {
+      const params = { mode: 'xts', bits: 128, direction, size: 300 * 16, sectorSize: 16 };
+      const messages = await createMessages(1, params);
+      const verdicts = ['sectors', 'single']
+        .map((kind) => keyContender('aesni', kind, messages))
+        .map(({ call, isCorrect }) => isCorrect(call()));
+      assert.deepEqual(verdicts, [true, false]);
+    }
   });
 
-  it('keeps decrypting in place without a failed tag', async () => {
-    const params = { mode: 'gcm', bits: 128, direction: 'decrypt', size: 256 };
-    const { call, isCorrect } = keyContender('aesni', 'inPlace', await createMessages(1, params));
-    assert.deepEqual(
-      [0, 1, 2].map(() => isCorrect(call())),
-      [true, false, true],
-    );
-  });
-
-  it('takes the fastest crate, and none while one is missing', () => {
-    const ratios = { 'aws-lc-rs': 1.2, 'aws-lc-rs in place': 1.1 };
-    assert.equal(withFastest({ ...ratios, ring: 2 })['fastest crate'], 1.1);
-    assert.equal(withFastest({ ...ratios, ring: 0.9 })['fastest crate'], 0.9);
-    assert.deepEqual(withFastest({ ring: 2 }), { ring: 2 });
+  it('takes the faster form of aws-lc-rs, and none while one is missing', () => {
+    const ratios = { 'aws-lc-rs': 1.2, 'aws-lc-rs in place': 1.1, ring: 0.9 };
+    assert.equal(withFastest(ratios)['aws-lc-rs at its best'], 1.1);
+    assert.deepEqual(withFastest({ 'aws-lc-rs': 2 }), { 'aws-lc-rs': 2 });
   });
 
   it('does not time a native peer whose output is wrong', async () => {

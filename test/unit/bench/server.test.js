@@ -2,18 +2,12 @@
 
 const assert = require('node:assert/strict');
 const { WrongOutputError } = require('../../../bench/harness/checks.js');
-const { parseOptions } = require('../../../bench/harness/options.js');
 const { CALLS, callContenders } = require('../../../bench/suites/server/calls.js');
 const { measureSparse } = require('../../../bench/suites/server/cpu.js');
 const { info } = require('../../../lib/index.js');
 const { bench } = require('./command.js');
 
 describe("the benchmark's --server", () => {
-  it('opens the default run, unless a filter asks for rows of --ciphers', () => {
-    assert.deepEqual(parseOptions([]).suites, ['server', 'ciphers']);
-    assert.deepEqual(parseOptions(['--mode', 'ctr']).suites, ['ciphers']);
-  });
-
   it('prints a ratio for each call and size, CPU times, and no targets', () => {
     const { status, stdout, stderr } = bench('--server');
     assert.equal(status, 0, stderr);

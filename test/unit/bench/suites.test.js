@@ -7,10 +7,10 @@ const { benchJson } = require('./command.js');
 describe("the benchmark's suites", () => {
   for (const [suite, peer] of Object.entries({
     keys: 'node:crypto',
+    heap: 'node:crypto',
     threads: 'one thread',
     stall: 'node:crypto',
     batch: 'one by one',
-    http: 'node:crypto',
     disk: 'node:crypto',
   })) {
     it(`compares with ${peer} under --${suite}`, () => {
@@ -23,6 +23,23 @@ describe("the benchmark's suites", () => {
       assert.doesNotMatch(text, /NaN|undefined/);
     });
   }
+
+  it('has a summary that fits a screen, and names its losses', () => {
+    const report = benchJson('--summary');
+    report.suites[0].results[0].ratios['node:crypto'] = 0.9;
+    const text = formatReport(report, { targets: false });
+    const lines = text.slice(text.indexOf('\n\n') + 2).split('\n');
+    assert.ok(lines.length <= 24 && lines.every((line) => line.length <= 80), text);
+    assert.match(text, /^Unchanged code, 64 B +0\.90× +SLOWER$/m);
+    assert.match(text, /^Unchanged code, 16 KiB, large heap \* +[\d.]+×/m);
+    assert.match(text, /^A prepared key with `output`, 16 KiB, large heap \* +[\d.]+×/m);
+    for (const { params } of report.suites[0].results) assert.notEqual(params.direction, 'decrypt');
+  });
+
+  it('holds the longest stall against 10 ms', () => {
+    const [{ timings, ratios }] = benchJson('--stall --size 1KiB').suites[0].results;
+    assert.equal(ratios['10 ms'], 10e6 / timings.encryptAsync.medianNs);
+  });
 
   it('measures every target of --tokens', () => {
     const report = benchJson('--tokens --targets');

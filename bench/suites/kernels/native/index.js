@@ -45,9 +45,10 @@ const PROGRAMS = {
  * @type {(ask: ReturnType<Bench.Scope['program']>) => Add}
  */
 const connect = (ask) => async (peer, params, bytes) => {
-  const { mode = '-', direction = '-', size = 0 } = params ?? {};
+  const { mode = '-', direction = '-', size = 0, sectorSize = 0 } = params ?? {};
   const hex = [0, 1, 2].map((i) => bytes?.[i].toString('hex') || '-');
-  const [job, output = ''] = (await ask('add', peer, mode, direction, size, ...hex)).split(' ');
+  const reply = await ask('add', peer, mode, direction, size, ...hex, sectorSize);
+  const [job, output = ''] = reply.split(' ');
   const time = async (/** @type {number} */ calls) => Number(await ask('time', job, calls));
   return { output: Buffer.from(output, 'hex'), time };
 };

@@ -3,6 +3,7 @@
 #include <openssl/evp.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <string>
 
 #include "peer.h"
@@ -31,8 +32,22 @@ void* Prepare(const Message* message) {
   return new Job{*message, context, mode != "ecb", has_tag};
 }
 
+static void CallForEachSector(const Job& job) {
+  uint8_t tweak[16];
+  std::memcpy(tweak, job.iv, sizeof tweak);
+  int written = 0;
+  for (size_t at = 0; at < job.length; at += job.sector_size) {
+    Check(EVP_CipherInit_ex2(job.context, nullptr, nullptr, tweak, job.encrypt, nullptr));
+    Check(
+        EVP_CipherUpdate(job.context, job.output + at, &written, job.input + at, job.sector_size));
+    for (uint8_t& byte : tweak)
+      if (++byte != 0) break;
+  }
+}
+
 void Call(void* pointer) {
   const Job& job = *static_cast<Job*>(pointer);
+  if (job.sector_size > 0) return CallForEachSector(job);
   const auto move_tag = [&job](int control, uint8_t* sealed) {
     Check(EVP_CIPHER_CTX_ctrl(job.context, control, kTagBytes, sealed + job.length));
   };

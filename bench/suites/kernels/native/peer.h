@@ -1,4 +1,4 @@
-// What a native peer gives to server.cc. crates/lib.rs has the same layout.
+// What a native peer gives to server.cc. crates/lib.rs has the same layout, less the last field.
 #pragma once
 
 #include <cstddef>
@@ -12,6 +12,7 @@ struct Message {
   bool encrypt;
   size_t length, key_length;
   uint8_t *key, *iv, *input, *output;
+  size_t sector_size;  // 0, unless the message is a run of XTS sectors
 };
 
 // Expands the key, and returns a job for Call.

@@ -2,7 +2,7 @@
 // Races against native libraries, each in a process of its own.
 
 const { createVector } = require('../../../contenders/reference.js');
-const { KiB, column, demand, formatRatio, grid, specFor } = require('../../../harness/index.js');
+const { KiB, column, demand, formatSize, grid, specFor } = require('../../../harness/index.js');
 const { mapSeries } = require('../../../harness/lists.js');
 const { raceWithProbe } = require('../cycles.js');
 const { blockGrid, ownTimers, unpaddedGrid } = require('../timers.js');
@@ -12,10 +12,11 @@ const LONG = 128 * KiB;
 const BITS = [128, 256];
 const AXES = { modes: ['gcm', 'ctr', 'cbc'], bits: BITS, sizes: [LONG] };
 const OPENSSL = `OpenSSL ${OPENSSL_VERSION}`;
-const CRATES = ['aws-lc-rs', 'aws-lc-rs in place', 'ring'];
+const AWS_LC = ['aws-lc-rs', 'aws-lc-rs in place'];
+const CRATES = [...AWS_LC, 'ring'];
 const CRATE_SIZES = [1500, 4 * KiB, 8 * KiB, 16 * KiB, LONG];
-const FASTEST = 'fastest crate';
-const IN_PLACE = 'aesni in place';
+const FASTEST = 'aws-lc-rs at its best';
+const SECTOR_SIZES = [512, 4 * KiB];
 
 /** @param {Bench.Row} row */
 const inCrates = ({ params }) => params.mode === 'gcm' && params.bits !== 192;
@@ -43,12 +44,12 @@ async function peerTimer(add, name, params) {
   return time;
 }
 
-/** @type {(names: string[], rows: Bench.Row[], scope: Bench.Scope, inPlace?: boolean) => Promise<Bench.Measured[]>} */
-async function racePeers(names, rows, scope, inPlace) {
-  const timers = await mapSeries(rows, async ({ params }) => ({
-    .../** @type {Bench.Timers} */ (await ownTimers('single', params)),
-    ...(inPlace && params.mode === 'gcm' && (await ownTimers('inPlace', params, IN_PLACE))),
-  }));
+/** @type {(names: string[], rows: Bench.Row[], scope: Bench.Scope) => Promise<Bench.Measured[]>} */
+async function racePeers(names, rows, scope) {
+  /** @type {Bench.Timers[]} */
+  const timers = await mapSeries(rows, ({ params }) =>
+    ownTimers(params.sectorSize ? 'sectors' : 'single', params),
+  );
   /** @type {string[]} */
   const missing = [];
   for (const name of names) {
@@ -75,22 +76,16 @@ const against = (peer) => [column.bestSpeed(peer), column.ratio(peer)];
 
 /** @type {Bench.Part} */
 const peers = {
-  title: 'Against native libraries',
+  title: 'Against libipsec-mb',
   rows: (options) => blockGrid(options, AXES).filter(inIpsec),
-  measure: (rows, scope) => racePeers(['ring', 'ipsec-mb'], rows, scope, true),
-  columns: [
-    ...OURS,
-    column.bestSpeed(IN_PLACE, 'in place'),
-    ...against('ring'),
-    ['in place', ({ ratios: r }) => (r.ring ? formatRatio(r.ring / r[IN_PLACE]) : undefined)],
-    ...against('ipsec-mb'),
-  ],
-  notes: ['The crate ring 0.17.14 works in place; libipsec-mb writes to a second buffer.', BARE],
+  measure: (rows, scope) => racePeers(['ipsec-mb'], rows, scope),
+  columns: [...OURS, ...against('ipsec-mb')],
+  notes: ['It writes to a second buffer.', BARE],
 };
 
-/** @param {Record<string, number>} ratios With a crate missing, the fastest is unknown. */
+/** @param {Record<string, number>} ratios With either form missing, the faster is unknown. */
 function withFastest(ratios = {}) {
-  const least = Math.min(...CRATES.map((name) => ratios[name]));
+  const least = Math.min(...AWS_LC.map((name) => ratios[name]));
   return Number.isNaN(least) ? ratios : { ...ratios, [FASTEST]: least };
 }
 
@@ -102,7 +97,7 @@ const crates = {
     const results = await racePeers(CRATES, rows, scope);
     return results.map((result) => ({ ...result, ratios: withFastest(result.ratios) }));
   },
-  columns: [...OURS, ...CRATES.flatMap(against), column.ratio(FASTEST, 'to the fastest')],
+  columns: [...OURS, ...CRATES.flatMap(against), column.ratio(FASTEST, FASTEST)],
   notes: ['The versions are aws-lc-rs 1.20.0 and ring 0.17.14, which works only in place.', BARE],
 };
 
@@ -123,4 +118,27 @@ const currentOpenssl = {
   notes: ["conda-forge's build, through EVP with a prepared key and a second buffer.", BARE],
 };
 
-module.exports = { peers, crates, 'current-openssl': currentOpenssl, peerTimer, withFastest };
+/** @type {Bench.Part} */
+const sectors = {
+  ...currentOpenssl,
+  title: `XTS with sectorSize, against ${OPENSSL} called for each sector`,
+  rows: (options) =>
+    SECTOR_SIZES.flatMap((sectorSize) =>
+      grid(options, { modes: ['xts'], bits: BITS, sizes: [64 * KiB] })
+        .filter(({ params }) => params.mode === 'xts' && params.size % sectorSize === 0)
+        .map((row) => ({
+          ...row,
+          label: `${row.bytes / sectorSize} × ${formatSize(sectorSize)}`,
+          params: { ...row.params, sectorSize },
+        })),
+    ),
+};
+
+module.exports = {
+  peers,
+  crates,
+  sectors,
+  'current-openssl': currentOpenssl,
+  peerTimer,
+  withFastest,
+};

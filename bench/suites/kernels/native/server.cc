@@ -1,5 +1,6 @@
 // The program that each native peer is linked into. It answers each line with a line:
-//   add PEER MODE DIRECTION LENGTH KEY IV INPUT   replies with a new job's number and output
+//   add PEER MODE DIRECTION LENGTH KEY IV INPUT SECTOR_SIZE
+//                    replies with a new job's number and output
 //   time JOB CALLS   one call warms the caches; replies with the nanoseconds of CALLS more
 // Bytes are in hexadecimal, and `-` stands for none.
 #include <chrono>
@@ -30,6 +31,7 @@ static void Add(std::vector<void*>& jobs) {
   message->key = FromHex(key);
   message->iv = FromHex(ReadWord());
   message->input = FromHex(ReadWord());
+  message->sector_size = std::stoul(ReadWord());
   message->output = new uint8_t[message->length + kTagBytes]();
   jobs.push_back(Prepare(message));
   // Like the timed calls, the checked one finds a used context. In place, two calls cancel out.
