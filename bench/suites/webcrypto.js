@@ -25,7 +25,9 @@ const USUAL_CALLS = [
 
 /** @type {(params: Bench.Params, timeMs: number) => Bench.Schedule} */
 function scheduleOf({ part, mode, size, inFlight }, timeMs) {
-  if (part === 'usual') return { inFlight, warmUpMs: timeMs, roundMs: timeMs / 8, roundCount: 9 };
+  // Node 24 still compiles jose after 10,000 tokens, and the compiler's threads count as CPU time.
+  if (part === 'usual')
+    return { inFlight, warmUpMs: 6 * timeMs, roundMs: timeMs / 8, roundCount: 9 };
   const roundCount = mode === 'wrap' && size > WRAP_FLIGHT_CAP ? 3 : 5;
   return { inFlight, warmUpMs: timeMs / 10, roundMs: timeMs / 30, roundCount };
 }
