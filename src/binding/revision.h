@@ -1,4 +1,4 @@
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
 #pragma once
 
-constexpr char kRevision[] = "427f84f72e7bb406";
+constexpr char kRevision[] = "c9117ba20d1c22bc";

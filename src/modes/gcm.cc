@@ -102,7 +102,8 @@ class Gcm final : public StreamCipher {
 
 // Gives the tag. The partial block, the lengths and the tag's mask depend on nothing that the main
 // kernels make. So they go first, and the processor finishes them beside the main loop.
-__attribute__((always_inline)) inline Block CryptWhole(const Message& message, Bytes text, Runner* runner) {
+__attribute__((always_inline)) inline Block CryptWhole(const Message& message, Bytes text,
+                                                       Runner* runner) {
   Key& key = *message.key;
   uint8_t* out = message.out.data;
   const Bytes aad = message.has_aad ? message.aad : Bytes{};

@@ -19,6 +19,7 @@ const {
 const { decrypt, encrypt, flipBit, randomMessage, startDecipher } = require('../support/messages');
 const { KIB, describeCiphers, describeModes, range, usableLengths } = require('../support/modes');
 const { createRandom } = require('../support/random');
+const { assertSectors } = require('./sectors');
 const { referenceEncrypt } = require('../support/reference');
 
 const EMPTY = Buffer.alloc(0);
@@ -90,6 +91,24 @@ describe('the counter', () => {
             data.subarray(16 * block),
           ]);
           assertSameBytes(key.encrypt(iv, plaintext, { aad }), referenceSealed(message));
+        }
+      }
+    });
+  });
+});
+
+describe('the number of a sector', () => {
+  describeCiphers(['xts'], (cipher) => {
+    it('carries through 128 bits, with and without stealing', () => {
+      for (const [sectorSize, sectors] of [
+        [16, 70],
+        [31, 33],
+        [512, 34],
+        [40 * KIB + 1, 3],
+      ]) {
+        for (const bits of [32n, 64n, 128n]) {
+          const first = 2n ** bits - 2n;
+          assertSectors(random, cipher, { sectorSize, sectors, first });
         }
       }
     });

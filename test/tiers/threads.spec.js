@@ -18,6 +18,7 @@ const {
 const { flipBit, randomMessage } = require('../support/messages');
 const { KIB, cipherOf, describeModes, everyMode } = require('../support/modes');
 const { createRandom } = require('../support/random');
+const { assertSectors } = require('./sectors');
 
 // As in src/parallel/splitter.cc: a thread is taken on for each SHARE_BYTES, and pieces start at
 // multiples of PIECE_BLOCKS.
@@ -89,6 +90,16 @@ describe('one message on more threads than cores', () => {
       });
     },
   );
+
+  describeModes(['xts'], (cipher) => {
+    it('numbers the sectors of every piece, across a carry', () => {
+      for (const sectorSize of [4096, 4104]) {
+        const sectors = Math.ceil(BYTES / sectorSize);
+        const first = 2n ** 64n - BigInt(sectors >> 1);
+        assertSectors(createRandom('sectors'), cipher, { sectorSize, sectors, first });
+      }
+    });
+  });
 
   function assertCarries(message, what) {
     const { data, output } = inPlace(message.plaintext, BYTES + 16);

@@ -1,3 +1,3 @@
 'use strict';
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
-module.exports = '427f84f72e7bb406';
+module.exports = 'c9117ba20d1c22bc';

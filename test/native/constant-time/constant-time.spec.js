@@ -11,11 +11,10 @@ const ALL_MODES = [0, 1];
 const cxxFlags = ['-DAESNI_TRACK_SECRETS', '-gdwarf-4', '-g1'];
 
 const EARLY_EXIT = `
-    const Block computed = $1;
-    for (size_t i = 0; decrypting() && i < options_.tag_bytes; i++) {
-      if (computed.bytes()[i] != tag_.bytes()[i]) return kAuthFailed;
-    }
-    return SettleTag(computed);`;
+  $&
+  for (size_t i = 0; decrypt && i < tag_bytes; i++) {
+    if (tag.bytes()[i] != expected[i]) return kAuthFailed;
+  }`;
 const TABLE_LOOKUP = `$&
   static volatile uint8_t table[256];
   table[0] = table[block.bytes()[15]];`;
@@ -38,7 +37,7 @@ for (const compiler of ['g++', 'clang++']) {
     });
 
     it('reports a tag comparison that exits early', async () => {
-      const changes = plant('src/modes/gcm.cc', /return SettleTag\(([^;]*)\);/, EARLY_EXIT);
+      const changes = plant('src/modes/gcm.cc', /const Block tag = CryptWhole.*/, EARLY_EXIT);
       assertReported(
         await run(TIER.aesni, changes),
         /Conditional jump or move depends on uninitialised.*\n.*gcm\.cc/,

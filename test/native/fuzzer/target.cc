@@ -57,8 +57,9 @@ class Cutter final : public Runner {
   explicit Cutter(size_t place) : place_(place) {}
 
   void Run(Cipher& cipher, const uint8_t* in, uint8_t* out, size_t blocks) override {
+    if (blocks < 2) return cipher.Crypt(in, out, blocks);
     const size_t cut = 1 + place_ % (blocks - 1);
-    const size_t offset = cut * kBlockBytes;
+    const size_t offset = cut * cipher.UnitBytes();
     if (!cipher.Splits()) {
       cipher.Crypt(in, out, cut);
       return cipher.Crypt(in + offset, out + offset, blocks - cut);
@@ -169,6 +170,12 @@ void FuzzMessage(Choices& choices, Random& random) {
   const Mode mode = choices.AnyMode();
   Request request = ChooseRequest(choices, random, mode, choices.KeySize());
   request.options.decrypt = choices.Rarely();
+  if (mode == Mode::kXts ? choices.Flag() : choices.Byte() == 255) {
+    request.sector_bytes = choices.Rarely() ? choices.Edge() : choices.Length(mode);
+    const size_t bytes = request.data.size();
+    if (request.sector_bytes > 0 && !choices.Rarely())
+      request.data = Buffer(random, bytes - bytes % request.sector_bytes);
+  }
   Key key;
   CHECK(request.Prepare(key, Tier::kAesni) == kOk);
   const Outcome whole = RunWhole(key, request);
@@ -176,11 +183,15 @@ void FuzzMessage(Choices& choices, Random& random) {
   request.in_place = !request.in_place;
   Cutter cutter(choices.Word());
   CHECK(RunWhole(key, request, &cutter) == whole);
+  if (whole.result >= 0 && request.sector_bytes > 0 && request.options.tag_bytes == 0 &&
+      request.options.stealing <= Stealing::kCs3)
+    CHECK(RunSectorBySector(key, request) == whole);
   if (whole.result < 0 || request.options.decrypt || !IsReversible(request)) return;
 
   Request reversed = request.Reversed(whole);
   const Outcome opened = RunWhole(key, reversed, &cutter);
   CHECK(opened.result >= 0 && opened.output == request.data);
+  if (mode == Mode::kGcm) CHECK(RunWhole(key, reversed.Detached(), &cutter) == opened);
   if (ShapeOf(mode).takes_pieces) {
     const size_t longest_piece =
         1 + choices.Byte() + (request.data.size() + request.aad.size()) / 8;

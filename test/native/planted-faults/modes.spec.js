@@ -17,24 +17,21 @@ const FAULTS = [
     'Block::LoadPartial({in + kBlockBytes, stolen})',
     'Block::LoadPartial({in + kBlockBytes, stolen == 4 ? 5 : stolen})',
   ],
-  [
-    'the counter',
-    'src/modes/gcm.cc',
-    'counter_ = counter_.Add32(blocks)',
-    'counter_ = counter_.Add128(blocks)',
-  ],
+  ['the counter', 'src/modes/gcm_steps.h', 'counter.Add32(skipped)', 'counter.Add128(skipped)'],
   [
     'empty AAD components',
     'src/modes/siv.cc',
     'components_++;',
     'if (aad.size == 0) return kOk; $&',
   ],
-  ['a bad tag', 'src/modes/message.cc', 'if (result < 0) Erase();', ''],
+  ['a bad tag', 'src/modes/message.cc', 'if (result < 0) EraseOutput(*message_);', ''],
+  ['a bad tag gcm', 'src/modes/gcm.cc', 'EraseOutput(message);', ''],
+  ['the number of a sector', 'src/modes/xts.cc', 'number_.Add128(i)', 'number_.Add32(i)'],
   [
     'decryption in place',
     'src/modes/gcm.cc',
-    'hash_ = state.hash;',
-    'hash_ = decrypting() ? HashBlocks(key_, kernels().ghash, hash_, in, blocks) : state.hash;',
+    'state.decrypt ? before : after',
+    'state.decrypt ? Block::LoadPartial(rest) : after',
   ],
 ];
 

@@ -11,10 +11,16 @@ constexpr struct {
   void (*run)(Tier tier);
   bool on_every_tier;
 } kScenarios[] = {
-    {"lengths", SweepLengths, true},     {"stealing", SweepStealing, true},
-    {"room", SweepRoom, false},          {"batches", MixBatches, true},
-    {"splitting", SplitRuns, false},     {"sharing", ShareKeys, false},
-    {"cancellation", CancelJobs, false}, {"withdrawal", WithdrawTasks, false},
+    {"lengths", SweepLengths, true},
+    {"stealing", SweepStealing, true},
+    {"gcm", SweepGcm, true},
+    {"sectors", SweepSectors, true},
+    {"room", SweepRoom, false},
+    {"batches", MixBatches, true},
+    {"splitting", SplitRuns, false},
+    {"sharing", ShareKeys, false},
+    {"cancellation", CancelJobs, false},
+    {"withdrawal", WithdrawTasks, false},
 };
 
 }  // namespace

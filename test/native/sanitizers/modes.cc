@@ -28,6 +28,7 @@ void CheckRoundTrip(Tier tier, Request request, Random& random) {
       CHECK(RunInPieces(key, reversed, random, longest_piece) == opened);
     }
     if (request.options.tag_bytes == 0) continue;
+    if (request.mode == Mode::kGcm) CHECK(RunWhole(key, reversed.Detached()) == opened);
     reversed.data.data()[random.Below(reversed.data.size())] ^= 1;
     CHECK(RunWhole(key, reversed).result == kAuthFailed);
   }
@@ -48,6 +49,43 @@ void SweepLengths(Tier tier) {
     for (const size_t blocks : {256, 512, 2048, 64 * 256}) {
       if (blocks > 512 && mode == Mode::kCfb8) continue;
       for (const size_t extra : {0, 15, 16, 17, 33}) check((blocks - 1) * kBlockBytes + extra);
+    }
+  }
+}
+
+void SweepGcm(Tier tier) {
+  Random random(8);
+  for (const size_t iv_bytes : {12, 1, 16, 125}) {
+    for (const size_t aad_bytes : {0, 13, 16, 21, 32, 47, 48, 2000}) {
+      for (const size_t bytes : {0, 5, 16, 53, 1024, 1029, 32768, 32773}) {
+        Request request(random, Mode::kGcm, AnyKeySize(random), bytes);
+        request.options.tag_bytes = static_cast<uint8_t>(8 + random.Below(9));
+        request.iv = Buffer(random, iv_bytes);
+        request.aad = Buffer(random, aad_bytes);
+        CheckRoundTrip(tier, request, random);
+      }
+    }
+  }
+}
+
+void SweepSectors(Tier tier) {
+  Random random(9);
+  for (const size_t sector_bytes : {16, 17, 31, 32, 512, 520, 32785}) {
+    for (const size_t sectors : {0, 1, 2, 31, 32, 33, 65}) {
+      if (sector_bytes > 520 && sectors > 2) continue;
+      Request request(random, Mode::kXts, AnyKeySize(random), 0);
+      request.data = Buffer(random, sectors * sector_bytes);
+      request.room = request.data.size();
+      request.sector_bytes = sector_bytes;
+      std::memset(request.iv.data(), 0xff, 4 * random.Below(5));
+      CheckRoundTrip(tier, request, random);
+      Key key;
+      CHECK(request.Prepare(key, tier) == kOk);
+      CHECK(RunWhole(key, request) == RunSectorBySector(key, request));
+      request.data.Append(request.iv.bytes().First(1));
+      CHECK(RunWhole(key, request).result == kNoRoom);
+      request.room++;
+      CHECK(RunWhole(key, request).result == kBadLength);
     }
   }
 }

@@ -5,7 +5,7 @@ const { plant } = require('../support/faults');
 const { execute } = require('../../support/tasks');
 const { underAddressSanitizer, underThreadSanitizer } = require('../support/clang-programs');
 
-const SINGLE_THREADED = ['lengths', 'stealing', 'room', 'batches'];
+const SINGLE_THREADED = ['lengths', 'gcm', 'stealing', 'sectors', 'room', 'batches'];
 const THREADED = ['splitting', 'sharing', 'cancellation', 'withdrawal'];
 
 const OVER_READ = /AddressSanitizer: (heap-buffer-overflow|unknown-crash)[^]*READ of size/;
@@ -21,6 +21,22 @@ const ADDRESS_FAULTS = [
     'src/modes/xts.cc',
     'Block::LoadPartial({in + kBlockBytes, stolen})',
     'stolen == 15 ? Block::Load(in + kBlockBytes).Truncate(15) : $&',
+  ],
+  [
+    'GCM reading a whole block of a short tag',
+    'gcm',
+    OVER_READ,
+    'src/modes/gcm.cc',
+    'Block::LoadPartial({expected, tag_bytes})',
+    'Block::Load(expected)',
+  ],
+  [
+    'a piece that starts at the wrong sector',
+    'splitting',
+    /check failed/,
+    'src/modes/xts.cc',
+    'number_.Add128(skipped)',
+    'Block(number_.low() + skipped, number_.high())',
   ],
   [
     'a kernel that is given one block too many',
@@ -60,8 +76,8 @@ const ADDRESS_FAULTS = [
     'splitting',
     /check failed/,
     'src/modes/gcm.cc',
-    'SkipBlocks(key_, hash_, blocks)',
-    'SkipBlocks(key_, hash_, blocks - 1)',
+    'SkipBlocks(key_, state_.hash, blocks)',
+    'SkipBlocks(key_, state_.hash, blocks - 1)',
   ],
 ];
 
@@ -87,8 +103,8 @@ const THREAD_FAULTS = [
     'sharing',
     RACE,
     'src/modes/gcm.cc',
-    'text_bytes_ += in.size;',
-    '$& key_.known_powers = std::min<uint8_t>(key_.known_powers, 16);',
+    'Gcm cipher(key, {});',
+    '$& key.known_powers = 16; ComputePowers(key, kMaxPowers);',
   ],
   [
     'a cancellation that is ignored',

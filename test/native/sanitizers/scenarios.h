@@ -6,6 +6,8 @@
 namespace aesni {
 
 void SweepLengths(Tier tier);
+void SweepGcm(Tier tier);
+void SweepSectors(Tier tier);
 void SweepStealing(Tier tier);
 void SweepRoom(Tier tier);
 void MixBatches(Tier tier);

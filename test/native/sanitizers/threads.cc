@@ -55,11 +55,9 @@ struct Job final : Task {
   void Run() override {
     started.store(1, std::memory_order_relaxed);
     Splitter splitter(MoreThanCores(), &cancelled);
-    MessageRun message_run;
-    CHECK(message_run.Begin(message) == kOk);
-    result = message_run.Finish(&splitter);
+    result = Process(message, &splitter);
     if (splitter.skipped_blocks()) {
-      message_run.Erase();
+      EraseOutput(message);
       result = kAborted;
     }
     finished.store(1, std::memory_order_release);
@@ -100,6 +98,20 @@ void SplitRuns(Tier tier) {
       CHECK(RunWhole(key, request.Reversed(sealed), &splitter).output == request.data);
     }
   }
+  for (const size_t sector_bytes : {size_t{520}, size_t{4096}, kShareBytes + 17}) {
+    const size_t sectors = 3 * kShareBytes / sector_bytes + 1;
+    Request request(random, Mode::kXts, 16, sectors * sector_bytes);
+    request.sector_bytes = sector_bytes;
+    request.in_place = sector_bytes != 4096;
+    // The number carries out of 64 bits half way.
+    Block(0 - sectors / 2, 7).Store(request.iv.data());
+    Key key;
+    CHECK(request.Prepare(key, tier) == kOk);
+    const Outcome sealed = RunSectorBySector(key, request);
+    Splitter splitter(MoreThanCores());
+    CHECK(RunWhole(key, request, &splitter) == sealed);
+    CHECK(RunWhole(key, request.Reversed(sealed), &splitter).output == request.data);
+  }
 }
 
 // A prepared key is only read. A cipher's own key is completed before it is split.
@@ -126,8 +138,9 @@ void ShareKeys(Tier tier) {
 
 void CancelJobs(Tier tier) {
   Random seed(7);
-  for (const Mode mode : {Mode::kGcm, Mode::kCbc, Mode::kSiv}) {
-    const Request request(seed, mode, 16, 5 * kShareBytes + 3);
+  for (const Mode mode : {Mode::kGcm, Mode::kCbc, Mode::kSiv, Mode::kXts}) {
+    Request request(seed, mode, 16, 5 * (kShareBytes + 1));
+    if (mode == Mode::kXts) request.sector_bytes = kShareBytes + 1;
     Key key;
     CHECK(request.Prepare(key, tier) == kOk);
     const Outcome sealed = RunWhole(key, request);

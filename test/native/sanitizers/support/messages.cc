@@ -115,6 +115,14 @@ Request Request::Reversed(const Outcome& sealed) const {
   return reversed;
 }
 
+Request Request::Detached() const {
+  Request detached = *this;
+  const size_t text_bytes = data.size() - options.tag_bytes;
+  detached.data = Buffer(data.bytes().First(text_bytes));
+  detached.detached_tag = Buffer(data.bytes().After(text_bytes));
+  return detached;
+}
+
 Result Request::Prepare(Key& key, Tier tier) const {
   return PrepareKey(key, tier, mode, secret.bytes(), Use::kBoth);
 }
@@ -129,7 +137,9 @@ Message Attempt::Start(Key& key, const Request& request) {
           request.iv.bytes(),
           request.aad.bytes(),
           data,
-          {out_.data(), request.room}};
+          {out_.data(), request.room},
+          request.detached_tag.data(),
+          request.sector_bytes};
 }
 
 Outcome Attempt::End(const Request& request, Result result) const {
@@ -150,6 +160,21 @@ Outcome Attempt::End(const Request& request, Result result) const {
 Outcome RunWhole(Key& key, const Request& request, Runner* runner) {
   Attempt attempt;
   return attempt.End(request, Process(attempt.Start(key, request), runner));
+}
+
+Outcome RunSectorBySector(Key& key, const Request& request) {
+  Request one = request;
+  one.sector_bytes = 0;
+  one.room = request.sector_bytes;
+  Buffer output(request.data.size());
+  for (size_t done = 0; done < output.size(); done += one.room) {
+    one.data = Buffer(request.data.bytes().After(done).First(one.room));
+    const Outcome sector = RunWhole(key, one);
+    CHECK(sector.output.size() == one.room);
+    std::memcpy(output.data() + done, sector.output.data(), one.room);
+    for (size_t at = 0; at < kBlockBytes && ++one.iv.data()[at] == 0;) at++;
+  }
+  return {static_cast<Result>(output.size()), output};
 }
 
 Outcome RunUpdate(Cipher& cipher, Bytes in, bool in_place, Runner* runner) {
@@ -204,7 +229,7 @@ void CheckBatch(Tier tier, const Request* requests, size_t count, Runner* runner
   BatchItem* items = new BatchItem[count];
   for (size_t i = 0; i < count; i++) {
     CHECK(requests[i].Prepare(keys[i], tier) == kOk);
-    items[i] = {attempts[i].Start(keys[i], requests[i]), kOk, false};
+    items[i] = {attempts[i].Start(keys[i], requests[i]), {}, kOk, false};
   }
   RunBatch(items, count, runner);
   for (size_t i = 0; i < count; i++) {

@@ -76,6 +76,8 @@ struct Request {
 
   // The decryption of what this request gave.
   Request Reversed(const Outcome& sealed) const;
+  // This decryption, with the tag taken off the end of its data.
+  Request Detached() const;
   Result Prepare(Key& key, Tier tier) const;
 
   Mode mode = Mode::kEcb;
@@ -84,7 +86,9 @@ struct Request {
   bool in_place = false;
   uint64_t position = 0;
   size_t room = 0;
+  size_t sector_bytes = 0;
   Buffer secret, iv, aad, data;
+  Buffer detached_tag;  // Empty if the tag is in `data`.
 };
 
 // The output of a request, and the message that fills it.
@@ -101,6 +105,8 @@ class Attempt {
 Outcome RunWhole(Key& key, const Request& request, Runner* runner = nullptr);
 // Through the Cipher interface, for a mode that takes pieces.
 Outcome RunInPieces(Key& key, const Request& request, Random& random, size_t longest_piece);
+// A request with `sector_bytes`, as one message for each sector.
+Outcome RunSectorBySector(Key& key, const Request& request);
 // One Update, with exactly the room that the cipher asks for.
 Outcome RunUpdate(Cipher& cipher, Bytes in, bool in_place, Runner* runner);
 // Checks that RunBatch gives each request what it gives alone.

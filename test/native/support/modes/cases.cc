@@ -85,6 +85,7 @@ Message Case::ToMessage(Key& key, bool decrypt, Bytes data, WritableBytes out) c
   message.aad = aad;
   message.data = data;
   message.out = out;
+  message.sector_bytes = sector_bytes;
   return message;
 }
 

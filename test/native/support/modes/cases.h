@@ -43,6 +43,7 @@ struct Case {
   size_t iv_bytes;
   Options options;
   uint64_t position;
+  size_t sector_bytes;
   Bytes aad;
   Bytes plain;
 

@@ -114,6 +114,44 @@ void CheckBatch(const ModeFacts& facts, size_t key_bytes, size_t count, bool dec
   }
 }
 
+// Each way to hash the AAD, with each way to end the text, under a plain and a hashed IV.
+void CheckGcmBranches(const ModeFacts& facts, size_t key_bytes) {
+  static uint8_t aad[80];
+  FillRandom(aad, sizeof aad);
+  size_t turn = 0;
+  for (const size_t aad_bytes : {0, 13, 16, 21, 32, 47, 48, 80}) {
+    for (const size_t bytes : {0, 5, 16, 53, 1024, 1029}) {
+      Case each = MakeCase(facts, key_bytes, bytes, turn++ % 5);
+      each.aad = {aad, aad_bytes};
+      CheckMessage(each, {Route::kDetached, Route::kPieces});
+    }
+  }
+  CheckMessage(MakeCase(facts, key_bytes, Runner::kMinBlocks * kBlockBytes + 5, 3),
+               {Route::kSplit});
+}
+
+// Against one message for each sector. The number carries out of `full_bytes` after the first.
+void CheckSectors(const ModeFacts& facts, size_t key_bytes, size_t sector_bytes, size_t sectors,
+                  size_t full_bytes) {
+  static uint8_t store[kMaxTextBytes];
+  Case all = MakeCase(facts, key_bytes, sectors * sector_bytes, 0);
+  std::memset(all.iv, 0xff, full_bytes);
+  Case one = all;
+  for (size_t i = 0; i < sectors; i++) {
+    one.plain = all.plain.After(i * sector_bytes).First(sector_bytes);
+    SealWithReference(one, store + i * sector_bytes);
+    for (size_t at = 0; at < kBlockBytes && ++one.iv[at] == 0;) at++;
+  }
+  all.sector_bytes = sector_bytes;
+  const Bytes sealed = {store, all.plain.size};
+  for (const Route route : {Route::kApart, Route::kInPlace, Route::kSplit}) {
+    Note(all, "in sectors", false);
+    ExpectOutput(Send(all, tier, route, false, all.plain, sealed.size), sealed);
+    Note(all, "in sectors", true);
+    ExpectOutput(Send(all, tier, route, true, sealed, sealed.size), all.plain);
+  }
+}
+
 void CheckMode(const ModeFacts& facts, size_t key_bytes) {
   const auto check_blocks = [&](size_t blocks, size_t iv_choice,
                                 std::initializer_list<Route> routes = kUsualRoutes) {
@@ -136,6 +174,16 @@ void CheckMode(const ModeFacts& facts, size_t key_bytes) {
       check_blocks(cached + 2 * kPageBlocks + Random() % kPageBlocks, iv_choice);
     }
     check_blocks((PagedTable::kPages + 2) * kPageBlocks + 5, 0, {Route::kInPlace});
+  }
+  if (facts.mode == Mode::kGcm) CheckGcmBranches(facts, key_bytes);
+  if (facts.mode == Mode::kXts) {
+    const size_t ring_bytes =
+        kMinCachedVectors * KernelsFor(thresholds_of, key_bytes).lanes * kBlockBytes;
+    CheckSectors(facts, key_bytes, 16, 70, 16);
+    CheckSectors(facts, key_bytes, 31, 33, 8);
+    CheckSectors(facts, key_bytes, 512, 5, 4);
+    CheckSectors(facts, key_bytes, 520, 1, 0);
+    CheckSectors(facts, key_bytes, ring_bytes + 17, 2, 8);
   }
   for (const size_t count : {size_t{2}, size_t{4}, kBatchItems}) {
     CheckBatch(facts, key_bytes, count, false);

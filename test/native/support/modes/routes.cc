@@ -7,9 +7,9 @@ namespace {
 class TwoPieces final : public Runner {
  public:
   void Run(Cipher& cipher, const uint8_t* in, uint8_t* out, size_t blocks) override {
-    if (!cipher.Splits()) return cipher.Crypt(in, out, blocks);
-    const size_t head = kMinBlocks / 2;
-    const size_t offset = head * kBlockBytes;
+    if (!cipher.Splits() || blocks < 2) return cipher.Crypt(in, out, blocks);
+    const size_t head = std::min(blocks, kMinBlocks) / 2;
+    const size_t offset = head * cipher.UnitBytes();
     CipherStorage storage[2];
     Cipher* first = cipher.Fork(storage[0], 0, Block::Zero());
     Cipher* second = cipher.Fork(storage[1], head, Block::Load(in + offset - kBlockBytes));
@@ -77,7 +77,11 @@ Outcome Send(const Case& each, Tier tier, Route route, bool decrypt, Bytes input
   const Use one_way = decrypt ? Use::kDecrypt : Use::kEncrypt;
   Key key;
   each.Prepare(key, tier, route == Route::kApart ? Use::kBoth : one_way);
-  const Message message = each.ToMessage(key, decrypt, {in, input.size}, {out, room});
+  Message message = each.ToMessage(key, decrypt, {in, input.size}, {out, room});
+  if (route == Route::kDetached && decrypt) {
+    message.data.size -= message.options.tag_bytes;
+    message.detached_tag = in + message.data.size;
+  }
   TwoPieces runner;
   const Result result = route == Route::kPieces
                             ? ProcessInPieces(message)

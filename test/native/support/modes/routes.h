@@ -5,8 +5,9 @@
 
 namespace check {
 
-enum class Route { kApart, kInPlace, kPieces, kSplit };
-constexpr const char* kRouteNames[] = {"apart", "in place", "in pieces", "split"};
+enum class Route { kApart, kInPlace, kPieces, kSplit, kDetached };
+constexpr const char* kRouteNames[] = {"apart", "in place", "in pieces", "split",
+                                       "with the tag apart"};
 
 struct Outcome {
   Result result;

@@ -57,6 +57,24 @@ async function checkKey(key, { iv, aad, tag, text }, sealed) {
   });
 }
 
+/** Against one call for each sector, with stealing, and long enough for two threads. */
+async function checkSectors({ key }) {
+  const [sectorSize, sectors] = [4104, 130];
+  const text = textOf(sectorSize * sectors);
+  const tweakOf = (index) => {
+    const tweak = Buffer.alloc(16);
+    tweak.writeBigUInt64LE(2n ** 32n - 40n + BigInt(index));
+    return tweak;
+  };
+  const sealed = Buffer.concat(
+    Array.from({ length: sectors }, (_, index) =>
+      key.encrypt(tweakOf(index), text.subarray(index * sectorSize, (index + 1) * sectorSize)),
+    ),
+  );
+  assertSame(key.encrypt(tweakOf(0), text, { sectorSize }), sealed);
+  assertSame(await key.decryptAsync(tweakOf(0), sealed, { sectorSize }), text);
+}
+
 function checkBatch(done) {
   const items = (field) =>
     done.map((entry) => ({ key: entry.key, iv: entry.iv, aad: entry.aad, data: entry[field] }));
@@ -158,6 +176,7 @@ async function checkAll(expectations) {
   }
   checkBatch(done);
   await checkStream(done.findLast(({ mode }) => mode === 'ctr'));
+  if (!refused.has('xts')) await checkSectors(done.findLast(({ mode }) => mode === 'xts'));
   await checkFiles();
   checkCmac();
   checkHandOver();

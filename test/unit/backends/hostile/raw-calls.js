@@ -124,6 +124,7 @@ function fillMailbox() {
   words[at.declaredLength] = orWild(pick(LENGTHS));
   words[at.position] = orWild(0);
   words[at.position + 1] = orWild(0);
+  words[at.sectorBytes] = orWild(rarely() ? pick(LENGTHS) : 0);
   words[at.threads] = orWild(1);
   words[at.headerBytes] = orWild(pick([12, 16, 17]));
   words[at.nonceBytes] = orWild(pick([12, 16]));
@@ -153,6 +154,7 @@ function nearlyValidArguments(name) {
     [at.ivBytes, name === 'cryptBox' ? headerBytes : mode.nonceBytes],
     [at.headerBytes, headerBytes],
     [at.nonceBytes, mode.nonceBytes],
+    [at.sectorBytes, mode.name === 'xts' ? pick([0, 16, 17, inputBytes]) : 0],
     [at.position, 0],
     [at.position + 1, 0],
     ...[at.aadBytes, at.inputBytes, at.outputBytes].map((field) => [field, AS_ARGUMENT]),

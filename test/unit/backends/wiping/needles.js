@@ -104,6 +104,29 @@ function tweaks(key, iv) {
   return blocks;
 }
 
+/** The first two and last two tweaks of each sector. The number must not carry out of 64 bits. */
+function sectorTweaks(secret, iv, sectorSize, sectors) {
+  const encrypt = blockFunction(secret.subarray(secret.length / 2));
+  return count(sectors).flatMap((sector) => {
+    const number = Buffer.from(iv);
+    number.writeBigUInt64LE(iv.readBigUInt64LE() + BigInt(sector));
+    const values = [toInteger(reversed(encrypt(number)))];
+    while (values.length <= sectorSize / 16)
+      values.push(double(values.at(-1), (1n << 128n) | 0x87n));
+    return [...values.slice(0, 2), ...values.slice(-2)].map((value) => reversed(toBlock(value)));
+  });
+}
+
+/** The mask of GCM's tag, which with the tag gives away the hash, and the key stream after it. */
+function gcmMasks(key, iv, length) {
+  const encrypt = blockFunction(key);
+  return count(2 + (length >> 4)).map((index) => {
+    const counter = Buffer.concat([iv], 16);
+    counter.writeUInt32BE(1 + index, 12);
+    return encrypt(counter);
+  });
+}
+
 function gcmSivKeys(key, iv) {
   const derived = Buffer.concat(
     count(2 + key.length / 8).map((index) =>
@@ -141,4 +164,4 @@ function needlesFor({ mode, keysPerSecret }, secret, iv) {
   };
 }
 
-module.exports = { needlesFor };
+module.exports = { gcmMasks, needlesFor, sectorTweaks };

@@ -43,18 +43,28 @@ function* writtenRuns(pid) {
 }
 
 /**
- * Gives a function from a process id to what was found. At any alignment, a needle covers a word at
- * a multiple of 8.
+ * What gives a block away: either half, in either byte order, as a saved register would hold it, or
+ * the whole at any alignment. Each has the `offset` in it of a word that lies at a multiple of 8.
  */
+function tracesOf(block) {
+  const halves = [block.subarray(0, 8), block.subarray(8)];
+  const words = halves.flatMap((half) => [half, Buffer.from(half).reverse()]);
+  return [
+    ...words.map((bytes) => ({ bytes, offset: 0 })),
+    ...[1, 2, 3, 4, 5, 6, 7].map((offset) => ({ bytes: block, offset })),
+  ];
+}
+
+/** Gives a function from a process id to what was found. */
 function createSearch(needles) {
   const filter = new Uint8Array(FILTER_MASK + 1);
   const byWord = new Map();
   for (const [kind, blocks] of Object.entries(needles)) {
     blocks.forEach((block, index) => {
-      for (let offset = 0; offset < 8; offset++) {
-        const word = block.readInt32LE(offset);
+      for (const { bytes, offset } of tracesOf(block)) {
+        const word = bytes.readInt32LE(offset);
         filter[word & FILTER_MASK] = 1;
-        byWord.set(word, [...(byWord.get(word) ?? []), { kind, index, block, offset }]);
+        byWord.set(word, [...(byWord.get(word) ?? []), { kind, index, bytes, offset }]);
       }
     });
   }
@@ -66,9 +76,9 @@ function createSearch(needles) {
       for (let address = start; address < end; address += chunk.length - 16) {
         const length = readIfMapped(memory, address, Math.min(chunk.length, end - address));
         for (const at of candidates(filter, length)) {
-          for (const { kind, index, block, offset } of byWord.get(words[at / 4]) ?? []) {
-            const there = chunk.subarray(at - offset, Math.min(length, at - offset + 16));
-            if (block.equals(there))
+          for (const { kind, index, bytes, offset } of byWord.get(words[at / 4]) ?? []) {
+            const there = chunk.subarray(at - offset, Math.min(length, at - offset + bytes.length));
+            if (bytes.equals(there))
               found.push({
                 kind,
                 index,

@@ -100,6 +100,24 @@ const SCENARIOS = {
     attempt(() => key.decrypt(iv, data, { aad }));
     key.destroy();
   },
+  'short messages'({ iv, data, aad, ...order }) {
+    const key = makeKey(order);
+    const options = { aad: aad.subarray(0, 13) };
+    const sealed = deep(() => key.encrypt(iv, data, options));
+    stop('in use');
+    deep(() => key.decrypt(iv, sealed, options));
+    stop('in use');
+    attempt(() => key.decrypt(iv, sealed));
+    key.destroy();
+  },
+  async sectors({ iv, data, sectorSize, ...order }) {
+    const key = makeKey(order);
+    for (const method of ['encrypt', 'decrypt', 'encryptAsync']) {
+      await deep(() => key[method](iv, data, { sectorSize }));
+      stop('in use');
+    }
+    key.destroy();
+  },
   batches({ iv, data, aad, ...order }) {
     const key = makeKey(order);
     const sealed = deep(() => aesni.encryptMany(Array(9).fill({ key, iv, data, aad })));
@@ -229,13 +247,13 @@ const SCENARIOS = {
 async function serve() {
   for (;;) {
     receive(ORDER_BYTES + 64);
-    const { scenario, name, keyBytes, iv, length, authenticated } = JSON.parse(
+    const { scenario, name, keyBytes, iv, length, authenticated, sectorSize } = JSON.parse(
       inbox.toString('utf8', 0, ORDER_BYTES),
     );
     const data = Buffer.alloc(length, 7);
     const secret = inbox.subarray(ORDER_BYTES, ORDER_BYTES + keyBytes);
     const aad = authenticated ? data.subarray(0, 2000) : undefined;
-    await SCENARIOS[scenario]({ name, secret, iv: Buffer.from(iv, 'hex'), data, aad });
+    await SCENARIOS[scenario]({ name, secret, iv: Buffer.from(iv, 'hex'), data, aad, sectorSize });
     stop('done');
   }
 }

@@ -8,7 +8,7 @@ const { ROOT } = require('../../../support/child');
 const { fitLength } = require('../../../support/keys');
 const { KIB, MODES, cipherOf } = require('../../../support/modes');
 const { createRandom } = require('../../../support/random');
-const { needlesFor } = require('./needles');
+const { gcmMasks, needlesFor, sectorTweaks } = require('./needles');
 const { createSearch } = require('./search');
 
 const SHORT = 40;
@@ -36,6 +36,8 @@ const INVERSE_MODES = [
   'wrap-inv',
   'wrap-pad-inv',
 ];
+
+const OF_MESSAGE = 'secret of the message';
 
 let subject;
 
@@ -67,6 +69,11 @@ function prepare(
   return { cipher, secret, iv, needles, search: createSearch(needles) };
 }
 
+/** Adds the secrets of one message, which must be gone even while its key is in use. */
+function withMessage(prepared, blocks) {
+  return { ...prepared, search: createSearch({ ...prepared.needles, [OF_MESSAGE]: blocks }) };
+}
+
 /** Yields the label of each of the subject's stops. */
 async function* stopsOf(scenario, { cipher, secret, iv }, length) {
   const { child, lines } = (subject ??= startSubject());
@@ -94,7 +101,9 @@ const kindsIn = (found) => new Set(found.map(({ kind }) => kind));
 async function assertWiped(scenario, prepared, length) {
   let alive = [];
   for await (const label of stopsOf(scenario, prepared, length)) {
-    const found = prepared.search(subject.child.pid);
+    const found = prepared
+      .search(subject.child.pid)
+      .filter(({ kind }) => label !== 'in use' || kind === OF_MESSAGE);
     if (label === 'alive') {
       assert.ok(kindsIn(found).has('round key'), `the search misses a live key in ${scenario}`);
       alive = found;
@@ -150,6 +159,25 @@ async function assertWiped(scenario, prepared, length) {
     });
   }
 
+  it("leaves nothing of a prepared key's short messages for gcm", async () => {
+    const prepared = prepare(cipherOf('gcm'), 'short messages');
+    for (const length of [5, 64, 1500]) {
+      const masks = gcmMasks(prepared.secret, prepared.iv, length);
+      await assertWiped('short messages', withMessage(prepared, masks), length);
+    }
+  });
+
+  it('leaves no tweak of the sectors for xts', async () => {
+    for (const [sectorSize, sectors] of [
+      [520, 40],
+      [40 * KIB + 1, 15],
+    ]) {
+      const prepared = prepare({ ...cipherOf('xts'), sectorSize }, 'sectors');
+      const tweaks = sectorTweaks(prepared.secret, prepared.iv, sectorSize, sectors);
+      await assertWiped('sectors', withMessage(prepared, tweaks), sectorSize * sectors);
+    }
+  });
+
   it('leaves nothing of a string in the scratch memory', async () => {
     for (const mode of ['gcm', 'cbc']) {
       for (const length of [16, MEDIUM, 100 * KIB])
@@ -181,7 +209,7 @@ async function assertWiped(scenario, prepared, length) {
   });
 
   it('leaves nothing of a key that is refused', async () => {
-    const half = createRandom('refused').bytes(32);
+    const half = createRandom('half of a key').bytes(32);
     await assertWiped(
       'a refused key',
       prepare(cipherOf('xts'), 'refused', Buffer.concat([half, half])),
