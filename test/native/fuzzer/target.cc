@@ -183,8 +183,10 @@ void FuzzMessage(Choices& choices, Random& random) {
   request.in_place = !request.in_place;
   Cutter cutter(choices.Word());
   CHECK(RunWhole(key, request, &cutter) == whole);
+  // Whole GCM messages and sectors ignore the options that they have no use for. A cipher does not.
+  const bool suits_cipher = request.options.stealing <= Stealing::kCs3;
   if (whole.result >= 0 && request.sector_bytes > 0 && request.options.tag_bytes == 0 &&
-      request.options.stealing <= Stealing::kCs3)
+      suits_cipher)
     CHECK(RunSectorBySector(key, request) == whole);
   if (whole.result < 0 || request.options.decrypt || !IsReversible(request)) return;
 
@@ -192,7 +194,7 @@ void FuzzMessage(Choices& choices, Random& random) {
   const Outcome opened = RunWhole(key, reversed, &cutter);
   CHECK(opened.result >= 0 && opened.output == request.data);
   if (mode == Mode::kGcm) CHECK(RunWhole(key, reversed.Detached(), &cutter) == opened);
-  if (ShapeOf(mode).takes_pieces) {
+  if (ShapeOf(mode).takes_pieces && suits_cipher) {
     const size_t longest_piece =
         1 + choices.Byte() + (request.data.size() + request.aad.size()) / 8;
     CHECK(RunInPieces(key, request, random, longest_piece) == whole);
