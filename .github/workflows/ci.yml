@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # The committed prebuilds, as users get them. macOS has none, and runs on node:crypto.
+  # The committed prebuilds, as users get them. On macOS the addon is off until it is asked for.
   package:
     strategy:
       fail-fast: false
@@ -19,8 +19,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: ${{ matrix.node }}
           cache: npm
@@ -29,6 +29,12 @@ jobs:
       - run: npm run test:system -- platforms tarball npm-tarball npm-ignore-scripts bench workers fallback no-binary
       - if: runner.os != 'macOS'
         run: npm test -- --forbid-only --reporter dot
+      - if: runner.os == 'macOS'
+        env:
+          AESNI_BACKEND: native
+        run: |
+          node bin/aesni.js info
+          npm test -- --forbid-only --reporter dot
 
   # The sources, on the system that .ci/run is written for.
   sources:
@@ -36,7 +42,7 @@ jobs:
     container: node:20-bookworm
     timeout-minutes: 60
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       # It skips, and lists, the steps that read files from outside the repository.
       - run: bash .ci/run
 
@@ -45,8 +51,8 @@ jobs:
     runs-on: ubuntu-24.04-arm
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v6
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
           cache: npm

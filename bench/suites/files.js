@@ -43,13 +43,15 @@ async function measure({ mode, direction, size }, columns, cwd) {
     runners[name] = () => {
       fs.rmSync(output, { force: true });
       return timeOnce(() => {
- execute(commands[name]);
- fs.appendFileSync(output, Buffer.alloc(0), { flush: true });
-});
+        execute(commands[name]);
+        fs.appendFileSync(output, Buffer.alloc(0), { flush: true });
+      });
     };
     await runners[name]();
-    if (name !== 'dd' && direction === 'encrypt')
-      execute(aesni('decrypt', 'out', '--out', 'out', '--force'));
+    if (name !== 'dd' && direction === 'encrypt') {
+      execute(aesni('decrypt', 'out', '--out', 'opened'));
+      fs.renameSync(path.join(cwd, 'opened'), output);
+    }
     demand(digestOf(output) === (name === 'dd' ? digestOf(input) : plaintext), name);
   }
   return { timings: await alternate(runners, ROUNDS) };

@@ -1,6 +1,7 @@
 'use strict';
 
 const assert = require('node:assert/strict');
+const { spawnSync } = require('node:child_process');
 const { inTemporaryFolder } = require('../support/build');
 const { plant } = require('../support/faults');
 const { execute } = require('../../support/tasks');
@@ -32,11 +33,19 @@ const FAULTS = [
   ],
 ];
 
-async function fuzz(seconds, changes) {
+/** Each commit tries other inputs. FUZZ_SEED repeats a run. */
+function commitSeed() {
+  if (process.env.FUZZ_SEED) return Number(process.env.FUZZ_SEED);
+  const { stdout } = spawnSync('git', ['rev-parse', 'HEAD'], { cwd: __dirname, encoding: 'utf8' });
+  // To libFuzzer, 0 means a random seed.
+  return parseInt(stdout?.slice(0, 7), 16) || 1;
+}
+
+const SEED = commitSeed();
+
+async function fuzz(seconds, seed, changes) {
   const program = await fuzzer(changes);
-  return inTemporaryFolder((folder) =>
-    execute(program, fuzzArguments(folder, { seconds, seed: 1 })),
-  );
+  return inTemporaryFolder((folder) => execute(program, fuzzArguments(folder, { seconds, seed })));
 }
 
 describe('the fuzzer', () => {
@@ -44,12 +53,13 @@ describe('the fuzzer', () => {
   const runs = new Map();
   before(async () => {
     await fuzzer();
-    runs.set('sound', fuzz(20));
-    for (const [fault, , ...change] of FAULTS) runs.set(fault, fuzz(120, plant(...change)));
+    runs.set('sound', fuzz(20, SEED));
+    // A fixed seed, since another might not find a fault in time.
+    for (const [fault, , ...change] of FAULTS) runs.set(fault, fuzz(120, 1, plant(...change)));
     await Promise.all(runs.values());
   });
 
-  it('finds nothing in 20 seconds', async () => {
+  it(`finds nothing in 20 seconds, with FUZZ_SEED=${SEED}`, async () => {
     const { failed, stderr } = await runs.get('sound');
     assert.ok(!failed, stderr.replace(/^#\d+\s+(NEW|REDUCE).*\n/gm, ''));
     assert.ok(Number(/number_of_executed_units: (\d+)/.exec(stderr)[1]) > 2000, stderr);
