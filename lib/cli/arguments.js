@@ -100,11 +100,13 @@ function wholeNumber(name, text, least, most) {
   throw usage(`--${name} must be a whole number from ${least} to ${most}`);
 }
 
+/** The modes that "openssl enc" streams. */
+const OPENSSL_ENC_MODES = ['cbc', 'ctr', 'cfb', 'cfb8', 'cfb1', 'ofb', 'ecb'];
+
 /** @param {string} name */
 function readCipher(name) {
   const algorithm = findAlgorithm(name);
-  const isIncremental = algorithm && ['padded', 'stream'].includes(algorithm.mode.family);
-  if (isIncremental && !algorithm.mode.followsNode24) return algorithm;
+  if (algorithm && OPENSSL_ENC_MODES.includes(algorithm.mode.name)) return algorithm;
   const hint = algorithm?.mode.tagBytes.length ? '; leave it out for an authenticated file' : '';
   throw usage(
     `--cipher must be an AES cipher that "openssl enc" streams, such as aes-256-cbc or aes-256-ctr${hint}`,

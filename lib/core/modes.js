@@ -20,8 +20,8 @@
  * @property {number} step the plaintext's length is a multiple of this
  * @property {number} nonceBytes the usual length of its IV; what `seal` draws
  * @property {number} cost roughly, its time per byte in multiples of CTR's
- * @property {boolean} followsNode24 Node 20 and 22 lack the mode, so the drop-in keeps to Node 24's
- *   rules for it on every version
+ * @property {boolean} followsNode24 Node 24 has the mode and Node 20 and 22 lack it, so the drop-in
+ *   keeps to Node 24's rules for it on every version
  * @property {number} [oid] the last arc of its OID for 128-bit keys
  */
 /**
@@ -67,16 +67,8 @@ const ROWS = [
   { name: 'cfb8', family: 'stream', infoMode: 'cfb', cost: 250 },
   { name: 'cfb1', family: 'stream', infoMode: 'cfb', cost: 2000 },
   { name: 'ofb', family: 'stream', oid: 3, cost: 16 },
-  { name: 'pcbc', family: 'padded', blockSize: 16, followsNode24: true, cost: 16 },
-  {
-    name: 'ige',
-    family: 'padded',
-    blockSize: 16,
-    minIv: 32,
-    maxIv: 32,
-    followsNode24: true,
-    cost: 16,
-  },
+  { name: 'pcbc', family: 'padded', blockSize: 16, cost: 16 },
+  { name: 'ige', family: 'padded', blockSize: 16, minIv: 32, maxIv: 32, cost: 16 },
   {
     name: 'cbc-cts',
     family: 'stealing',

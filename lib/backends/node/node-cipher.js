@@ -17,7 +17,7 @@ const scratch = new Scratch(new ArrayBuffer(SCRATCH_BYTES), 0, SCRATCH_BYTES);
 /** For each algorithm, a name that works in every version of Node that has it. */
 const NODE_NAMES = ALGORITHMS.map(({ name, mode, bits }) => {
   if (mode.name in MODES_ON_CBC) return `aes-${bits}-cbc`;
-  return mode.family === 'wrap' && !mode.followsNode24 ? `id-aes${bits}-${mode.name}` : name;
+  return mode.family === 'wrap' && mode.oid ? `id-aes${bits}-${mode.name}` : name;
 });
 
 /** @param {Algorithm} algorithm */

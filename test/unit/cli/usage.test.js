@@ -51,6 +51,8 @@ describe('the command line', () => {
     ['verify --password-file key --cipher aes-256-cbc', /nothing to check/],
     ['encrypt --key-file key --cipher aes-256-gcm', /leave it out/],
     ['encrypt --key-file key --cipher des', /must be an AES cipher/],
+    ['encrypt --key-file key --cipher aes-256-pcbc', /that "openssl enc" streams/],
+    ['encrypt --key-file key --cipher aes-256-ige', /that "openssl enc" streams/],
     ['encrypt --key-file key --cipher aes-256-ctr --iv 0011', /32 hex digits/],
     ['encrypt --key-file key --cipher aes-256-ecb --aad text', /--aad does not apply/],
     [
