@@ -33,12 +33,30 @@
       # Lazy binding saves the vector registers, and any key in them, on the stack.
       '-Wl,-z,now',
     ],
+    # On macOS gyp reads these in place of cflags_cc and ldflags. They have not been tried there.
+    'xcode_settings': {
+      'MACOSX_DEPLOYMENT_TARGET': '11.0',
+      'CLANG_CXX_LANGUAGE_STANDARD': 'c++17',
+      'GCC_OPTIMIZATION_LEVEL': '2',
+      'GCC_SYMBOLS_PRIVATE_EXTERN': 'YES',
+      'GCC_THREADSAFE_STATICS': 'NO',
+      'DEAD_CODE_STRIPPING': 'YES',
+      'OTHER_LDFLAGS': [
+        '-Wl,-exported_symbol,_napi_register_module_v1',
+        '-Wl,-exported_symbol,_node_api_module_get_api_version_v1',
+        '-Wl,-bind_at_load',
+      ],
+    },
     'conditions': [['target_arch=="arm64"', {
       'include_dirs': ['asm'],
       # libgcc's atomics would bring in a constructor that calls __getauxval, which older musl lacks.
-      'cflags_cc': ['-mno-outline-atomics'],
+      # x18 belongs to the platform, so the scrubber could not clear a secret from it.
+      'cflags_cc': ['-mno-outline-atomics', '-ffixed-x18', '-mbranch-protection=standard'],
       'ldflags': [
-        '-mno-outline-atomics',
+        '-mno-outline-atomics', '-ffixed-x18', '-mbranch-protection=standard',
+        # Debian 12's start files have no landing pads, and would cost the binary its BTI note. They
+        # serve static destructors and unloading, and the addon has neither.
+        '-nostartfiles',
         # Pages may be of 4, 16 or 64 KiB.
         '-Wl,-z,max-page-size=65536', '-Wl,-z,common-page-size=65536',
       ],

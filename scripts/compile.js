@@ -5,13 +5,18 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { writeRevision } = require('./revision.js');
 const { ROOT } = require('./sources.js');
-const { fail, requireNasm, run } = require('./tools.js');
+const { fail, requireNasm, requireTool, run } = require('./tools.js');
 
-if (process.platform !== 'linux' || !['x64', 'arm64'].includes(process.arch)) {
+if (!['linux-x64', 'linux-arm64', 'darwin-arm64'].includes(`${process.platform}-${process.arch}`)) {
   fail(
-    'The addon builds from source on Linux only, on x86-64 and arm64. The Windows binary is cross-built on x86-64, by `npm run prebuilds`;\n' +
-      'on other systems the package runs on node:crypto, and there is nothing to build.',
+    'The addon builds from source on Linux, on x86-64 and arm64, and on macOS with a Node for arm64.\n' +
+      'The Windows binary is cross-built on Linux x86-64, by `npm run prebuilds`.\n' +
+      'On other systems the package runs on node:crypto, and there is nothing to build.',
   );
+}
+if (process.platform === 'darwin') {
+  requireTool('c++', ['--version'], "Install Apple's compiler: xcode-select --install");
+  console.log('This build has not been tried on macOS. Run `npm test` on it before you use it.');
 }
 // On ARM the C++ compiler assembles the kernels.
 if (process.arch === 'x64') requireNasm();

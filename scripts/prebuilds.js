@@ -6,10 +6,14 @@ const path = require('node:path');
 const { parseArgs } = require('node:util');
 const { staleRevisionFiles, writeRevision } = require('./revision.js');
 const { ROOT, digest, prebuildSourcesDigest } = require('./sources.js');
-const { fail, requireNasm, requireTool } = require('./tools.js');
+const { LLVM_OBJDUMP, fail, requireNasm, requireTool } = require('./tools.js');
 
 const MANIFEST = path.join(ROOT, 'prebuilds', 'manifest.json');
-const PLATFORMS = [...require('./prebuilds/linux.js'), require('./prebuilds/windows.js')];
+const PLATFORMS = [
+  ...require('./prebuilds/linux.js'),
+  require('./prebuilds/windows.js'),
+  require('./prebuilds/darwin.js'),
+];
 
 function manifest() {
   const sources = prebuildSourcesDigest();
@@ -37,6 +41,7 @@ async function buildAll() {
 if (process.platform !== 'linux' || process.arch !== 'x64')
   fail('The prebuilds are built and checked on Linux x86-64.');
 requireTool('objdump', ['--version'], 'Install the package "binutils".');
+requireTool(LLVM_OBJDUMP, ['--version'], 'Install the package "llvm-19".');
 
 if (parseArgs({ options: { check: { type: 'boolean' } } }).values.check) {
   if (staleRevisionFiles().length > 0 || fs.readFileSync(MANIFEST, 'utf8') !== manifest())

@@ -48,9 +48,13 @@ function digest(names) {
 /** Every file that a build of the addon reads from this repository. */
 const addonSources = () => [...sourceFiles(/\.(cc|h|asm|S|inc|map)$/), 'binding.gyp'];
 
-/** What prebuilds/manifest.json records as `sources`. The two scripts hold flags and versions. */
-const prebuildSourcesDigest = () =>
-  digest([...addonSources(), 'scripts/prebuilds/linux.js', 'scripts/prebuilds/windows.js']);
+/** They hold flags and versions, or write part of a binary. */
+const BUILD_SCRIPTS = ['darwin', 'export-trie', 'linux', 'windows', 'zig'].map(
+  (name) => `scripts/prebuilds/${name}.js`,
+);
+
+/** What prebuilds/manifest.json records as `sources`. */
+const prebuildSourcesDigest = () => digest([...addonSources(), ...BUILD_SCRIPTS]);
 
 if (require.main === module) {
   const { units, includes } = assemblyFor(/** @type {Arch} */ (process.argv.at(-1)));

@@ -1,8 +1,15 @@
 'use strict';
 // Running the programs that a build needs.
-const { spawn, spawnSync } = require('node:child_process');
+const { execFileSync, spawn, spawnSync } = require('node:child_process');
 const { once } = require('node:events');
 const { availableParallelism } = require('node:os');
+
+/** It reads Mach-O and ARM's instructions, which binutils for x86 does not. */
+const LLVM_OBJDUMP = 'llvm-objdump-19';
+
+/** @param {string[]} args */
+const llvmObjdump = (...args) =>
+  execFileSync(LLVM_OBJDUMP, args, { encoding: 'utf8', maxBuffer: 1 << 28 });
 
 /**
  * @param {string} message
@@ -63,4 +70,4 @@ async function runAll(commands, options) {
   if (failure) process.exit(failure);
 }
 
-module.exports = { fail, requireNasm, requireTool, run, runAll };
+module.exports = { LLVM_OBJDUMP, fail, llvmObjdump, requireNasm, requireTool, run, runAll };

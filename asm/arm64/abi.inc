@@ -1,5 +1,6 @@
 // The calling convention and the clean-up that every ARM routine shares. The routines' signature and
-// contract are those at the top of asm/abi.inc, and the convention is AAPCS64.
+// contract are those at the top of asm/abi.inc, and the convention is AAPCS64. Apple's differs
+// only for narrow, variadic and stacked arguments, which no routine has. x18 belongs to the platform.
 
 .arch armv8-a+crypto
 
@@ -16,13 +17,59 @@ LAST_ROW  .req x10 // ROW and PAGE of the iteration before, for the pipeline's s
 LAST_PAGE .req x11
 CONSTANTS .req x12
 
+// All that differs between the object formats. LOCAL(name) is a label that is kept out of the symbols.
+#ifdef __MACH__
+
+#define LOCAL(name)        L##name
+#define READ_ONLY_DATA     __TEXT, __const
+#define PAGE_OF(label)     label@PAGE
+#define WITHIN_PAGE(label) label@PAGEOFF
+
+.macro SYMBOL_BEGIN name
+    .global _\name
+    .private_extern _\name
+_\name:
+.endm
+
+.macro SYMBOL_END name
+.endm
+
+#else
+
+#define LOCAL(name)        .L##name
+#define READ_ONLY_DATA     .rodata
+#define PAGE_OF(label)     label
+#define WITHIN_PAGE(label) :lo12:label
+
+.macro SYMBOL_BEGIN name
+    .global \name
+    .hidden \name
+    .type   \name, %function
+\name:
+.endm
+
+.macro SYMBOL_END name
+    .size   \name, . - \name
+.endm
+
 .section .note.GNU-stack, "", %progbits
+
+// The linker keeps this note only if every object has it. It holds here since each routine starts
+// with a landing pad, and none stores its return address.
+.section .note.gnu.property, "a", %note
+    .balign 8
+    .long   4, 16, 5      // the sizes of the owner and of the property; NT_GNU_PROPERTY_TYPE_0
+    .asciz  "GNU"
+    .long   0xc0000000, 4 // GNU_PROPERTY_AARCH64_FEATURE_1_AND, and its size
+    .long   3, 0          // BTI and PAC; padding
+
+#endif
 
 // Starts the file's constants.
 .macro CONSTANT_SECTION
-    .section .rodata
+    .section READ_ONLY_DATA
     .balign 16
-.Lconstants:
+LOCAL(constants):
 .endm
 
 .macro CODE_SECTION
@@ -30,23 +77,20 @@ CONSTANTS .req x12
 .endm
 
 .macro POINT_TO_CONSTANTS
-    adrp    CONSTANTS, .Lconstants
-    add     CONSTANTS, CONSTANTS, :lo12:.Lconstants
+    adrp    CONSTANTS, PAGE_OF(LOCAL(constants))
+    add     CONSTANTS, CONSTANTS, WITHIN_PAGE(LOCAL(constants))
 .endm
 
 .macro ROUTINE_BEGIN name
-    .global \name
-    .hidden \name
-    .type   \name, %function
     .balign 32
-\name:
+    SYMBOL_BEGIN \name
     .cfi_startproc
     hint    #34 // BTI C, a valid goal for an indirect call. Older processors ignore it.
 .endm
 
 .macro ROUTINE_END name
     .cfi_endproc
-    .size   \name, . - \name
+    SYMBOL_END \name
 .endm
 
 // Zeroes every vector register that a routine may change without saving it.

@@ -16,10 +16,11 @@ ROUTINE_BEGIN aesni_scrub_neon
     .irp n, 8, 9, 10, 11, 12, 13, 14, 15
     fmov    d\n, d\n
     .endr
-    .irp n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18
+    // x18 belongs to the platform, and the C++ is compiled not to use it.
+    .irp n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17
     mov     x\n, #0
     .endr
-    // There is no red zone, so sp moves down with the stores.
+    // A signal's handler may use the stack below sp, so sp moves down with the stores.
     mov     x1, sp
     .cfi_def_cfa_register x1
 1:  stp     q0, q0, [sp, #-128]!

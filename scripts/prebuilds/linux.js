@@ -5,6 +5,7 @@ const path = require('node:path');
 const { nodeRelease } = require('../downloads.js');
 const { ROOT } = require('../sources.js');
 const { fail, run } = require('../tools.js');
+const { branchProtectionProblems, platformRegisterProblems } = require('./arm-code.js');
 
 const NEWEST_GLIBC_MINOR = 17;
 /** musl's loader answers to both names itself. */
@@ -51,11 +52,11 @@ function build({ arch, tools }) {
 
 /**
  * Ends the process if the binary needs more than an old glibc, or musl, has, if it would not load
- * with the largest pages, or if it would make the stack executable.
+ * with the largest pages, if it would make the stack executable, or if its ARM code is not hardened.
  * @param {string} binary
  * @param {Target} target
  */
-function check(binary, { pageBits }) {
+function check(binary, { arch, pageBits }) {
   const dump = execFileSync('objdump', ['-p', '-T', path.join(ROOT, binary)], { encoding: 'utf8' });
   const libraries = [...dump.matchAll(/NEEDED\s+(\S+)/g)].filter(
     ([, name]) => !LIBRARIES.includes(name),
@@ -72,6 +73,12 @@ function check(binary, { pageBits }) {
   if (alignments.length === 0 || alignments.some(([, bits]) => Number(bits) < pageBits))
     fail(`${binary} is not aligned for pages of ${2 ** (pageBits - 10)} KiB`);
   if (!/^ *STACK .*\n.* flags rw-$/m.test(dump)) fail(`${binary} asks for an executable stack`);
+
+  if (arch !== 'arm64') return;
+  const problems = [branchProtectionProblems, platformRegisterProblems].flatMap((find) =>
+    find(path.join(ROOT, binary)),
+  );
+  if (problems.length > 0) fail(`${binary} is faulty:\n${problems.join('\n')}`);
 }
 
 module.exports = TARGETS.map((target) => {

@@ -1,72 +1,31 @@
 'use strict';
-// The Windows binary, cross-built with zig. It uses libc++'s headers but not its library, which
-// takes minutes to build.
+// The Windows binary, cross-built with zig.
 const { execFileSync } = require('node:child_process');
 const fs = require('node:fs');
 const path = require('node:path');
-const { CACHE, pythonWheel } = require('../downloads.js');
 const { ROOT, assemblyFor, digest, sourceFiles } = require('../sources.js');
 const { fail, runAll } = require('../tools.js');
 const { unwindProblems } = require('./unwind.js');
+const { CXX_FLAGS, compile, zig } = require('./zig.js');
 
 const BINARY = 'prebuilds/win32-x64/aesni.node';
 const WORK = '.cache/win32-x64';
 const NASM = ['nasm', '-f', 'win64', '--reproducible', '-I', 'asm/'];
 const TARGET = ['-target', 'x86_64-windows-gnu', '-O2'];
-const CXX_FLAGS = [
-  '-std=c++17',
-  '-g0',
-  '-Wall',
-  '-Wextra',
-  '-Wno-nullability-completeness',
-  '-fno-exceptions',
-  '-fno-rtti',
-  '-fno-threadsafe-statics',
-  '-fno-strict-aliasing',
-  '-ffunction-sections',
-  '-fdata-sections',
+const WINDOWS_FLAGS = [
   '-fomit-frame-pointer',
-  '-DNAPI_VERSION=8',
-  '-DNAPI_DISABLE_CPP_EXCEPTIONS',
-  '-DNODE_API_SWALLOW_UNTHROWABLE_EXCEPTIONS',
   '-DNOMINMAX',
   '-DWIN32_LEAN_AND_MEAN',
   '-DNAPI_EXTERN=',
-  '-Isrc',
-  '-Iasm/generated',
-  '-isystem',
-  'node_modules/node-addon-api',
-  '-isystem',
-  'node_modules/node-api-headers/include',
 ];
 /** What Windows 10 and later always have. */
 const SYSTEM_LIBRARY = /^(kernel32|api-ms-win-crt-[\w-]+)\.dll$/i;
-
-/** @param {string[][]} calls the arguments of each */
-function zig(calls) {
-  const cache = path.join(CACHE, 'zig');
-  const env = { ...process.env, ZIG_GLOBAL_CACHE_DIR: cache, ZIG_LOCAL_CACHE_DIR: cache };
-  const program = path.join(pythonWheel('ziglang', '0.17.1'), 'ziglang', 'zig');
-  const commands = calls.map((args) => [program, ...args]);
-  return runAll(commands, { cwd: ROOT, env });
-}
 
 /**
  * @param {string} source
  * @param {string} [version]
  */
 const objectFor = (source, version = '') => `${WORK}/${source.replace(/\W/g, '_')}${version}.obj`;
-
-/**
- * zig keeps its own cache.
- * @param {string[]} sources
- */
-async function compile(sources) {
-  await zig(
-    sources.map((name) => ['c++', ...TARGET, ...CXX_FLAGS, '-c', name, '-o', objectFor(name)]),
-  );
-  return sources.map((name) => objectFor(name));
-}
 
 /**
  * @param {string[]} sources
@@ -117,7 +76,11 @@ async function build() {
     fs.mkdirSync(path.join(ROOT, folder), { recursive: true });
   const { units, includes } = assemblyFor('x64');
   const kernels = await assemble(units, digest([...units, ...includes]));
-  const objects = await compile(sourceFiles(/\.cc$/));
+  const objects = await compile(
+    sourceFiles(/\.cc$/),
+    [...TARGET, ...CXX_FLAGS, ...WINDOWS_FLAGS],
+    objectFor,
+  );
   const imports = await assembleImports(objects);
   // Linked apart from prebuilds/, since an import library appears beside it.
   const link = ['cc', ...TARGET, '-shared', '-s', '-Wl,--gc-sections'];

@@ -1,4 +1,4 @@
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
 #pragma once
 
-constexpr char kRevision[] = "c9117ba20d1c22bc";
+constexpr char kRevision[] = "a4f57308fccea77d";

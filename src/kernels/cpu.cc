@@ -1,6 +1,8 @@
 #include "kernels/cpu.h"
 
-#ifdef __aarch64__
+#if defined(__aarch64__) && defined(__APPLE__)
+#include <sys/sysctl.h>
+#elif defined(__aarch64__)
 #include <sys/auxv.h>
 #else
 #include <cpuid.h>
@@ -10,7 +12,9 @@ namespace aesni {
 
 namespace {
 
-constexpr bool HasAll(uint32_t bits, uint32_t wanted) { return (bits & wanted) == wanted; }
+[[maybe_unused]] constexpr bool HasAll(uint32_t bits, uint32_t wanted) {
+  return (bits & wanted) == wanted;
+}
 constexpr bool IsForArm(Tier tier) { return tier == Tier::kArmv8 || tier == Tier::kEor3; }
 
 }  // namespace
@@ -19,14 +23,36 @@ constexpr bool IsForArm(Tier tier) { return tier == Tier::kArmv8 || tier == Tier
 
 extern "C" Scrubber aesni_scrub_neon;
 
+namespace {
+
+#ifdef __APPLE__
+
+bool HasAesAndPmull() { return true; }  // Every Apple processor does.
+
+bool HasSha3() {
+  int present = 0;
+  size_t bytes = sizeof present;
+  return sysctlbyname("hw.optional.armv8_2_sha3", &present, &bytes, nullptr, 0) == 0 &&
+         present != 0;
+}
+
+#else
+
+bool HasFeatures(uint32_t wanted) {
+  return HasAll(static_cast<uint32_t>(getauxval(AT_HWCAP)), wanted);
+}
+bool HasAesAndPmull() { return HasFeatures(HWCAP_ASIMD | HWCAP_AES | HWCAP_PMULL); }
+bool HasSha3() { return HasFeatures(HWCAP_SHA3); }
+
+#endif
+
+}  // namespace
+
 const char* WhyUnavailable(Tier tier) {
   if (!IsForArm(tier)) return "that tier is for x86-64 processors, and this one is ARM";
-  const auto features = static_cast<uint32_t>(getauxval(AT_HWCAP));
-  if (!HasAll(features, HWCAP_ASIMD | HWCAP_AES | HWCAP_PMULL)) {
-    return "the processor lacks the AES or PMULL instructions";
-  }
+  if (!HasAesAndPmull()) return "the processor lacks the AES or PMULL instructions";
   if (tier == Tier::kArmv8) return nullptr;
-  return HasAll(features, HWCAP_SHA3) ? nullptr : "the processor lacks the SHA3 instructions";
+  return HasSha3() ? nullptr : "the processor lacks the SHA3 instructions";
 }
 
 Scrubber* ScrubberForThisCpu() { return aesni_scrub_neon; }

@@ -2,6 +2,16 @@
 #include <cstdlib>
 #include <new>
 
+#include "system/object_format.h"
+
+// <new> makes the six operators below public, whatever the compiler's flags say.
+AESNI_KEEP_PRIVATE(_Znwm);
+AESNI_KEEP_PRIVATE(_Znam);
+AESNI_KEEP_PRIVATE(_ZdlPv);
+AESNI_KEEP_PRIVATE(_ZdaPv);
+AESNI_KEEP_PRIVATE(_ZdlPvm);
+AESNI_KEEP_PRIVATE(_ZdaPvm);
+
 // Only node-addon-api allocates with `new`, and it has no way to report a failure.
 void* operator new(size_t bytes) {
   void* memory = std::malloc(bytes > 0 ? bytes : 1);

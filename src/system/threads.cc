@@ -2,6 +2,8 @@
 
 #include <cstddef>
 
+#include "system/object_format.h"
+
 #ifdef _WIN32
 #include <windows.h>
 #else
@@ -13,16 +15,9 @@
 
 // glibc 2.32 and 2.34 gave these new versions when they left libpthread. The old ones are the same
 // code, and let the binary load on older systems.
-#ifdef __GLIBC__
-#ifdef __aarch64__
-#define AESNI_FIRST_GLIBC "GLIBC_2.17"
-#else
-#define AESNI_FIRST_GLIBC "GLIBC_2.2.5"
-#endif
-__asm__(".symver pthread_create, pthread_create@" AESNI_FIRST_GLIBC);
-__asm__(".symver pthread_sigmask, pthread_sigmask@" AESNI_FIRST_GLIBC);
-__asm__(".symver pthread_attr_setstacksize, pthread_attr_setstacksize@" AESNI_FIRST_GLIBC);
-#endif
+AESNI_USE_FIRST_VERSION(pthread_create);
+AESNI_USE_FIRST_VERSION(pthread_sigmask);
+AESNI_USE_FIRST_VERSION(pthread_attr_setstacksize);
 
 namespace aesni {
 namespace {
@@ -61,12 +56,7 @@ static DWORD WINAPI ThreadMain(void* run) {
 }
 
 bool StartThread(void (*run)()) {
-  // The thread may outlive the JavaScript thread that loaded the addon, so the addon must stay.
-  HMODULE self = nullptr;
-  if (!GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                          reinterpret_cast<LPCWSTR>(&ThreadMain), &self)) {
-    return false;
-  }
+  if (!KeepAddonLoaded()) return false;
   HANDLE thread = CreateThread(nullptr, kStackBytes, ThreadMain, reinterpret_cast<void*>(run),
                                STACK_SIZE_PARAM_IS_A_RESERVATION, nullptr);
   return thread != nullptr && CloseHandle(thread);
@@ -87,6 +77,7 @@ static void* ThreadMain(void* run) {
 }
 
 bool StartThread(void (*run)()) {
+  if (!KeepAddonLoaded()) return false;
   pthread_attr_t attributes;
   if (pthread_attr_init(&attributes) != 0) return false;
   pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);

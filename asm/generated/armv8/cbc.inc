@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_cbc_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -34,9 +34,9 @@ KEY_10 .req v20
     ldr     q0, [KEYS]                                  // key 0
     eor     BRIDGE.16b, KEY_10.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_128_armv8_loop:
+LOCAL(aesni_cbc_encrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     aese    UNFINISHED.16b, v0.16b                      // round 1
@@ -64,13 +64,13 @@ KEY_10 .req v20
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_128_armv8_loop
-.Laesni_cbc_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_128_armv8_loop)
+LOCAL(aesni_cbc_encrypt_128_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cbc_encrypt_128_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -90,7 +90,7 @@ KERNEL_END aesni_cbc_encrypt_128_armv8
 KERNEL_BEGIN aesni_cbc_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -122,9 +122,9 @@ KEY_12 .req v18
     ldr     q0, [KEYS]                                  // key 0
     eor     BRIDGE.16b, KEY_12.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_192_armv8_loop:
+LOCAL(aesni_cbc_encrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     aese    UNFINISHED.16b, v0.16b                      // round 1
@@ -156,13 +156,13 @@ KEY_12 .req v18
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_192_armv8_loop
-.Laesni_cbc_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_192_armv8_loop)
+LOCAL(aesni_cbc_encrypt_192_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cbc_encrypt_192_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -184,7 +184,7 @@ KERNEL_END aesni_cbc_encrypt_192_armv8
 KERNEL_BEGIN aesni_cbc_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -220,9 +220,9 @@ KEY_14 .req v16
     ldr     q0, [KEYS]                                  // key 0
     eor     BRIDGE.16b, KEY_14.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_256_armv8_loop:
+LOCAL(aesni_cbc_encrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     aese    UNFINISHED.16b, v0.16b                      // round 1
@@ -258,13 +258,13 @@ KEY_14 .req v16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_256_armv8_loop
-.Laesni_cbc_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_256_armv8_loop)
+LOCAL(aesni_cbc_encrypt_256_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cbc_encrypt_256_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -289,7 +289,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -353,9 +353,9 @@ KEY_6_V2 .req v1
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_few_128_armv8_loop:
+LOCAL(aesni_cbc_encrypt_few_128_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -476,13 +476,13 @@ KEY_6_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_few_128_armv8_loop
-.Laesni_cbc_encrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_few_128_armv8_loop)
+LOCAL(aesni_cbc_encrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_cbc_encrypt_few_128_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -522,7 +522,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -586,9 +586,9 @@ KEY_6_V2 .req v1
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_few_192_armv8_loop:
+LOCAL(aesni_cbc_encrypt_few_192_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -733,13 +733,13 @@ KEY_6_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_few_192_armv8_loop
-.Laesni_cbc_encrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_few_192_armv8_loop)
+LOCAL(aesni_cbc_encrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_cbc_encrypt_few_192_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -779,7 +779,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -843,9 +843,9 @@ KEY_6_V2 .req v1
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_few_256_armv8_loop:
+LOCAL(aesni_cbc_encrypt_few_256_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1014,13 +1014,13 @@ KEY_6_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_few_256_armv8_loop
-.Laesni_cbc_encrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_few_256_armv8_loop)
+LOCAL(aesni_cbc_encrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_cbc_encrypt_few_256_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1060,7 +1060,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1124,9 +1124,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_many_128_armv8_loop:
+LOCAL(aesni_cbc_encrypt_many_128_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1395,8 +1395,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_many_128_armv8_loop
-.Laesni_cbc_encrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_many_128_armv8_loop)
+LOCAL(aesni_cbc_encrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1405,7 +1405,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cbc_encrypt_many_128_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1445,7 +1445,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1509,9 +1509,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_many_192_armv8_loop:
+LOCAL(aesni_cbc_encrypt_many_192_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1828,8 +1828,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_many_192_armv8_loop
-.Laesni_cbc_encrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_many_192_armv8_loop)
+LOCAL(aesni_cbc_encrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1838,7 +1838,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cbc_encrypt_many_192_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1878,7 +1878,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1942,9 +1942,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_cbc_encrypt_many_256_armv8_loop:
+LOCAL(aesni_cbc_encrypt_many_256_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -2309,8 +2309,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_many_256_armv8_loop
-.Laesni_cbc_encrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_many_256_armv8_loop)
+LOCAL(aesni_cbc_encrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -2319,7 +2319,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cbc_encrypt_many_256_armv8_blocks:
+LOCAL(aesni_cbc_encrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -2358,7 +2358,7 @@ KERNEL_END aesni_cbc_encrypt_many_256_armv8
 KERNEL_BEGIN aesni_cbc_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_8 .req v29
@@ -2384,7 +2384,7 @@ KEY_9 .req v20
     ldr     q20, [KEYS, #144]                           // KEY_9
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #10
-    b.lo    .Laesni_cbc_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q9, [SOURCE]                                // v0 round 1
     aesd    v9.16b, KEY_0.16b                           // v0 round 1
@@ -2536,9 +2536,9 @@ KEY_9 .req v20
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.lo    .Laesni_cbc_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_cbc_decrypt_128_armv8_loop:
+LOCAL(aesni_cbc_decrypt_128_armv8_loop):
     ldr     q9, [SOURCE]                                // v0 round 1
     aesd    v9.16b, KEY_0.16b                           // v0 round 1
     aesimc  v9.16b, v9.16b
@@ -2783,8 +2783,8 @@ KEY_9 .req v20
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.hs    .Laesni_cbc_decrypt_128_armv8_loop
-.Laesni_cbc_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_cbc_decrypt_128_armv8_loop)
+LOCAL(aesni_cbc_decrypt_128_armv8_loop_drain):
     aesd    v1.16b, KEY_8.16b                           // v3 round 9
     aesimc  v1.16b, v1.16b
     aesd    v2.16b, KEY_7.16b                           // v4 round 8
@@ -2879,10 +2879,10 @@ KEY_9 .req v20
     eor     v6.16b, KEY_10.16b, v8.16b                  // v9
     eor     v7.16b, v7.16b, v6.16b                      // v9
     str     q7, [TARGET, #-16]                          // v9
-.Laesni_cbc_decrypt_128_armv8_rest:
-.Laesni_cbc_decrypt_128_armv8_tail_8:
+LOCAL(aesni_cbc_decrypt_128_armv8_rest):
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_cbc_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3078,10 +3078,10 @@ KEY_9 .req v20
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_cbc_decrypt_128_armv8_tail_8_end:
-.Laesni_cbc_decrypt_128_armv8_tail_4:
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cbc_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3181,10 +3181,10 @@ KEY_9 .req v20
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cbc_decrypt_128_armv8_tail_4_end:
-.Laesni_cbc_decrypt_128_armv8_tail_2:
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cbc_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3236,10 +3236,10 @@ KEY_9 .req v20
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cbc_decrypt_128_armv8_tail_2_end:
-.Laesni_cbc_decrypt_128_armv8_tail_1:
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_armv8_tail_1_end)
     eor     v0.16b, KEY_10.16b, PREVIOUS.16b
     ldr     q31, [SOURCE]                               // previous
     ldr     q1, [SOURCE]                                // round 1
@@ -3267,9 +3267,9 @@ KEY_9 .req v20
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cbc_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_cbc_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cbc_decrypt_128_armv8_blocks:
+LOCAL(aesni_cbc_decrypt_128_armv8_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_8
@@ -3289,7 +3289,7 @@ KERNEL_END aesni_cbc_decrypt_128_armv8
 KERNEL_BEGIN aesni_cbc_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_11 .req v29
@@ -3319,7 +3319,7 @@ KEY_4 .req v18
     ldr     q18, [KEYS, #64]                            // KEY_4
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #10
-    b.lo    .Laesni_cbc_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q9, [SOURCE]                                // v0 round 1
     aesd    v9.16b, KEY_0.16b                           // v0 round 1
@@ -3496,9 +3496,9 @@ KEY_4 .req v18
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.lo    .Laesni_cbc_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_cbc_decrypt_192_armv8_loop:
+LOCAL(aesni_cbc_decrypt_192_armv8_loop):
     ldr     q9, [SOURCE]                                // v0 round 1
     aesd    v9.16b, KEY_0.16b                           // v0 round 1
     aesimc  v9.16b, v9.16b
@@ -3783,8 +3783,8 @@ KEY_4 .req v18
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.hs    .Laesni_cbc_decrypt_192_armv8_loop
-.Laesni_cbc_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_cbc_decrypt_192_armv8_loop)
+LOCAL(aesni_cbc_decrypt_192_armv8_loop_drain):
     aesd    v0.16b, KEY_11.16b                          // v2 round 12
     aesd    v3.16b, KEY_7.16b                           // v5 round 8
     aesimc  v3.16b, v3.16b
@@ -3894,10 +3894,10 @@ KEY_4 .req v18
     eor     v6.16b, KEY_12.16b, v8.16b                  // v9
     eor     v7.16b, v7.16b, v6.16b                      // v9
     str     q7, [TARGET, #-16]                          // v9
-.Laesni_cbc_decrypt_192_armv8_rest:
-.Laesni_cbc_decrypt_192_armv8_tail_8:
+LOCAL(aesni_cbc_decrypt_192_armv8_rest):
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_cbc_decrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -4125,10 +4125,10 @@ KEY_4 .req v18
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_cbc_decrypt_192_armv8_tail_8_end:
-.Laesni_cbc_decrypt_192_armv8_tail_4:
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_8_end):
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cbc_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -4244,10 +4244,10 @@ KEY_4 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cbc_decrypt_192_armv8_tail_4_end:
-.Laesni_cbc_decrypt_192_armv8_tail_2:
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cbc_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -4307,10 +4307,10 @@ KEY_4 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cbc_decrypt_192_armv8_tail_2_end:
-.Laesni_cbc_decrypt_192_armv8_tail_1:
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_armv8_tail_1_end)
     eor     v0.16b, KEY_12.16b, PREVIOUS.16b
     ldr     q31, [SOURCE]                               // previous
     ldr     q1, [SOURCE]                                // round 1
@@ -4342,9 +4342,9 @@ KEY_4 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cbc_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_cbc_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cbc_decrypt_192_armv8_blocks:
+LOCAL(aesni_cbc_decrypt_192_armv8_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_11
@@ -4366,7 +4366,7 @@ KERNEL_END aesni_cbc_decrypt_192_armv8
 KERNEL_BEGIN aesni_cbc_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_11 .req v29
@@ -4400,7 +4400,7 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #10
-    b.lo    .Laesni_cbc_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q9, [SOURCE]                                // v0 round 1
     aesd    v9.16b, KEY_0.16b                           // v0 round 1
@@ -4599,9 +4599,9 @@ KEY_14 .req v16
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.lo    .Laesni_cbc_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_cbc_decrypt_256_armv8_loop:
+LOCAL(aesni_cbc_decrypt_256_armv8_loop):
     ldr     q9, [SOURCE]                                // v0 round 1
     aesd    v9.16b, KEY_0.16b                           // v0 round 1
     aesimc  v9.16b, v9.16b
@@ -4926,8 +4926,8 @@ KEY_14 .req v16
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.hs    .Laesni_cbc_decrypt_256_armv8_loop
-.Laesni_cbc_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_cbc_decrypt_256_armv8_loop)
+LOCAL(aesni_cbc_decrypt_256_armv8_loop_drain):
     aesd    v1.16b, KEY_11.16b                          // v3 round 12
     aesimc  v1.16b, v1.16b
     aesd    v3.16b, KEY_8.16b                           // v5 round 9
@@ -5055,10 +5055,10 @@ KEY_14 .req v16
     eor     v6.16b, KEY_14.16b, v8.16b                  // v9
     eor     v7.16b, v7.16b, v6.16b                      // v9
     str     q7, [TARGET, #-16]                          // v9
-.Laesni_cbc_decrypt_256_armv8_rest:
-.Laesni_cbc_decrypt_256_armv8_tail_8:
+LOCAL(aesni_cbc_decrypt_256_armv8_rest):
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_cbc_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -5318,10 +5318,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_cbc_decrypt_256_armv8_tail_8_end:
-.Laesni_cbc_decrypt_256_armv8_tail_4:
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cbc_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -5453,10 +5453,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cbc_decrypt_256_armv8_tail_4_end:
-.Laesni_cbc_decrypt_256_armv8_tail_2:
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cbc_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -5524,10 +5524,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cbc_decrypt_256_armv8_tail_2_end:
-.Laesni_cbc_decrypt_256_armv8_tail_1:
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_armv8_tail_1_end)
     eor     v0.16b, KEY_14.16b, PREVIOUS.16b
     ldr     q31, [SOURCE]                               // previous
     ldr     q1, [SOURCE]                                // round 1
@@ -5563,9 +5563,9 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cbc_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_cbc_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cbc_decrypt_256_armv8_blocks:
+LOCAL(aesni_cbc_decrypt_256_armv8_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_11
@@ -5589,7 +5589,7 @@ KERNEL_END aesni_cbc_decrypt_256_armv8
 KERNEL_BEGIN aesni_cbc_mac_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_mac_128_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_mac_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -5616,9 +5616,9 @@ KEY_9 .req v21
     ldr     q1, [KEYS]                                  // key 0
     eor     BRIDGE.16b, v0.16b, v1.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_mac_128_armv8_rest
+    b.lo    LOCAL(aesni_cbc_mac_128_armv8_rest)
     .balign 32
-.Laesni_cbc_mac_128_armv8_loop:
+LOCAL(aesni_cbc_mac_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     aese    UNFINISHED.16b, v0.16b                      // round 1
@@ -5644,13 +5644,13 @@ KEY_9 .req v21
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_mac_128_armv8_loop
-.Laesni_cbc_mac_128_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_mac_128_armv8_loop)
+LOCAL(aesni_cbc_mac_128_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cbc_mac_128_armv8_blocks:
+LOCAL(aesni_cbc_mac_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -5669,7 +5669,7 @@ KERNEL_END aesni_cbc_mac_128_armv8
 KERNEL_BEGIN aesni_cbc_mac_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_mac_192_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_mac_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -5700,9 +5700,9 @@ KEY_11 .req v19
     ldr     q1, [KEYS]                                  // key 0
     eor     BRIDGE.16b, v0.16b, v1.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_mac_192_armv8_rest
+    b.lo    LOCAL(aesni_cbc_mac_192_armv8_rest)
     .balign 32
-.Laesni_cbc_mac_192_armv8_loop:
+LOCAL(aesni_cbc_mac_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     aese    UNFINISHED.16b, v0.16b                      // round 1
@@ -5732,13 +5732,13 @@ KEY_11 .req v19
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_mac_192_armv8_loop
-.Laesni_cbc_mac_192_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_mac_192_armv8_loop)
+LOCAL(aesni_cbc_mac_192_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cbc_mac_192_armv8_blocks:
+LOCAL(aesni_cbc_mac_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -5759,7 +5759,7 @@ KERNEL_END aesni_cbc_mac_192_armv8
 KERNEL_BEGIN aesni_cbc_mac_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_mac_256_armv8_blocks
+    b.lo    LOCAL(aesni_cbc_mac_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -5794,9 +5794,9 @@ KEY_13 .req v17
     ldr     q1, [KEYS]                                  // key 0
     eor     BRIDGE.16b, v0.16b, v1.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_mac_256_armv8_rest
+    b.lo    LOCAL(aesni_cbc_mac_256_armv8_rest)
     .balign 32
-.Laesni_cbc_mac_256_armv8_loop:
+LOCAL(aesni_cbc_mac_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     aese    UNFINISHED.16b, v0.16b                      // round 1
@@ -5830,13 +5830,13 @@ KEY_13 .req v17
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_mac_256_armv8_loop
-.Laesni_cbc_mac_256_armv8_rest:
+    b.hs    LOCAL(aesni_cbc_mac_256_armv8_loop)
+LOCAL(aesni_cbc_mac_256_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cbc_mac_256_armv8_blocks:
+LOCAL(aesni_cbc_mac_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ccm_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -41,9 +41,9 @@ SWAPPED_COUNT_1 .req v17
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_128_armv8_loop:
+LOCAL(aesni_ccm_encrypt_128_armv8_loop):
     rev64   v0.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     ldr     q1, [SOURCE]                                // MAC round 1
@@ -94,14 +94,14 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_128_armv8_loop
-.Laesni_ccm_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_128_armv8_loop)
+LOCAL(aesni_ccm_encrypt_128_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ccm_encrypt_128_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq COUNTER
@@ -124,7 +124,7 @@ KERNEL_END aesni_ccm_encrypt_128_armv8
 KERNEL_BEGIN aesni_ccm_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -163,9 +163,9 @@ SWAPPED_COUNT_1 .req v15
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_192_armv8_loop:
+LOCAL(aesni_ccm_encrypt_192_armv8_loop):
     rev64   v0.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     ldr     q1, [SOURCE]                                // MAC round 1
@@ -224,14 +224,14 @@ SWAPPED_COUNT_1 .req v15
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_192_armv8_loop
-.Laesni_ccm_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_192_armv8_loop)
+LOCAL(aesni_ccm_encrypt_192_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ccm_encrypt_192_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq COUNTER
@@ -256,7 +256,7 @@ KERNEL_END aesni_ccm_encrypt_192_armv8
 KERNEL_BEGIN aesni_ccm_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -299,9 +299,9 @@ SWAPPED_COUNT_1 .req v13
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_256_armv8_loop:
+LOCAL(aesni_ccm_encrypt_256_armv8_loop):
     rev64   v0.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     ldr     q1, [SOURCE]                                // MAC round 1
@@ -368,14 +368,14 @@ SWAPPED_COUNT_1 .req v13
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_256_armv8_loop
-.Laesni_ccm_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_256_armv8_loop)
+LOCAL(aesni_ccm_encrypt_256_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ccm_encrypt_256_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq COUNTER
@@ -403,7 +403,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -463,9 +463,9 @@ SWAPPED_COUNT_1 .req v5
     ldr     q31, [STATE]                                // chain_v0
     ldr     q29, [STATE, #16]                           // chain_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_few_128_armv8_loop:
+LOCAL(aesni_ccm_encrypt_few_128_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -569,15 +569,15 @@ SWAPPED_COUNT_1 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_few_128_armv8_loop
-.Laesni_ccm_encrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_few_128_armv8_loop)
+LOCAL(aesni_ccm_encrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
     str     q29, [STATE, #16]                           // v1
     ext     v0.16b, COUNTER_V1.16b, COUNTER_V1.16b, #8  // v1
     str     q0, [STATE, #272]                           // v1
-.Laesni_ccm_encrypt_few_128_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -613,7 +613,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -677,9 +677,9 @@ KEY_11_V1 .req v3
     ldr     q31, [STATE]                                // chain_v0
     ldr     q29, [STATE, #16]                           // chain_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_few_192_armv8_loop:
+LOCAL(aesni_ccm_encrypt_few_192_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER_V0.2d, COUNTER_V0.2d, v1.2d         // v0 counter
@@ -801,15 +801,15 @@ KEY_11_V1 .req v3
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_few_192_armv8_loop
-.Laesni_ccm_encrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_few_192_armv8_loop)
+LOCAL(aesni_ccm_encrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
     str     q29, [STATE, #16]                           // v1
     ext     v0.16b, COUNTER_V1.16b, COUNTER_V1.16b, #8  // v1
     str     q0, [STATE, #272]                           // v1
-.Laesni_ccm_encrypt_few_192_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -847,7 +847,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -907,9 +907,9 @@ KEY_11_V0 .req v5
     ldr     q31, [STATE]                                // chain_v0
     ldr     q29, [STATE, #16]                           // chain_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_few_256_armv8_loop:
+LOCAL(aesni_ccm_encrypt_few_256_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER_V0.2d, COUNTER_V0.2d, v1.2d         // v0 counter
@@ -1053,15 +1053,15 @@ KEY_11_V0 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_few_256_armv8_loop
-.Laesni_ccm_encrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_few_256_armv8_loop)
+LOCAL(aesni_ccm_encrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
     str     q29, [STATE, #16]                           // v1
     ext     v0.16b, COUNTER_V1.16b, COUNTER_V1.16b, #8  // v1
     str     q0, [STATE, #272]                           // v1
-.Laesni_ccm_encrypt_few_256_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -1097,7 +1097,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -1157,9 +1157,9 @@ KEY_3_V3 .req v7
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_many_128_armv8_loop:
+LOCAL(aesni_ccm_encrypt_many_128_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -1391,8 +1391,8 @@ KEY_3_V3 .req v7
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_many_128_armv8_loop
-.Laesni_ccm_encrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_many_128_armv8_loop)
+LOCAL(aesni_ccm_encrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -1405,7 +1405,7 @@ KEY_3_V3 .req v7
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_encrypt_many_128_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -1439,7 +1439,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -1499,9 +1499,9 @@ KEY_3_V3 .req v7
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_many_192_armv8_loop:
+LOCAL(aesni_ccm_encrypt_many_192_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -1773,8 +1773,8 @@ KEY_3_V3 .req v7
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_many_192_armv8_loop
-.Laesni_ccm_encrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_many_192_armv8_loop)
+LOCAL(aesni_ccm_encrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -1787,7 +1787,7 @@ KEY_3_V3 .req v7
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_encrypt_many_192_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -1821,7 +1821,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -1881,9 +1881,9 @@ KEY_3_V3 .req v7
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_ccm_encrypt_many_256_armv8_loop:
+LOCAL(aesni_ccm_encrypt_many_256_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -2195,8 +2195,8 @@ KEY_3_V3 .req v7
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_many_256_armv8_loop
-.Laesni_ccm_encrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_many_256_armv8_loop)
+LOCAL(aesni_ccm_encrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -2209,7 +2209,7 @@ KEY_3_V3 .req v7
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_encrypt_many_256_armv8_blocks:
+LOCAL(aesni_ccm_encrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -2242,7 +2242,7 @@ KERNEL_END aesni_ccm_encrypt_many_256_armv8
 KERNEL_BEGIN aesni_ccm_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -2277,7 +2277,7 @@ SWAPPED_COUNT_1 .req v17
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #2
-    b.lo    .Laesni_ccm_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_128_armv8_rest)
     // Fill the pipeline.
     rev64   v1.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
@@ -2354,9 +2354,9 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ccm_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_ccm_decrypt_128_armv8_loop:
+LOCAL(aesni_ccm_decrypt_128_armv8_loop):
     rev64   v1.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     aese    UNFINISHED.16b, KEY_9.16b                   // MAC round 10
@@ -2407,8 +2407,8 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_128_armv8_loop
-.Laesni_ccm_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ccm_decrypt_128_armv8_loop)
+LOCAL(aesni_ccm_decrypt_128_armv8_loop_drain):
     aese    UNFINISHED.16b, KEY_9.16b                   // MAC round 10
     ldr     q2, [SOURCE, #-16]                          // counter round 10
     eor     v2.16b, KEY_10.16b, v2.16b                  // counter round 10
@@ -2434,10 +2434,10 @@ SWAPPED_COUNT_1 .req v17
     aese    UNFINISHED.16b, KEY_8.16b                   // MAC round 9
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    UNFINISHED.16b, KEY_9.16b                   // MAC round 10
-.Laesni_ccm_decrypt_128_armv8_rest:
-.Laesni_ccm_decrypt_128_armv8_tail_1:
+LOCAL(aesni_ccm_decrypt_128_armv8_rest):
+LOCAL(aesni_ccm_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ccm_decrypt_128_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     aese    v0.16b, KEY_0.16b                           // counter round 1
@@ -2486,14 +2486,14 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-    b       .Laesni_ccm_decrypt_128_armv8_tail_1
-.Laesni_ccm_decrypt_128_armv8_tail_1_end:
+    b       LOCAL(aesni_ccm_decrypt_128_armv8_tail_1)
+LOCAL(aesni_ccm_decrypt_128_armv8_tail_1_end):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ccm_decrypt_128_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq COUNTER
@@ -2516,7 +2516,7 @@ KERNEL_END aesni_ccm_decrypt_128_armv8
 KERNEL_BEGIN aesni_ccm_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -2555,7 +2555,7 @@ SWAPPED_COUNT_1 .req v15
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #2
-    b.lo    .Laesni_ccm_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_192_armv8_rest)
     // Fill the pipeline.
     rev64   v1.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
@@ -2643,9 +2643,9 @@ SWAPPED_COUNT_1 .req v15
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_ccm_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_ccm_decrypt_192_armv8_loop:
+LOCAL(aesni_ccm_decrypt_192_armv8_loop):
     rev64   v1.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     aese    v0.16b, KEY_11.16b                          // counter round 12
@@ -2704,8 +2704,8 @@ SWAPPED_COUNT_1 .req v15
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_192_armv8_loop
-.Laesni_ccm_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ccm_decrypt_192_armv8_loop)
+LOCAL(aesni_ccm_decrypt_192_armv8_loop_drain):
     aese    v0.16b, KEY_11.16b                          // counter round 12
     aese    UNFINISHED.16b, KEY_11.16b                  // MAC round 12
     ldr     q2, [SOURCE, #-16]                          // counter round 12
@@ -2736,10 +2736,10 @@ SWAPPED_COUNT_1 .req v15
     aese    UNFINISHED.16b, KEY_10.16b                  // MAC round 11
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    UNFINISHED.16b, KEY_11.16b                  // MAC round 12
-.Laesni_ccm_decrypt_192_armv8_rest:
-.Laesni_ccm_decrypt_192_armv8_tail_1:
+LOCAL(aesni_ccm_decrypt_192_armv8_rest):
+LOCAL(aesni_ccm_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ccm_decrypt_192_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     aese    v0.16b, KEY_0.16b                           // counter round 1
@@ -2796,14 +2796,14 @@ SWAPPED_COUNT_1 .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-    b       .Laesni_ccm_decrypt_192_armv8_tail_1
-.Laesni_ccm_decrypt_192_armv8_tail_1_end:
+    b       LOCAL(aesni_ccm_decrypt_192_armv8_tail_1)
+LOCAL(aesni_ccm_decrypt_192_armv8_tail_1_end):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ccm_decrypt_192_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq COUNTER
@@ -2828,7 +2828,7 @@ KERNEL_END aesni_ccm_decrypt_192_armv8
 KERNEL_BEGIN aesni_ccm_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -2871,7 +2871,7 @@ SWAPPED_COUNT_1 .req v13
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #2
-    b.lo    .Laesni_ccm_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_256_armv8_rest)
     // Fill the pipeline.
     rev64   v1.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
@@ -2969,9 +2969,9 @@ SWAPPED_COUNT_1 .req v13
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ccm_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_ccm_decrypt_256_armv8_loop:
+LOCAL(aesni_ccm_decrypt_256_armv8_loop):
     rev64   v1.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     aese    UNFINISHED.16b, KEY_12.16b                  // MAC round 13
@@ -3038,8 +3038,8 @@ SWAPPED_COUNT_1 .req v13
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_256_armv8_loop
-.Laesni_ccm_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ccm_decrypt_256_armv8_loop)
+LOCAL(aesni_ccm_decrypt_256_armv8_loop_drain):
     aese    UNFINISHED.16b, KEY_12.16b                  // MAC round 13
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    v0.16b, KEY_13.16b                          // counter round 14
@@ -3076,10 +3076,10 @@ SWAPPED_COUNT_1 .req v13
     aese    UNFINISHED.16b, KEY_12.16b                  // MAC round 13
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    UNFINISHED.16b, KEY_13.16b                  // MAC round 14
-.Laesni_ccm_decrypt_256_armv8_rest:
-.Laesni_ccm_decrypt_256_armv8_tail_1:
+LOCAL(aesni_ccm_decrypt_256_armv8_rest):
+LOCAL(aesni_ccm_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ccm_decrypt_256_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b                         // counter
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // counter
     aese    v0.16b, KEY_0.16b                           // counter round 1
@@ -3144,14 +3144,14 @@ SWAPPED_COUNT_1 .req v13
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-    b       .Laesni_ccm_decrypt_256_armv8_tail_1
-.Laesni_ccm_decrypt_256_armv8_tail_1_end:
+    b       LOCAL(aesni_ccm_decrypt_256_armv8_tail_1)
+LOCAL(aesni_ccm_decrypt_256_armv8_tail_1_end):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ccm_decrypt_256_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq COUNTER
@@ -3179,7 +3179,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -3239,9 +3239,9 @@ SWAPPED_COUNT_1 .req v5
     ldr     q31, [STATE]                                // chain_v0
     ldr     q29, [STATE, #16]                           // chain_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_ccm_decrypt_few_128_armv8_loop:
+LOCAL(aesni_ccm_decrypt_few_128_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -3341,15 +3341,15 @@ SWAPPED_COUNT_1 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_few_128_armv8_loop
-.Laesni_ccm_decrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_few_128_armv8_loop)
+LOCAL(aesni_ccm_decrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
     str     q29, [STATE, #16]                           // v1
     ext     v0.16b, COUNTER_V1.16b, COUNTER_V1.16b, #8  // v1
     str     q0, [STATE, #272]                           // v1
-.Laesni_ccm_decrypt_few_128_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -3385,7 +3385,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -3447,9 +3447,9 @@ KEY_12_V0 .req v4
     ldr     q31, [STATE]                                // chain_v0
     ldr     q29, [STATE, #16]                           // chain_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_ccm_decrypt_few_192_armv8_loop:
+LOCAL(aesni_ccm_decrypt_few_192_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER_V0.2d, COUNTER_V0.2d, v1.2d         // v0 counter
@@ -3570,15 +3570,15 @@ KEY_12_V0 .req v4
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_few_192_armv8_loop
-.Laesni_ccm_decrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_few_192_armv8_loop)
+LOCAL(aesni_ccm_decrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
     str     q29, [STATE, #16]                           // v1
     ext     v0.16b, COUNTER_V1.16b, COUNTER_V1.16b, #8  // v1
     str     q0, [STATE, #272]                           // v1
-.Laesni_ccm_decrypt_few_192_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -3615,7 +3615,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -3677,9 +3677,9 @@ KEY_11_V1 .req v4
     ldr     q31, [STATE]                                // chain_v0
     ldr     q29, [STATE, #16]                           // chain_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_ccm_decrypt_few_256_armv8_loop:
+LOCAL(aesni_ccm_decrypt_few_256_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER_V0.2d, COUNTER_V0.2d, v1.2d         // v0 counter
@@ -3824,15 +3824,15 @@ KEY_11_V1 .req v4
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_few_256_armv8_loop
-.Laesni_ccm_decrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_few_256_armv8_loop)
+LOCAL(aesni_ccm_decrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
     str     q29, [STATE, #16]                           // v1
     ext     v0.16b, COUNTER_V1.16b, COUNTER_V1.16b, #8  // v1
     str     q0, [STATE, #272]                           // v1
-.Laesni_ccm_decrypt_few_256_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -3869,7 +3869,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -3931,9 +3931,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_ccm_decrypt_many_128_armv8_loop:
+LOCAL(aesni_ccm_decrypt_many_128_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -4183,8 +4183,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_many_128_armv8_loop
-.Laesni_ccm_decrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_many_128_armv8_loop)
+LOCAL(aesni_ccm_decrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -4197,7 +4197,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_decrypt_many_128_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -4232,7 +4232,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -4294,9 +4294,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_ccm_decrypt_many_192_armv8_loop:
+LOCAL(aesni_ccm_decrypt_many_192_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -4594,8 +4594,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_many_192_armv8_loop
-.Laesni_ccm_decrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_many_192_armv8_loop)
+LOCAL(aesni_ccm_decrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -4608,7 +4608,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_decrypt_many_192_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -4643,7 +4643,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -4705,9 +4705,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_ccm_decrypt_many_256_armv8_loop:
+LOCAL(aesni_ccm_decrypt_many_256_armv8_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -5053,8 +5053,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_many_256_armv8_loop
-.Laesni_ccm_decrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_many_256_armv8_loop)
+LOCAL(aesni_ccm_decrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -5067,7 +5067,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_decrypt_many_256_armv8_blocks:
+LOCAL(aesni_ccm_decrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1

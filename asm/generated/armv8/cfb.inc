@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_cfb_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_10 .req v29
@@ -35,9 +35,9 @@ KEY_9 .req v19
     eor     UNFINISHED.16b, UNFINISHED.16b, KEY_10.16b
     eor     BRIDGE.16b, KEY_10.16b, KEY_0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_128_armv8_loop:
+LOCAL(aesni_cfb_encrypt_128_armv8_loop):
     aese    UNFINISHED.16b, BRIDGE.16b                  // round 1
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     eor     v0.16b, KEY_10.16b, KEY_0.16b
@@ -68,12 +68,12 @@ KEY_9 .req v19
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_128_armv8_loop
-.Laesni_cfb_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_128_armv8_loop)
+LOCAL(aesni_cfb_encrypt_128_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cfb_encrypt_128_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_10
@@ -94,7 +94,7 @@ KERNEL_END aesni_cfb_encrypt_128_armv8
 KERNEL_BEGIN aesni_cfb_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_12 .req v29
@@ -127,9 +127,9 @@ KEY_11 .req v17
     eor     UNFINISHED.16b, UNFINISHED.16b, KEY_12.16b
     eor     BRIDGE.16b, KEY_12.16b, KEY_0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_192_armv8_loop:
+LOCAL(aesni_cfb_encrypt_192_armv8_loop):
     aese    UNFINISHED.16b, BRIDGE.16b                  // round 1
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     eor     v0.16b, KEY_12.16b, KEY_0.16b
@@ -164,12 +164,12 @@ KEY_11 .req v17
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_192_armv8_loop
-.Laesni_cfb_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_192_armv8_loop)
+LOCAL(aesni_cfb_encrypt_192_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cfb_encrypt_192_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_12
@@ -192,7 +192,7 @@ KERNEL_END aesni_cfb_encrypt_192_armv8
 KERNEL_BEGIN aesni_cfb_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_14 .req v29
@@ -229,9 +229,9 @@ KEY_13 .req v15
     eor     UNFINISHED.16b, UNFINISHED.16b, KEY_14.16b
     eor     BRIDGE.16b, KEY_14.16b, KEY_0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_256_armv8_loop:
+LOCAL(aesni_cfb_encrypt_256_armv8_loop):
     aese    UNFINISHED.16b, BRIDGE.16b                  // round 1
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     eor     v0.16b, KEY_14.16b, KEY_0.16b
@@ -270,12 +270,12 @@ KEY_13 .req v15
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_256_armv8_loop
-.Laesni_cfb_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_256_armv8_loop)
+LOCAL(aesni_cfb_encrypt_256_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_cfb_encrypt_256_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_14
@@ -301,7 +301,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -363,9 +363,9 @@ KEY_6_V1 .req v2
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_few_128_armv8_loop:
+LOCAL(aesni_cfb_encrypt_few_128_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -487,13 +487,13 @@ KEY_6_V1 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_few_128_armv8_loop
-.Laesni_cfb_encrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_few_128_armv8_loop)
+LOCAL(aesni_cfb_encrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_cfb_encrypt_few_128_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -532,7 +532,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -594,9 +594,9 @@ KEY_6_V1 .req v2
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_few_192_armv8_loop:
+LOCAL(aesni_cfb_encrypt_few_192_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -742,13 +742,13 @@ KEY_6_V1 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_few_192_armv8_loop
-.Laesni_cfb_encrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_few_192_armv8_loop)
+LOCAL(aesni_cfb_encrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_cfb_encrypt_few_192_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -787,7 +787,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -849,9 +849,9 @@ KEY_6_V1 .req v2
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_few_256_armv8_loop:
+LOCAL(aesni_cfb_encrypt_few_256_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1021,13 +1021,13 @@ KEY_6_V1 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_few_256_armv8_loop
-.Laesni_cfb_encrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_few_256_armv8_loop)
+LOCAL(aesni_cfb_encrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_cfb_encrypt_few_256_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1066,7 +1066,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1128,9 +1128,9 @@ KEY_2_V5 .req v2
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_many_128_armv8_loop:
+LOCAL(aesni_cfb_encrypt_many_128_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1400,8 +1400,8 @@ KEY_2_V5 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_many_128_armv8_loop
-.Laesni_cfb_encrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_many_128_armv8_loop)
+LOCAL(aesni_cfb_encrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1410,7 +1410,7 @@ KEY_2_V5 .req v2
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cfb_encrypt_many_128_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1449,7 +1449,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1511,9 +1511,9 @@ KEY_2_V5 .req v2
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_many_192_armv8_loop:
+LOCAL(aesni_cfb_encrypt_many_192_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1831,8 +1831,8 @@ KEY_2_V5 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_many_192_armv8_loop
-.Laesni_cfb_encrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_many_192_armv8_loop)
+LOCAL(aesni_cfb_encrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1841,7 +1841,7 @@ KEY_2_V5 .req v2
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cfb_encrypt_many_192_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1880,7 +1880,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1942,9 +1942,9 @@ KEY_2_V5 .req v2
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_cfb_encrypt_many_256_armv8_loop:
+LOCAL(aesni_cfb_encrypt_many_256_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -2310,8 +2310,8 @@ KEY_2_V5 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_many_256_armv8_loop
-.Laesni_cfb_encrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_many_256_armv8_loop)
+LOCAL(aesni_cfb_encrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -2320,7 +2320,7 @@ KEY_2_V5 .req v2
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cfb_encrypt_many_256_armv8_blocks:
+LOCAL(aesni_cfb_encrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -2358,7 +2358,7 @@ KERNEL_END aesni_cfb_encrypt_many_256_armv8
 KERNEL_BEGIN aesni_cfb_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_decrypt_128_armv8_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_9 .req v29
@@ -2374,7 +2374,7 @@ KEY_6 .req v25
     ldr     q25, [KEYS, #96]                            // KEY_6
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_cfb_decrypt_128_armv8_rest)
     // Fill the pipeline.
     mov     v5.16b, PREVIOUS.16b
     aese    v5.16b, KEY_0.16b                           // v0 round 1
@@ -2545,9 +2545,9 @@ KEY_6 .req v25
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_cfb_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_cfb_decrypt_128_armv8_loop:
+LOCAL(aesni_cfb_decrypt_128_armv8_loop):
     mov     v5.16b, PREVIOUS.16b
     aese    v5.16b, KEY_0.16b                           // v0 round 1
     aesmc   v5.16b, v5.16b
@@ -2760,8 +2760,8 @@ KEY_6 .req v25
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cfb_decrypt_128_armv8_loop
-.Laesni_cfb_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_cfb_decrypt_128_armv8_loop)
+LOCAL(aesni_cfb_decrypt_128_armv8_loop_drain):
     aese    v0.16b, KEY_9.16b                           // v3 round 10
     ldr     q7, [SOURCE, #-80]                          // v3 round 10
     eor     v7.16b, KEY_10.16b, v7.16b                  // v3 round 10
@@ -2805,10 +2805,10 @@ KEY_6 .req v25
     eor     v3.16b, KEY_10.16b, v3.16b                  // v7 round 10
     eor     v4.16b, v4.16b, v3.16b                      // v7 round 10
     str     q4, [TARGET, #-16]                          // v7
-.Laesni_cfb_decrypt_128_armv8_rest:
-.Laesni_cfb_decrypt_128_armv8_tail_4:
+LOCAL(aesni_cfb_decrypt_128_armv8_rest):
+LOCAL(aesni_cfb_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cfb_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_cfb_decrypt_128_armv8_tail_4_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2919,10 +2919,10 @@ KEY_6 .req v25
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cfb_decrypt_128_armv8_tail_4_end:
-.Laesni_cfb_decrypt_128_armv8_tail_2:
+LOCAL(aesni_cfb_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_cfb_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cfb_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_cfb_decrypt_128_armv8_tail_2_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2980,10 +2980,10 @@ KEY_6 .req v25
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cfb_decrypt_128_armv8_tail_2_end:
-.Laesni_cfb_decrypt_128_armv8_tail_1:
+LOCAL(aesni_cfb_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_cfb_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_cfb_decrypt_128_armv8_tail_1_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -3017,9 +3017,9 @@ KEY_6 .req v25
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cfb_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_cfb_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cfb_decrypt_128_armv8_blocks:
+LOCAL(aesni_cfb_decrypt_128_armv8_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_9
@@ -3034,7 +3034,7 @@ KERNEL_END aesni_cfb_decrypt_128_armv8
 KERNEL_BEGIN aesni_cfb_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_decrypt_192_armv8_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -3064,9 +3064,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_cfb_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_cfb_decrypt_192_armv8_loop:
+LOCAL(aesni_cfb_decrypt_192_armv8_loop):
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3296,11 +3296,11 @@ KEY_12 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cfb_decrypt_192_armv8_loop
-.Laesni_cfb_decrypt_192_armv8_rest:
-.Laesni_cfb_decrypt_192_armv8_tail_4:
+    b.hs    LOCAL(aesni_cfb_decrypt_192_armv8_loop)
+LOCAL(aesni_cfb_decrypt_192_armv8_rest):
+LOCAL(aesni_cfb_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cfb_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_cfb_decrypt_192_armv8_tail_4_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3417,10 +3417,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cfb_decrypt_192_armv8_tail_4_end:
-.Laesni_cfb_decrypt_192_armv8_tail_2:
+LOCAL(aesni_cfb_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_cfb_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cfb_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_cfb_decrypt_192_armv8_tail_2_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3481,10 +3481,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cfb_decrypt_192_armv8_tail_2_end:
-.Laesni_cfb_decrypt_192_armv8_tail_1:
+LOCAL(aesni_cfb_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_cfb_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_cfb_decrypt_192_armv8_tail_1_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -3517,9 +3517,9 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cfb_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_cfb_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cfb_decrypt_192_armv8_blocks:
+LOCAL(aesni_cfb_decrypt_192_armv8_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1
@@ -3541,7 +3541,7 @@ KERNEL_END aesni_cfb_decrypt_192_armv8
 KERNEL_BEGIN aesni_cfb_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_cfb_decrypt_256_armv8_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_12 .req v29
@@ -3557,7 +3557,7 @@ KEY_14 .req v25
     ldr     q25, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_cfb_decrypt_256_armv8_rest)
     // Fill the pipeline.
     mov     v5.16b, PREVIOUS.16b
     aese    v5.16b, KEY_0.16b                           // v0 round 1
@@ -3788,9 +3788,9 @@ KEY_14 .req v25
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_cfb_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_cfb_decrypt_256_armv8_loop:
+LOCAL(aesni_cfb_decrypt_256_armv8_loop):
     mov     v5.16b, PREVIOUS.16b
     aese    v5.16b, KEY_0.16b                           // v0 round 1
     aesmc   v5.16b, v5.16b
@@ -4079,8 +4079,8 @@ KEY_14 .req v25
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cfb_decrypt_256_armv8_loop
-.Laesni_cfb_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_cfb_decrypt_256_armv8_loop)
+LOCAL(aesni_cfb_decrypt_256_armv8_loop_drain):
     aese    v1.16b, KEY_12.16b                          // v4 round 13
     aesmc   v1.16b, v1.16b
     aese    v4.16b, KEY_6.16b                           // v7 round 7
@@ -4140,10 +4140,10 @@ KEY_14 .req v25
     eor     v8.16b, KEY_14.16b, v8.16b                  // v7 round 14
     eor     v4.16b, v4.16b, v8.16b                      // v7 round 14
     str     q4, [TARGET, #-16]                          // v7
-.Laesni_cfb_decrypt_256_armv8_rest:
-.Laesni_cfb_decrypt_256_armv8_tail_4:
+LOCAL(aesni_cfb_decrypt_256_armv8_rest):
+LOCAL(aesni_cfb_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cfb_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_cfb_decrypt_256_armv8_tail_4_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4294,10 +4294,10 @@ KEY_14 .req v25
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cfb_decrypt_256_armv8_tail_4_end:
-.Laesni_cfb_decrypt_256_armv8_tail_2:
+LOCAL(aesni_cfb_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_cfb_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cfb_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_cfb_decrypt_256_armv8_tail_2_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4375,10 +4375,10 @@ KEY_14 .req v25
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cfb_decrypt_256_armv8_tail_2_end:
-.Laesni_cfb_decrypt_256_armv8_tail_1:
+LOCAL(aesni_cfb_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_cfb_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_cfb_decrypt_256_armv8_tail_1_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -4424,9 +4424,9 @@ KEY_14 .req v25
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cfb_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_cfb_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cfb_decrypt_256_armv8_blocks:
+LOCAL(aesni_cfb_decrypt_256_armv8_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_12
@@ -4441,7 +4441,7 @@ KERNEL_END aesni_cfb_decrypt_256_armv8
 KERNEL_BEGIN aesni_cfb8_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb8_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_cfb8_encrypt_128_armv8_blocks)
 WHITENED .req v31
 REALIGN .req v30
 LAST_KEY .req v29
@@ -4475,9 +4475,9 @@ ZERO .req v18
     ldr     q0, [KEYS, #160]                            // key 10
     eor     LAST_KEY.16b, LAST_KEY.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb8_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_cfb8_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_cfb8_encrypt_128_armv8_loop:
+LOCAL(aesni_cfb8_encrypt_128_armv8_loop):
     mov     v0.16b, WHITENED.16b
     aese    v0.16b, ZERO.16b                            // round 1
     aesmc   v0.16b, v0.16b
@@ -4510,11 +4510,11 @@ ZERO .req v18
     add     TARGET, TARGET, #1
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb8_encrypt_128_armv8_loop
-.Laesni_cfb8_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_cfb8_encrypt_128_armv8_loop)
+LOCAL(aesni_cfb8_encrypt_128_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
-.Laesni_cfb8_encrypt_128_armv8_blocks:
+LOCAL(aesni_cfb8_encrypt_128_armv8_blocks):
 .unreq WHITENED
 .unreq REALIGN
 .unreq LAST_KEY
@@ -4536,7 +4536,7 @@ KERNEL_END aesni_cfb8_encrypt_128_armv8
 KERNEL_BEGIN aesni_cfb8_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb8_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_cfb8_encrypt_192_armv8_blocks)
 WHITENED .req v31
 REALIGN .req v30
 LAST_KEY .req v29
@@ -4574,9 +4574,9 @@ ZERO .req v16
     ldr     q0, [KEYS, #192]                            // key 12
     eor     LAST_KEY.16b, LAST_KEY.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb8_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_cfb8_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_cfb8_encrypt_192_armv8_loop:
+LOCAL(aesni_cfb8_encrypt_192_armv8_loop):
     mov     v0.16b, WHITENED.16b
     aese    v0.16b, ZERO.16b                            // round 1
     aesmc   v0.16b, v0.16b
@@ -4613,11 +4613,11 @@ ZERO .req v16
     add     TARGET, TARGET, #1
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb8_encrypt_192_armv8_loop
-.Laesni_cfb8_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_cfb8_encrypt_192_armv8_loop)
+LOCAL(aesni_cfb8_encrypt_192_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
-.Laesni_cfb8_encrypt_192_armv8_blocks:
+LOCAL(aesni_cfb8_encrypt_192_armv8_blocks):
 .unreq WHITENED
 .unreq REALIGN
 .unreq LAST_KEY
@@ -4641,7 +4641,7 @@ KERNEL_END aesni_cfb8_encrypt_192_armv8
 KERNEL_BEGIN aesni_cfb8_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb8_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_cfb8_encrypt_256_armv8_blocks)
 WHITENED .req v31
 REALIGN .req v30
 LAST_KEY .req v29
@@ -4683,9 +4683,9 @@ ZERO .req v14
     ldr     q0, [KEYS, #224]                            // key 14
     eor     LAST_KEY.16b, LAST_KEY.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb8_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_cfb8_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_cfb8_encrypt_256_armv8_loop:
+LOCAL(aesni_cfb8_encrypt_256_armv8_loop):
     mov     v0.16b, WHITENED.16b
     aese    v0.16b, ZERO.16b                            // round 1
     aesmc   v0.16b, v0.16b
@@ -4726,11 +4726,11 @@ ZERO .req v14
     add     TARGET, TARGET, #1
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb8_encrypt_256_armv8_loop
-.Laesni_cfb8_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_cfb8_encrypt_256_armv8_loop)
+LOCAL(aesni_cfb8_encrypt_256_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
-.Laesni_cfb8_encrypt_256_armv8_blocks:
+LOCAL(aesni_cfb8_encrypt_256_armv8_blocks):
 .unreq WHITENED
 .unreq REALIGN
 .unreq LAST_KEY
@@ -4756,7 +4756,7 @@ KERNEL_END aesni_cfb8_encrypt_256_armv8
 KERNEL_BEGIN aesni_cfb1_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb1_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_cfb1_encrypt_128_armv8_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -4782,9 +4782,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb1_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_cfb1_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_cfb1_encrypt_128_armv8_loop:
+LOCAL(aesni_cfb1_encrypt_128_armv8_loop):
     mov     v0.16b, CHAIN.16b
     aese    v0.16b, KEY_0.16b                           // bit 0 round 1
     aesmc   v0.16b, v0.16b
@@ -5007,10 +5007,10 @@ KEY_10 .req v20
     add     TARGET, TARGET, #1
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb1_encrypt_128_armv8_loop
-.Laesni_cfb1_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_cfb1_encrypt_128_armv8_loop)
+LOCAL(aesni_cfb1_encrypt_128_armv8_rest):
     str     q31, [STATE]                                // CHAIN
-.Laesni_cfb1_encrypt_128_armv8_blocks:
+LOCAL(aesni_cfb1_encrypt_128_armv8_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1
@@ -5030,7 +5030,7 @@ KERNEL_END aesni_cfb1_encrypt_128_armv8
 KERNEL_BEGIN aesni_cfb1_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb1_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_cfb1_encrypt_192_armv8_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -5060,9 +5060,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb1_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_cfb1_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_cfb1_encrypt_192_armv8_loop:
+LOCAL(aesni_cfb1_encrypt_192_armv8_loop):
     mov     v0.16b, CHAIN.16b
     aese    v0.16b, KEY_0.16b                           // bit 0 round 1
     aesmc   v0.16b, v0.16b
@@ -5317,10 +5317,10 @@ KEY_12 .req v18
     add     TARGET, TARGET, #1
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb1_encrypt_192_armv8_loop
-.Laesni_cfb1_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_cfb1_encrypt_192_armv8_loop)
+LOCAL(aesni_cfb1_encrypt_192_armv8_rest):
     str     q31, [STATE]                                // CHAIN
-.Laesni_cfb1_encrypt_192_armv8_blocks:
+LOCAL(aesni_cfb1_encrypt_192_armv8_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1
@@ -5342,7 +5342,7 @@ KERNEL_END aesni_cfb1_encrypt_192_armv8
 KERNEL_BEGIN aesni_cfb1_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb1_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_cfb1_encrypt_256_armv8_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -5376,9 +5376,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb1_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_cfb1_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_cfb1_encrypt_256_armv8_loop:
+LOCAL(aesni_cfb1_encrypt_256_armv8_loop):
     mov     v0.16b, CHAIN.16b
     aese    v0.16b, KEY_0.16b                           // bit 0 round 1
     aesmc   v0.16b, v0.16b
@@ -5665,10 +5665,10 @@ KEY_14 .req v16
     add     TARGET, TARGET, #1
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb1_encrypt_256_armv8_loop
-.Laesni_cfb1_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_cfb1_encrypt_256_armv8_loop)
+LOCAL(aesni_cfb1_encrypt_256_armv8_rest):
     str     q31, [STATE]                                // CHAIN
-.Laesni_cfb1_encrypt_256_armv8_blocks:
+LOCAL(aesni_cfb1_encrypt_256_armv8_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ctr_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_128_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_128_armv8_blocks)
 COUNTER .req v31
 KEY_9 .req v30
 KEY_8 .req v29
@@ -36,7 +36,7 @@ SWAPPED_COUNT_1 .req v19
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_128_armv8_rest
+    b.lo    LOCAL(aesni_ctr_128_armv8_rest)
     // Fill the pipeline.
     rev64   v14.16b, COUNTER.16b                        // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
@@ -259,9 +259,9 @@ SWAPPED_COUNT_1 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_128_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_128_armv8_loop:
+LOCAL(aesni_ctr_128_armv8_loop):
     rev64   v14.16b, COUNTER.16b                        // v0
     aese    v1.16b, KEY_9.16b                           // v3 round 10
     aese    v2.16b, KEY_8.16b                           // v4 round 9
@@ -666,8 +666,8 @@ SWAPPED_COUNT_1 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_128_armv8_loop
-.Laesni_ctr_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_128_armv8_loop)
+LOCAL(aesni_ctr_128_armv8_loop_drain):
     aese    v1.16b, KEY_9.16b                           // v3 round 10
     aese    v2.16b, KEY_8.16b                           // v4 round 9
     aesmc   v2.16b, v2.16b
@@ -851,10 +851,10 @@ SWAPPED_COUNT_1 .req v19
     eor     v12.16b, KEY_10.16b, v12.16b                // v15 round 10
     eor     v13.16b, v13.16b, v12.16b                   // v15 round 10
     str     q13, [TARGET, #-16]                         // v15
-.Laesni_ctr_128_armv8_rest:
-.Laesni_ctr_128_armv8_tail_8:
+LOCAL(aesni_ctr_128_armv8_rest):
+LOCAL(aesni_ctr_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_128_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -1058,10 +1058,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_128_armv8_tail_8_end:
-.Laesni_ctr_128_armv8_tail_4:
+LOCAL(aesni_ctr_128_armv8_tail_8_end):
+LOCAL(aesni_ctr_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_128_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -1165,10 +1165,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_128_armv8_tail_4_end:
-.Laesni_ctr_128_armv8_tail_2:
+LOCAL(aesni_ctr_128_armv8_tail_4_end):
+LOCAL(aesni_ctr_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_128_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -1222,10 +1222,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_128_armv8_tail_2_end:
-.Laesni_ctr_128_armv8_tail_1:
+LOCAL(aesni_ctr_128_armv8_tail_2_end):
+LOCAL(aesni_ctr_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_128_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -1254,10 +1254,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_128_armv8_tail_1_end:
+LOCAL(aesni_ctr_128_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ctr_128_armv8_blocks:
+LOCAL(aesni_ctr_128_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_9
 .unreq KEY_8
@@ -1278,7 +1278,7 @@ KERNEL_END aesni_ctr_128_armv8
 KERNEL_BEGIN aesni_ctr_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_192_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_192_armv8_blocks)
 COUNTER .req v31
 KEY_9 .req v30
 KEY_6 .req v29
@@ -1312,7 +1312,7 @@ SWAPPED_COUNT_1 .req v17
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_192_armv8_rest
+    b.lo    LOCAL(aesni_ctr_192_armv8_rest)
     // Fill the pipeline.
     rev64   v14.16b, COUNTER.16b                        // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
@@ -1575,9 +1575,9 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_192_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_192_armv8_loop:
+LOCAL(aesni_ctr_192_armv8_loop):
     rev64   v14.16b, COUNTER.16b                        // v0
     aese    v3.16b, KEY_9.16b                           // v5 round 10
     aesmc   v3.16b, v3.16b
@@ -2046,8 +2046,8 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_192_armv8_loop
-.Laesni_ctr_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_192_armv8_loop)
+LOCAL(aesni_ctr_192_armv8_loop_drain):
     aese    v3.16b, KEY_9.16b                           // v5 round 10
     aesmc   v3.16b, v3.16b
     aese    v6.16b, KEY_6.16b                           // v8 round 7
@@ -2255,10 +2255,10 @@ SWAPPED_COUNT_1 .req v17
     eor     v12.16b, KEY_12.16b, v12.16b                // v15 round 12
     eor     v13.16b, v13.16b, v12.16b                   // v15 round 12
     str     q13, [TARGET, #-16]                         // v15
-.Laesni_ctr_192_armv8_rest:
-.Laesni_ctr_192_armv8_tail_8:
+LOCAL(aesni_ctr_192_armv8_rest):
+LOCAL(aesni_ctr_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_192_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -2494,10 +2494,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_192_armv8_tail_8_end:
-.Laesni_ctr_192_armv8_tail_4:
+LOCAL(aesni_ctr_192_armv8_tail_8_end):
+LOCAL(aesni_ctr_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_192_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -2617,10 +2617,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_192_armv8_tail_4_end:
-.Laesni_ctr_192_armv8_tail_2:
+LOCAL(aesni_ctr_192_armv8_tail_4_end):
+LOCAL(aesni_ctr_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_192_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -2682,10 +2682,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_192_armv8_tail_2_end:
-.Laesni_ctr_192_armv8_tail_1:
+LOCAL(aesni_ctr_192_armv8_tail_2_end):
+LOCAL(aesni_ctr_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_192_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -2718,10 +2718,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_192_armv8_tail_1_end:
+LOCAL(aesni_ctr_192_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ctr_192_armv8_blocks:
+LOCAL(aesni_ctr_192_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_9
 .unreq KEY_6
@@ -2744,7 +2744,7 @@ KERNEL_END aesni_ctr_192_armv8
 KERNEL_BEGIN aesni_ctr_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_256_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_256_armv8_blocks)
 COUNTER .req v31
 KEY_11 .req v30
 KEY_0 .req v29
@@ -2778,7 +2778,7 @@ KEY_10 .req v17
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_256_armv8_rest
+    b.lo    LOCAL(aesni_ctr_256_armv8_rest)
     // Fill the pipeline.
     rev64   v7.16b, COUNTER.16b                         // v0
     aese    v7.16b, KEY_0.16b                           // v0 round 1
@@ -3230,9 +3230,9 @@ KEY_10 .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_256_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_256_armv8_loop:
+LOCAL(aesni_ctr_256_armv8_loop):
     rev64   v7.16b, COUNTER.16b                         // v0
     aese    v1.16b, KEY_11.16b                          // v10 round 12
     aesmc   v1.16b, v1.16b
@@ -3778,8 +3778,8 @@ KEY_10 .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_256_armv8_loop
-.Laesni_ctr_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_256_armv8_loop)
+LOCAL(aesni_ctr_256_armv8_loop_drain):
     aese    v1.16b, KEY_11.16b                          // v10 round 12
     aesmc   v1.16b, v1.16b
     aese    v5.16b, KEY_7.16b                           // v14 round 8
@@ -3875,10 +3875,10 @@ KEY_10 .req v17
     eor     v0.16b, KEY_14.16b, v0.16b                  // v15
     eor     v6.16b, v6.16b, v0.16b                      // v15
     str     q6, [TARGET, #-16]                          // v15
-.Laesni_ctr_256_armv8_rest:
-.Laesni_ctr_256_armv8_tail_8:
+LOCAL(aesni_ctr_256_armv8_rest):
+LOCAL(aesni_ctr_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_256_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4152,10 +4152,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_256_armv8_tail_8_end:
-.Laesni_ctr_256_armv8_tail_4:
+LOCAL(aesni_ctr_256_armv8_tail_8_end):
+LOCAL(aesni_ctr_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_256_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4295,10 +4295,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_256_armv8_tail_4_end:
-.Laesni_ctr_256_armv8_tail_2:
+LOCAL(aesni_ctr_256_armv8_tail_4_end):
+LOCAL(aesni_ctr_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_256_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     v2.2d, COUNTER.2d, v1.2d                    // v0
@@ -4370,10 +4370,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_256_armv8_tail_2_end:
-.Laesni_ctr_256_armv8_tail_1:
+LOCAL(aesni_ctr_256_armv8_tail_2_end):
+LOCAL(aesni_ctr_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_256_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.2d, COUNTER.2d, v1.2d
@@ -4412,10 +4412,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_256_armv8_tail_1_end:
+LOCAL(aesni_ctr_256_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ctr_256_armv8_blocks:
+LOCAL(aesni_ctr_256_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_11
 .unreq KEY_0
@@ -4438,7 +4438,7 @@ KERNEL_END aesni_ctr_256_armv8
 KERNEL_BEGIN aesni_ctr_little_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_128_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_blocks)
 COUNTER .req v31
 KEY_10 .req v30
 KEY_8 .req v29
@@ -4466,7 +4466,7 @@ COUNT_1 .req v19
     ldr     q19, [CONSTANTS, #48]                       // COUNT_1
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_little_128_armv8_rest
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_rest)
     // Fill the pipeline.
     add     v14.4s, COUNTER.4s, COUNT_1.4s              // v0
     mov     v15.16b, COUNTER.16b
@@ -4687,9 +4687,9 @@ COUNT_1 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_little_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_little_128_armv8_loop:
+LOCAL(aesni_ctr_little_128_armv8_loop):
     add     v14.4s, COUNTER.4s, COUNT_1.4s              // v0
     ldr     q15, [SOURCE, #-224]                        // v2 round 10
     eor     v15.16b, KEY_10.16b, v15.16b                // v2 round 10
@@ -5079,8 +5079,8 @@ COUNT_1 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_little_128_armv8_loop
-.Laesni_ctr_little_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_little_128_armv8_loop)
+LOCAL(aesni_ctr_little_128_armv8_loop_drain):
     ldr     q15, [SOURCE, #-224]                        // v2 round 10
     eor     v15.16b, KEY_10.16b, v15.16b                // v2 round 10
     eor     v0.16b, v0.16b, v15.16b                     // v2 round 10
@@ -5251,10 +5251,10 @@ COUNT_1 .req v19
     eor     v12.16b, KEY_10.16b, v12.16b                // v15 round 10
     eor     v13.16b, v13.16b, v12.16b                   // v15 round 10
     str     q13, [TARGET, #-16]                         // v15
-.Laesni_ctr_little_128_armv8_rest:
-.Laesni_ctr_little_128_armv8_tail_8:
+LOCAL(aesni_ctr_little_128_armv8_rest):
+LOCAL(aesni_ctr_little_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_tail_8_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     mov     v1.16b, COUNTER.16b
     aese    v1.16b, KEY_0.16b                           // v0 round 1
@@ -5451,10 +5451,10 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_little_128_armv8_tail_8_end:
-.Laesni_ctr_little_128_armv8_tail_4:
+LOCAL(aesni_ctr_little_128_armv8_tail_8_end):
+LOCAL(aesni_ctr_little_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_little_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_tail_4_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     mov     v1.16b, COUNTER.16b
     aese    v1.16b, KEY_0.16b                           // v0 round 1
@@ -5555,10 +5555,10 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_little_128_armv8_tail_4_end:
-.Laesni_ctr_little_128_armv8_tail_2:
+LOCAL(aesni_ctr_little_128_armv8_tail_4_end):
+LOCAL(aesni_ctr_little_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_little_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_tail_2_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     mov     v1.16b, COUNTER.16b
     aese    v1.16b, KEY_0.16b                           // v0 round 1
@@ -5612,10 +5612,10 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_little_128_armv8_tail_2_end:
-.Laesni_ctr_little_128_armv8_tail_1:
+LOCAL(aesni_ctr_little_128_armv8_tail_2_end):
+LOCAL(aesni_ctr_little_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_little_128_armv8_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -5644,9 +5644,9 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_little_128_armv8_tail_1_end:
+LOCAL(aesni_ctr_little_128_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_ctr_little_128_armv8_blocks:
+LOCAL(aesni_ctr_little_128_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_10
 .unreq KEY_8
@@ -5667,7 +5667,7 @@ KERNEL_END aesni_ctr_little_128_armv8
 KERNEL_BEGIN aesni_ctr_little_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_192_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_little_192_armv8_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -5699,9 +5699,9 @@ COUNT_1 .req v17
     ldr     q17, [CONSTANTS, #48]                       // COUNT_1
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_192_armv8_rest
+    b.lo    LOCAL(aesni_ctr_little_192_armv8_rest)
     .balign 32
-.Laesni_ctr_little_192_armv8_loop:
+LOCAL(aesni_ctr_little_192_armv8_loop):
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     add     v2.4s, v1.4s, COUNT_1.4s                    // v2
@@ -5931,11 +5931,11 @@ COUNT_1 .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_little_192_armv8_loop
-.Laesni_ctr_little_192_armv8_rest:
-.Laesni_ctr_little_192_armv8_tail_4:
+    b.hs    LOCAL(aesni_ctr_little_192_armv8_loop)
+LOCAL(aesni_ctr_little_192_armv8_rest):
+LOCAL(aesni_ctr_little_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_little_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_little_192_armv8_tail_4_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     mov     v2.16b, COUNTER.16b
@@ -6052,10 +6052,10 @@ COUNT_1 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_little_192_armv8_tail_4_end:
-.Laesni_ctr_little_192_armv8_tail_2:
+LOCAL(aesni_ctr_little_192_armv8_tail_4_end):
+LOCAL(aesni_ctr_little_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_little_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_little_192_armv8_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -6116,10 +6116,10 @@ COUNT_1 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_little_192_armv8_tail_2_end:
-.Laesni_ctr_little_192_armv8_tail_1:
+LOCAL(aesni_ctr_little_192_armv8_tail_2_end):
+LOCAL(aesni_ctr_little_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_little_192_armv8_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -6152,9 +6152,9 @@ COUNT_1 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_little_192_armv8_tail_1_end:
+LOCAL(aesni_ctr_little_192_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_ctr_little_192_armv8_blocks:
+LOCAL(aesni_ctr_little_192_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1
@@ -6177,7 +6177,7 @@ KERNEL_END aesni_ctr_little_192_armv8
 KERNEL_BEGIN aesni_ctr_little_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_256_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_little_256_armv8_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_8 .req v29
@@ -6213,7 +6213,7 @@ COUNT_1 .req v15
     ldr     q15, [CONSTANTS, #48]                       // COUNT_1
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_256_armv8_rest
+    b.lo    LOCAL(aesni_ctr_little_256_armv8_rest)
     // Fill the pipeline.
     mov     v4.16b, COUNTER.16b
     aese    v4.16b, KEY_0.16b                           // v0 round 1
@@ -6424,9 +6424,9 @@ COUNT_1 .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_little_256_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_little_256_armv8_loop:
+LOCAL(aesni_ctr_little_256_armv8_loop):
     mov     v4.16b, COUNTER.16b
     aese    v4.16b, KEY_0.16b                           // v0 round 1
     aesmc   v4.16b, v4.16b
@@ -6692,8 +6692,8 @@ COUNT_1 .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_little_256_armv8_loop
-.Laesni_ctr_little_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_little_256_armv8_loop)
+LOCAL(aesni_ctr_little_256_armv8_loop_drain):
     aese    v1.16b, KEY_8.16b                           // v6 round 9
     aesmc   v1.16b, v1.16b
     aese    v2.16b, KEY_8.16b                           // v7 round 9
@@ -6750,10 +6750,10 @@ COUNT_1 .req v15
     eor     v0.16b, KEY_14.16b, v0.16b                  // v7 round 14
     eor     v2.16b, v2.16b, v0.16b                      // v7 round 14
     str     q2, [TARGET, #-16]                          // v7
-.Laesni_ctr_little_256_armv8_rest:
-.Laesni_ctr_little_256_armv8_tail_4:
+LOCAL(aesni_ctr_little_256_armv8_rest):
+LOCAL(aesni_ctr_little_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_little_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_little_256_armv8_tail_4_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -6889,10 +6889,10 @@ COUNT_1 .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_little_256_armv8_tail_4_end:
-.Laesni_ctr_little_256_armv8_tail_2:
+LOCAL(aesni_ctr_little_256_armv8_tail_4_end):
+LOCAL(aesni_ctr_little_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_little_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_little_256_armv8_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -6962,10 +6962,10 @@ COUNT_1 .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_little_256_armv8_tail_2_end:
-.Laesni_ctr_little_256_armv8_tail_1:
+LOCAL(aesni_ctr_little_256_armv8_tail_2_end):
+LOCAL(aesni_ctr_little_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_little_256_armv8_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -7002,9 +7002,9 @@ COUNT_1 .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_little_256_armv8_tail_1_end:
+LOCAL(aesni_ctr_little_256_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_ctr_little_256_armv8_blocks:
+LOCAL(aesni_ctr_little_256_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_8
@@ -7032,7 +7032,7 @@ KERNEL_BEGIN aesni_ctr_cached_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_128_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_blocks)
 KEY_5 .req v31
 KEY_8 .req v30
 KEY_3 .req v29
@@ -7050,7 +7050,7 @@ KEY_7 .req v24
     ldr     q25, [KEYS, #64]                            // KEY_4
     ldr     q24, [KEYS, #112]                           // KEY_7
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_cached_128_armv8_rest
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_rest)
     // Fill the pipeline.
     ldr     q7, [PAGE, #64]                             // v0
     ldr     q8, [ROW]                                   // v0 round 3
@@ -7312,9 +7312,9 @@ KEY_7 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_cached_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_cached_128_armv8_loop:
+LOCAL(aesni_ctr_cached_128_armv8_loop):
     ldr     q7, [PAGE, #64]                             // v0
     ldr     q8, [ROW]                                   // v0 round 3
     aese    v4.16b, KEY_5.16b                           // v13 round 6
@@ -7648,8 +7648,8 @@ KEY_7 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_cached_128_armv8_loop
-.Laesni_ctr_cached_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_cached_128_armv8_loop)
+LOCAL(aesni_ctr_cached_128_armv8_loop_drain):
     aese    v4.16b, KEY_5.16b                           // v13 round 6
     aesmc   v4.16b, v4.16b
     aese    v1.16b, KEY_8.16b                           // v10 round 9
@@ -7723,10 +7723,10 @@ KEY_7 .req v24
     eor     v0.16b, KEY_10.16b, v0.16b                  // v15
     eor     v6.16b, v6.16b, v0.16b                      // v15
     str     q6, [TARGET, #-16]                          // v15
-.Laesni_ctr_cached_128_armv8_rest:
-.Laesni_ctr_cached_128_armv8_tail_8:
+LOCAL(aesni_ctr_cached_128_armv8_rest):
+LOCAL(aesni_ctr_cached_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_cached_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -7896,10 +7896,10 @@ KEY_7 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_ctr_cached_128_armv8_tail_8_end:
-.Laesni_ctr_cached_128_armv8_tail_4:
+LOCAL(aesni_ctr_cached_128_armv8_tail_8_end):
+LOCAL(aesni_ctr_cached_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_cached_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -7989,10 +7989,10 @@ KEY_7 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ctr_cached_128_armv8_tail_4_end:
-.Laesni_ctr_cached_128_armv8_tail_2:
+LOCAL(aesni_ctr_cached_128_armv8_tail_4_end):
+LOCAL(aesni_ctr_cached_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_cached_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -8042,10 +8042,10 @@ KEY_7 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ctr_cached_128_armv8_tail_2_end:
-.Laesni_ctr_cached_128_armv8_tail_1:
+LOCAL(aesni_ctr_cached_128_armv8_tail_2_end):
+LOCAL(aesni_ctr_cached_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_cached_128_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -8075,8 +8075,8 @@ KEY_7 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ctr_cached_128_armv8_tail_1_end:
-.Laesni_ctr_cached_128_armv8_blocks:
+LOCAL(aesni_ctr_cached_128_armv8_tail_1_end):
+LOCAL(aesni_ctr_cached_128_armv8_blocks):
 .unreq KEY_5
 .unreq KEY_8
 .unreq KEY_3
@@ -8095,7 +8095,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_192_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_blocks)
 KEY_11 .req v31
 KEY_8 .req v30
 KEY_4 .req v29
@@ -8117,7 +8117,7 @@ KEY_9 .req v22
     ldr     q23, [KEYS, #112]                           // KEY_7
     ldr     q22, [KEYS, #144]                           // KEY_9
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_cached_192_armv8_rest
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [PAGE, #64]                            // v0
     ldr     q13, [ROW]                                  // v0 round 3
@@ -8365,9 +8365,9 @@ KEY_9 .req v22
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_cached_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_cached_192_armv8_loop:
+LOCAL(aesni_ctr_cached_192_armv8_loop):
     ldr     q12, [PAGE, #64]                            // v0
     ldr     q13, [ROW]                                  // v0 round 3
     aese    v1.16b, KEY_11.16b                          // v5 round 12
@@ -8765,8 +8765,8 @@ KEY_9 .req v22
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_cached_192_armv8_loop
-.Laesni_ctr_cached_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_cached_192_armv8_loop)
+LOCAL(aesni_ctr_cached_192_armv8_loop_drain):
     aese    v1.16b, KEY_11.16b                          // v5 round 12
     aese    v4.16b, KEY_8.16b                           // v8 round 9
     aesmc   v4.16b, v4.16b
@@ -8918,10 +8918,10 @@ KEY_9 .req v22
     eor     v8.16b, KEY_12.16b, v8.16b                  // v15 round 12
     eor     v11.16b, v11.16b, v8.16b                    // v15 round 12
     str     q11, [TARGET, #-16]                         // v15
-.Laesni_ctr_cached_192_armv8_rest:
-.Laesni_ctr_cached_192_armv8_tail_8:
+LOCAL(aesni_ctr_cached_192_armv8_rest):
+LOCAL(aesni_ctr_cached_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_cached_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -9123,10 +9123,10 @@ KEY_9 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_ctr_cached_192_armv8_tail_8_end:
-.Laesni_ctr_cached_192_armv8_tail_4:
+LOCAL(aesni_ctr_cached_192_armv8_tail_8_end):
+LOCAL(aesni_ctr_cached_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_cached_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -9232,10 +9232,10 @@ KEY_9 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ctr_cached_192_armv8_tail_4_end:
-.Laesni_ctr_cached_192_armv8_tail_2:
+LOCAL(aesni_ctr_cached_192_armv8_tail_4_end):
+LOCAL(aesni_ctr_cached_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_cached_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -9293,10 +9293,10 @@ KEY_9 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ctr_cached_192_armv8_tail_2_end:
-.Laesni_ctr_cached_192_armv8_tail_1:
+LOCAL(aesni_ctr_cached_192_armv8_tail_2_end):
+LOCAL(aesni_ctr_cached_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_cached_192_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -9330,8 +9330,8 @@ KEY_9 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ctr_cached_192_armv8_tail_1_end:
-.Laesni_ctr_cached_192_armv8_blocks:
+LOCAL(aesni_ctr_cached_192_armv8_tail_1_end):
+LOCAL(aesni_ctr_cached_192_armv8_blocks):
 .unreq KEY_11
 .unreq KEY_8
 .unreq KEY_4
@@ -9352,7 +9352,7 @@ KERNEL_BEGIN aesni_ctr_cached_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_256_armv8_blocks
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_blocks)
 KEY_7 .req v31
 KEY_5 .req v30
 KEY_3 .req v29
@@ -9378,7 +9378,7 @@ KEY_4 .req v20
     ldr     q21, [KEYS, #96]                            // KEY_6
     ldr     q20, [KEYS, #64]                            // KEY_4
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_cached_256_armv8_rest
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [PAGE, #64]                            // v0
     ldr     q13, [ROW]                                  // v0 round 3
@@ -9666,9 +9666,9 @@ KEY_4 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ctr_cached_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_loop_drain)
     .balign 32
-.Laesni_ctr_cached_256_armv8_loop:
+LOCAL(aesni_ctr_cached_256_armv8_loop):
     ldr     q12, [PAGE, #64]                            // v0
     ldr     q13, [ROW]                                  // v0 round 3
     aese    v6.16b, KEY_7.16b                           // v10 round 8
@@ -10130,8 +10130,8 @@ KEY_4 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ctr_cached_256_armv8_loop
-.Laesni_ctr_cached_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ctr_cached_256_armv8_loop)
+LOCAL(aesni_ctr_cached_256_armv8_loop_drain):
     aese    v6.16b, KEY_7.16b                           // v10 round 8
     aesmc   v6.16b, v6.16b
     aese    v8.16b, KEY_5.16b                           // v12 round 6
@@ -10307,10 +10307,10 @@ KEY_4 .req v20
     eor     v8.16b, KEY_14.16b, v8.16b                  // v15 round 14
     eor     v11.16b, v11.16b, v8.16b                    // v15 round 14
     str     q11, [TARGET, #-16]                         // v15
-.Laesni_ctr_cached_256_armv8_rest:
-.Laesni_ctr_cached_256_armv8_tail_8:
+LOCAL(aesni_ctr_cached_256_armv8_rest):
+LOCAL(aesni_ctr_cached_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_cached_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -10544,10 +10544,10 @@ KEY_4 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_ctr_cached_256_armv8_tail_8_end:
-.Laesni_ctr_cached_256_armv8_tail_4:
+LOCAL(aesni_ctr_cached_256_armv8_tail_8_end):
+LOCAL(aesni_ctr_cached_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_cached_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -10669,10 +10669,10 @@ KEY_4 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ctr_cached_256_armv8_tail_4_end:
-.Laesni_ctr_cached_256_armv8_tail_2:
+LOCAL(aesni_ctr_cached_256_armv8_tail_4_end):
+LOCAL(aesni_ctr_cached_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_cached_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -10738,10 +10738,10 @@ KEY_4 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ctr_cached_256_armv8_tail_2_end:
-.Laesni_ctr_cached_256_armv8_tail_1:
+LOCAL(aesni_ctr_cached_256_armv8_tail_2_end):
+LOCAL(aesni_ctr_cached_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ctr_cached_256_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -10779,8 +10779,8 @@ KEY_4 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ctr_cached_256_armv8_tail_1_end:
-.Laesni_ctr_cached_256_armv8_blocks:
+LOCAL(aesni_ctr_cached_256_armv8_tail_1_end):
+LOCAL(aesni_ctr_cached_256_armv8_blocks):
 .unreq KEY_7
 .unreq KEY_5
 .unreq KEY_3
@@ -10800,7 +10800,7 @@ KERNEL_END aesni_ctr_cached_256_armv8
 KERNEL_BEGIN aesni_counter_rows_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_rows_armv8_blocks
+    b.lo    LOCAL(aesni_counter_rows_armv8_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -10816,9 +10816,9 @@ BYTE_SWAP .req v26
     ldr     q0, [CONSTANTS, #32]                        // lane numbers
     add     COUNTER.2d, COUNTER.2d, v0.2d
     cmp     COUNT, #4
-    b.lo    .Laesni_counter_rows_armv8_rest
+    b.lo    LOCAL(aesni_counter_rows_armv8_rest)
     .balign 32
-.Laesni_counter_rows_armv8_loop:
+LOCAL(aesni_counter_rows_armv8_loop):
     add     v0.2d, COUNTER.2d, COUNT_1.2d               // v0
     add     v1.2d, v0.2d, COUNT_1.2d                    // v1
     tbl     v2.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
@@ -10855,11 +10855,11 @@ BYTE_SWAP .req v26
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_counter_rows_armv8_loop
-.Laesni_counter_rows_armv8_rest:
-.Laesni_counter_rows_armv8_tail_2:
+    b.hs    LOCAL(aesni_counter_rows_armv8_loop)
+LOCAL(aesni_counter_rows_armv8_rest):
+LOCAL(aesni_counter_rows_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_counter_rows_armv8_tail_2_end
+    b.lo    LOCAL(aesni_counter_rows_armv8_tail_2_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
     add     v1.2d, COUNTER.2d, COUNT_1.2d               // v0
     add     COUNTER.2d, v1.2d, COUNT_1.2d               // v1
@@ -10879,10 +10879,10 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_counter_rows_armv8_tail_2_end:
-.Laesni_counter_rows_armv8_tail_1:
+LOCAL(aesni_counter_rows_armv8_tail_2_end):
+LOCAL(aesni_counter_rows_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_rows_armv8_tail_1_end
+    b.lo    LOCAL(aesni_counter_rows_armv8_tail_1_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -10894,9 +10894,9 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_counter_rows_armv8_tail_1_end:
+LOCAL(aesni_counter_rows_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_counter_rows_armv8_blocks:
+LOCAL(aesni_counter_rows_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1
@@ -10910,7 +10910,7 @@ KERNEL_END aesni_counter_rows_armv8
 KERNEL_BEGIN aesni_counter_pages_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_pages_armv8_blocks
+    b.lo    LOCAL(aesni_counter_pages_armv8_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -10926,9 +10926,9 @@ BYTE_SWAP .req v26
     ldr     q0, [CONSTANTS, #96]                        // lane pages
     add     COUNTER.2d, COUNTER.2d, v0.2d
     cmp     COUNT, #4
-    b.lo    .Laesni_counter_pages_armv8_rest
+    b.lo    LOCAL(aesni_counter_pages_armv8_rest)
     .balign 32
-.Laesni_counter_pages_armv8_loop:
+LOCAL(aesni_counter_pages_armv8_loop):
     add     v0.2d, COUNTER.2d, PAGES_1.2d               // v0
     add     v1.2d, v0.2d, PAGES_1.2d                    // v1
     tbl     v2.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
@@ -10965,11 +10965,11 @@ BYTE_SWAP .req v26
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_counter_pages_armv8_loop
-.Laesni_counter_pages_armv8_rest:
-.Laesni_counter_pages_armv8_tail_2:
+    b.hs    LOCAL(aesni_counter_pages_armv8_loop)
+LOCAL(aesni_counter_pages_armv8_rest):
+LOCAL(aesni_counter_pages_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_counter_pages_armv8_tail_2_end
+    b.lo    LOCAL(aesni_counter_pages_armv8_tail_2_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
     add     v1.2d, COUNTER.2d, PAGES_1.2d               // v0
     add     COUNTER.2d, v1.2d, PAGES_1.2d               // v1
@@ -10989,10 +10989,10 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_counter_pages_armv8_tail_2_end:
-.Laesni_counter_pages_armv8_tail_1:
+LOCAL(aesni_counter_pages_armv8_tail_2_end):
+LOCAL(aesni_counter_pages_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_pages_armv8_tail_1_end
+    b.lo    LOCAL(aesni_counter_pages_armv8_tail_1_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, PAGES_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -11004,9 +11004,9 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_counter_pages_armv8_tail_1_end:
+LOCAL(aesni_counter_pages_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_counter_pages_armv8_blocks:
+LOCAL(aesni_counter_pages_armv8_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ecb_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ecb_encrypt_128_armv8_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -30,9 +30,9 @@ KEY_10 .req v21
     ldr     q22, [KEYS, #144]                           // KEY_9
     ldr     q21, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ecb_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_ecb_encrypt_128_armv8_loop:
+LOCAL(aesni_ecb_encrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     ldr     q2, [SOURCE, #32]                           // v2 round 1
@@ -301,11 +301,11 @@ KEY_10 .req v21
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_ecb_encrypt_128_armv8_loop
-.Laesni_ecb_encrypt_128_armv8_rest:
-.Laesni_ecb_encrypt_128_armv8_tail_8:
+    b.hs    LOCAL(aesni_ecb_encrypt_128_armv8_loop)
+LOCAL(aesni_ecb_encrypt_128_armv8_rest):
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_encrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     ldr     q2, [SOURCE, #32]                           // v2 round 1
@@ -485,10 +485,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ecb_encrypt_128_armv8_tail_8_end:
-.Laesni_ecb_encrypt_128_armv8_tail_4:
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_8_end):
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_encrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     ldr     q2, [SOURCE, #32]                           // v2 round 1
@@ -580,10 +580,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_encrypt_128_armv8_tail_4_end:
-.Laesni_ecb_encrypt_128_armv8_tail_2:
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_4_end):
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
@@ -631,10 +631,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_encrypt_128_armv8_tail_2_end:
-.Laesni_ecb_encrypt_128_armv8_tail_1:
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -660,8 +660,8 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_encrypt_128_armv8_tail_1_end:
-.Laesni_ecb_encrypt_128_armv8_blocks:
+LOCAL(aesni_ecb_encrypt_128_armv8_tail_1_end):
+LOCAL(aesni_ecb_encrypt_128_armv8_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2
@@ -680,7 +680,7 @@ KERNEL_END aesni_ecb_encrypt_128_armv8
 KERNEL_BEGIN aesni_ecb_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_blocks)
 KEY_0 .req v31
 KEY_10 .req v30
 KEY_8 .req v29
@@ -698,7 +698,7 @@ KEY_12 .req v24
     ldr     q25, [KEYS, #176]                           // KEY_11
     ldr     q24, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q10, [SOURCE]                               // v0 round 1
     aese    v10.16b, KEY_0.16b                          // v0 round 1
@@ -916,9 +916,9 @@ KEY_12 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_encrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_ecb_encrypt_192_armv8_loop:
+LOCAL(aesni_ecb_encrypt_192_armv8_loop):
     ldr     q10, [SOURCE]                               // v0 round 1
     aese    v10.16b, KEY_0.16b                          // v0 round 1
     aesmc   v10.16b, v10.16b
@@ -1265,8 +1265,8 @@ KEY_12 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_ecb_encrypt_192_armv8_loop
-.Laesni_ecb_encrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ecb_encrypt_192_armv8_loop)
+LOCAL(aesni_ecb_encrypt_192_armv8_loop_drain):
     aese    v1.16b, KEY_10.16b                          // v3 round 11
     aesmc   v1.16b, v1.16b
     aese    v3.16b, KEY_8.16b                           // v5 round 9
@@ -1397,10 +1397,10 @@ KEY_12 .req v24
     aese    v9.16b, KEY_11.16b                          // v11 round 12
     eor     v9.16b, v9.16b, KEY_12.16b                  // v11 round 12
     str     q9, [TARGET, #-16]                          // v11
-.Laesni_ecb_encrypt_192_armv8_rest:
-.Laesni_ecb_encrypt_192_armv8_tail_8:
+LOCAL(aesni_ecb_encrypt_192_armv8_rest):
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_encrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1631,10 +1631,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ecb_encrypt_192_armv8_tail_8_end:
-.Laesni_ecb_encrypt_192_armv8_tail_4:
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_8_end):
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_encrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1748,10 +1748,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_encrypt_192_armv8_tail_4_end:
-.Laesni_ecb_encrypt_192_armv8_tail_2:
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_4_end):
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1812,10 +1812,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_encrypt_192_armv8_tail_2_end:
-.Laesni_ecb_encrypt_192_armv8_tail_1:
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -1850,8 +1850,8 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_encrypt_192_armv8_tail_1_end:
-.Laesni_ecb_encrypt_192_armv8_blocks:
+LOCAL(aesni_ecb_encrypt_192_armv8_tail_1_end):
+LOCAL(aesni_ecb_encrypt_192_armv8_blocks):
 .unreq KEY_0
 .unreq KEY_10
 .unreq KEY_8
@@ -1867,7 +1867,7 @@ KERNEL_END aesni_ecb_encrypt_192_armv8
 KERNEL_BEGIN aesni_ecb_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_blocks)
 KEY_5 .req v31
 KEY_13 .req v30
 KEY_3 .req v29
@@ -1899,7 +1899,7 @@ KEY_10 .req v17
     ldr     q18, [KEYS, #32]                            // KEY_2
     ldr     q17, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q11, [SOURCE]                               // v0 round 1
     ldr     q0, [SOURCE, #16]                           // v1 round 1
@@ -2086,9 +2086,9 @@ KEY_10 .req v17
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_encrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_ecb_encrypt_256_armv8_loop:
+LOCAL(aesni_ecb_encrypt_256_armv8_loop):
     ldr     q11, [SOURCE]                               // v0 round 1
     aese    v6.16b, KEY_5.16b                           // v7 round 6
     aesmc   v6.16b, v6.16b
@@ -2453,8 +2453,8 @@ KEY_10 .req v17
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_ecb_encrypt_256_armv8_loop
-.Laesni_ecb_encrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ecb_encrypt_256_armv8_loop)
+LOCAL(aesni_ecb_encrypt_256_armv8_loop_drain):
     aese    v6.16b, KEY_5.16b                           // v7 round 6
     aesmc   v6.16b, v6.16b
     aese    v0.16b, KEY_13.16b                          // v1 round 14
@@ -2634,10 +2634,10 @@ KEY_10 .req v17
     aese    v10.16b, KEY_13.16b                         // v11 round 14
     eor     v10.16b, v10.16b, KEY_14.16b                // v11 round 14
     str     q10, [TARGET, #-16]                         // v11
-.Laesni_ecb_encrypt_256_armv8_rest:
-.Laesni_ecb_encrypt_256_armv8_tail_8:
+LOCAL(aesni_ecb_encrypt_256_armv8_rest):
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_encrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
@@ -2881,10 +2881,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ecb_encrypt_256_armv8_tail_8_end:
-.Laesni_ecb_encrypt_256_armv8_tail_4:
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_8_end):
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_encrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
@@ -3008,10 +3008,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_encrypt_256_armv8_tail_4_end:
-.Laesni_ecb_encrypt_256_armv8_tail_2:
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_4_end):
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
@@ -3075,10 +3075,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_encrypt_256_armv8_tail_2_end:
-.Laesni_ecb_encrypt_256_armv8_tail_1:
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -3112,8 +3112,8 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_encrypt_256_armv8_tail_1_end:
-.Laesni_ecb_encrypt_256_armv8_blocks:
+LOCAL(aesni_ecb_encrypt_256_armv8_tail_1_end):
+LOCAL(aesni_ecb_encrypt_256_armv8_blocks):
 .unreq KEY_5
 .unreq KEY_13
 .unreq KEY_3
@@ -3136,7 +3136,7 @@ KERNEL_END aesni_ecb_encrypt_256_armv8
 KERNEL_BEGIN aesni_ecb_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_blocks)
 KEY_7 .req v31
 KEY_3 .req v30
 KEY_0 .req v29
@@ -3154,7 +3154,7 @@ KEY_4 .req v24
     ldr     q25, [KEYS, #160]                           // KEY_10
     ldr     q24, [KEYS, #64]                            // KEY_4
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q10, [SOURCE]                               // v0 round 1
     aesd    v10.16b, KEY_0.16b                          // v0 round 1
@@ -3333,9 +3333,9 @@ KEY_4 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_ecb_decrypt_128_armv8_loop:
+LOCAL(aesni_ecb_decrypt_128_armv8_loop):
     ldr     q10, [SOURCE]                               // v0 round 1
     aesd    v2.16b, KEY_7.16b                           // v4 round 8
     aesimc  v2.16b, v2.16b
@@ -3622,8 +3622,8 @@ KEY_4 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_ecb_decrypt_128_armv8_loop
-.Laesni_ecb_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ecb_decrypt_128_armv8_loop)
+LOCAL(aesni_ecb_decrypt_128_armv8_loop_drain):
     aesd    v2.16b, KEY_7.16b                           // v4 round 8
     aesimc  v2.16b, v2.16b
     aesd    v7.16b, KEY_3.16b                           // v9 round 4
@@ -3733,10 +3733,10 @@ KEY_4 .req v24
     aesd    v9.16b, KEY_9.16b                           // v11 round 10
     eor     v9.16b, v9.16b, KEY_10.16b                  // v11 round 10
     str     q9, [TARGET, #-16]                          // v11
-.Laesni_ecb_decrypt_128_armv8_rest:
-.Laesni_ecb_decrypt_128_armv8_tail_8:
+LOCAL(aesni_ecb_decrypt_128_armv8_rest):
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3927,10 +3927,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ecb_decrypt_128_armv8_tail_8_end:
-.Laesni_ecb_decrypt_128_armv8_tail_4:
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -4026,10 +4026,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_decrypt_128_armv8_tail_4_end:
-.Laesni_ecb_decrypt_128_armv8_tail_2:
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -4080,10 +4080,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_decrypt_128_armv8_tail_2_end:
-.Laesni_ecb_decrypt_128_armv8_tail_1:
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -4112,8 +4112,8 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_decrypt_128_armv8_tail_1_end:
-.Laesni_ecb_decrypt_128_armv8_blocks:
+LOCAL(aesni_ecb_decrypt_128_armv8_tail_1_end):
+LOCAL(aesni_ecb_decrypt_128_armv8_blocks):
 .unreq KEY_7
 .unreq KEY_3
 .unreq KEY_0
@@ -4129,7 +4129,7 @@ KERNEL_END aesni_ecb_decrypt_128_armv8
 KERNEL_BEGIN aesni_ecb_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_blocks)
 KEY_0 .req v31
 KEY_10 .req v30
 KEY_8 .req v29
@@ -4147,7 +4147,7 @@ KEY_12 .req v24
     ldr     q25, [KEYS, #176]                           // KEY_11
     ldr     q24, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q10, [SOURCE]                               // v0 round 1
     aesd    v10.16b, KEY_0.16b                          // v0 round 1
@@ -4365,9 +4365,9 @@ KEY_12 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_ecb_decrypt_192_armv8_loop:
+LOCAL(aesni_ecb_decrypt_192_armv8_loop):
     ldr     q10, [SOURCE]                               // v0 round 1
     aesd    v10.16b, KEY_0.16b                          // v0 round 1
     aesimc  v10.16b, v10.16b
@@ -4714,8 +4714,8 @@ KEY_12 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_ecb_decrypt_192_armv8_loop
-.Laesni_ecb_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ecb_decrypt_192_armv8_loop)
+LOCAL(aesni_ecb_decrypt_192_armv8_loop_drain):
     aesd    v1.16b, KEY_10.16b                          // v3 round 11
     aesimc  v1.16b, v1.16b
     aesd    v3.16b, KEY_8.16b                           // v5 round 9
@@ -4846,10 +4846,10 @@ KEY_12 .req v24
     aesd    v9.16b, KEY_11.16b                          // v11 round 12
     eor     v9.16b, v9.16b, KEY_12.16b                  // v11 round 12
     str     q9, [TARGET, #-16]                          // v11
-.Laesni_ecb_decrypt_192_armv8_rest:
-.Laesni_ecb_decrypt_192_armv8_tail_8:
+LOCAL(aesni_ecb_decrypt_192_armv8_rest):
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_decrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -5080,10 +5080,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ecb_decrypt_192_armv8_tail_8_end:
-.Laesni_ecb_decrypt_192_armv8_tail_4:
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_8_end):
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -5197,10 +5197,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_decrypt_192_armv8_tail_4_end:
-.Laesni_ecb_decrypt_192_armv8_tail_2:
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -5261,10 +5261,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_decrypt_192_armv8_tail_2_end:
-.Laesni_ecb_decrypt_192_armv8_tail_1:
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -5299,8 +5299,8 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_decrypt_192_armv8_tail_1_end:
-.Laesni_ecb_decrypt_192_armv8_blocks:
+LOCAL(aesni_ecb_decrypt_192_armv8_tail_1_end):
+LOCAL(aesni_ecb_decrypt_192_armv8_blocks):
 .unreq KEY_0
 .unreq KEY_10
 .unreq KEY_8
@@ -5316,7 +5316,7 @@ KERNEL_END aesni_ecb_decrypt_192_armv8
 KERNEL_BEGIN aesni_ecb_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_blocks)
 KEY_5 .req v31
 KEY_13 .req v30
 KEY_3 .req v29
@@ -5348,7 +5348,7 @@ KEY_10 .req v17
     ldr     q18, [KEYS, #32]                            // KEY_2
     ldr     q17, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q11, [SOURCE]                               // v0 round 1
     ldr     q0, [SOURCE, #16]                           // v1 round 1
@@ -5535,9 +5535,9 @@ KEY_10 .req v17
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_ecb_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_ecb_decrypt_256_armv8_loop:
+LOCAL(aesni_ecb_decrypt_256_armv8_loop):
     ldr     q11, [SOURCE]                               // v0 round 1
     aesd    v6.16b, KEY_5.16b                           // v7 round 6
     aesimc  v6.16b, v6.16b
@@ -5902,8 +5902,8 @@ KEY_10 .req v17
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_ecb_decrypt_256_armv8_loop
-.Laesni_ecb_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ecb_decrypt_256_armv8_loop)
+LOCAL(aesni_ecb_decrypt_256_armv8_loop_drain):
     aesd    v6.16b, KEY_5.16b                           // v7 round 6
     aesimc  v6.16b, v6.16b
     aesd    v0.16b, KEY_13.16b                          // v1 round 14
@@ -6083,10 +6083,10 @@ KEY_10 .req v17
     aesd    v10.16b, KEY_13.16b                         // v11 round 14
     eor     v10.16b, v10.16b, KEY_14.16b                // v11 round 14
     str     q10, [TARGET, #-16]                         // v11
-.Laesni_ecb_decrypt_256_armv8_rest:
-.Laesni_ecb_decrypt_256_armv8_tail_8:
+LOCAL(aesni_ecb_decrypt_256_armv8_rest):
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_tail_8_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
@@ -6330,10 +6330,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ecb_decrypt_256_armv8_tail_8_end:
-.Laesni_ecb_decrypt_256_armv8_tail_4:
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
@@ -6457,10 +6457,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_decrypt_256_armv8_tail_4_end:
-.Laesni_ecb_decrypt_256_armv8_tail_2:
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     ldr     q1, [SOURCE, #16]                           // v1 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
@@ -6524,10 +6524,10 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_decrypt_256_armv8_tail_2_end:
-.Laesni_ecb_decrypt_256_armv8_tail_1:
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -6561,8 +6561,8 @@ KEY_10 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_decrypt_256_armv8_tail_1_end:
-.Laesni_ecb_decrypt_256_armv8_blocks:
+LOCAL(aesni_ecb_decrypt_256_armv8_tail_1_end):
+LOCAL(aesni_ecb_decrypt_256_armv8_blocks):
 .unreq KEY_5
 .unreq KEY_13
 .unreq KEY_3
@@ -6585,11 +6585,11 @@ KERNEL_END aesni_ecb_decrypt_256_armv8
 KERNEL_BEGIN aesni_block_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_block_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_block_encrypt_128_armv8_blocks)
     cmp     COUNT, #1
-    b.lo    .Laesni_block_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_block_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_block_encrypt_128_armv8_loop:
+LOCAL(aesni_block_encrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     ldr     q1, [KEYS]                                  // key 0
     aese    v0.16b, v1.16b                              // round 1
@@ -6627,9 +6627,9 @@ KERNEL_BEGIN aesni_block_encrypt_128_armv8
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_block_encrypt_128_armv8_loop
-.Laesni_block_encrypt_128_armv8_rest:
-.Laesni_block_encrypt_128_armv8_blocks:
+    b.hs    LOCAL(aesni_block_encrypt_128_armv8_loop)
+LOCAL(aesni_block_encrypt_128_armv8_rest):
+LOCAL(aesni_block_encrypt_128_armv8_blocks):
 KERNEL_END aesni_block_encrypt_128_armv8
 
 // ECB: out[i] = E(in[i]).
@@ -6637,11 +6637,11 @@ KERNEL_END aesni_block_encrypt_128_armv8
 KERNEL_BEGIN aesni_block_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_block_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_block_encrypt_192_armv8_blocks)
     cmp     COUNT, #1
-    b.lo    .Laesni_block_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_block_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_block_encrypt_192_armv8_loop:
+LOCAL(aesni_block_encrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     ldr     q1, [KEYS]                                  // key 0
     aese    v0.16b, v1.16b                              // round 1
@@ -6685,9 +6685,9 @@ KERNEL_BEGIN aesni_block_encrypt_192_armv8
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_block_encrypt_192_armv8_loop
-.Laesni_block_encrypt_192_armv8_rest:
-.Laesni_block_encrypt_192_armv8_blocks:
+    b.hs    LOCAL(aesni_block_encrypt_192_armv8_loop)
+LOCAL(aesni_block_encrypt_192_armv8_rest):
+LOCAL(aesni_block_encrypt_192_armv8_blocks):
 KERNEL_END aesni_block_encrypt_192_armv8
 
 // ECB: out[i] = E(in[i]).
@@ -6695,11 +6695,11 @@ KERNEL_END aesni_block_encrypt_192_armv8
 KERNEL_BEGIN aesni_block_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_block_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_block_encrypt_256_armv8_blocks)
     cmp     COUNT, #1
-    b.lo    .Laesni_block_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_block_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_block_encrypt_256_armv8_loop:
+LOCAL(aesni_block_encrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     ldr     q1, [KEYS]                                  // key 0
     aese    v0.16b, v1.16b                              // round 1
@@ -6749,9 +6749,9 @@ KERNEL_BEGIN aesni_block_encrypt_256_armv8
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_block_encrypt_256_armv8_loop
-.Laesni_block_encrypt_256_armv8_rest:
-.Laesni_block_encrypt_256_armv8_blocks:
+    b.hs    LOCAL(aesni_block_encrypt_256_armv8_loop)
+LOCAL(aesni_block_encrypt_256_armv8_rest):
+LOCAL(aesni_block_encrypt_256_armv8_blocks):
 KERNEL_END aesni_block_encrypt_256_armv8
 
 // ECB: out[i] = D(in[i]).
@@ -6759,11 +6759,11 @@ KERNEL_END aesni_block_encrypt_256_armv8
 KERNEL_BEGIN aesni_block_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_block_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_block_decrypt_128_armv8_blocks)
     cmp     COUNT, #1
-    b.lo    .Laesni_block_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_block_decrypt_128_armv8_rest)
     .balign 32
-.Laesni_block_decrypt_128_armv8_loop:
+LOCAL(aesni_block_decrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     ldr     q1, [KEYS]                                  // key 0
     aesd    v0.16b, v1.16b                              // round 1
@@ -6801,9 +6801,9 @@ KERNEL_BEGIN aesni_block_decrypt_128_armv8
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_block_decrypt_128_armv8_loop
-.Laesni_block_decrypt_128_armv8_rest:
-.Laesni_block_decrypt_128_armv8_blocks:
+    b.hs    LOCAL(aesni_block_decrypt_128_armv8_loop)
+LOCAL(aesni_block_decrypt_128_armv8_rest):
+LOCAL(aesni_block_decrypt_128_armv8_blocks):
 KERNEL_END aesni_block_decrypt_128_armv8
 
 // ECB: out[i] = D(in[i]).
@@ -6811,11 +6811,11 @@ KERNEL_END aesni_block_decrypt_128_armv8
 KERNEL_BEGIN aesni_block_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_block_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_block_decrypt_192_armv8_blocks)
     cmp     COUNT, #1
-    b.lo    .Laesni_block_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_block_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_block_decrypt_192_armv8_loop:
+LOCAL(aesni_block_decrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     ldr     q1, [KEYS]                                  // key 0
     aesd    v0.16b, v1.16b                              // round 1
@@ -6859,9 +6859,9 @@ KERNEL_BEGIN aesni_block_decrypt_192_armv8
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_block_decrypt_192_armv8_loop
-.Laesni_block_decrypt_192_armv8_rest:
-.Laesni_block_decrypt_192_armv8_blocks:
+    b.hs    LOCAL(aesni_block_decrypt_192_armv8_loop)
+LOCAL(aesni_block_decrypt_192_armv8_rest):
+LOCAL(aesni_block_decrypt_192_armv8_blocks):
 KERNEL_END aesni_block_decrypt_192_armv8
 
 // ECB: out[i] = D(in[i]).
@@ -6869,11 +6869,11 @@ KERNEL_END aesni_block_decrypt_192_armv8
 KERNEL_BEGIN aesni_block_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_block_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_block_decrypt_256_armv8_blocks)
     cmp     COUNT, #1
-    b.lo    .Laesni_block_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_block_decrypt_256_armv8_rest)
     .balign 32
-.Laesni_block_decrypt_256_armv8_loop:
+LOCAL(aesni_block_decrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     ldr     q1, [KEYS]                                  // key 0
     aesd    v0.16b, v1.16b                              // round 1
@@ -6923,8 +6923,8 @@ KERNEL_BEGIN aesni_block_decrypt_256_armv8
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_block_decrypt_256_armv8_loop
-.Laesni_block_decrypt_256_armv8_rest:
-.Laesni_block_decrypt_256_armv8_blocks:
+    b.hs    LOCAL(aesni_block_decrypt_256_armv8_loop)
+LOCAL(aesni_block_decrypt_256_armv8_rest):
+LOCAL(aesni_block_decrypt_256_armv8_blocks):
 KERNEL_END aesni_block_decrypt_256_armv8
 

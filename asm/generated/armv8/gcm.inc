@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_gcm_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -38,7 +38,7 @@ BYTE_SWAP .req v18
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_rest)
     // Fill the pipeline.
     rev64   v12.16b, COUNTER.16b                        // v0
     aese    v12.16b, KEY_0.16b                          // v0 round 1
@@ -479,9 +479,9 @@ BYTE_SWAP .req v18
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_encrypt_128_armv8_loop:
+LOCAL(aesni_gcm_encrypt_128_armv8_loop):
     rev64   v12.16b, COUNTER.16b                        // v0
     aese    v12.16b, KEY_0.16b                          // v0 round 1
     aesmc   v12.16b, v12.16b
@@ -1097,8 +1097,8 @@ BYTE_SWAP .req v18
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_encrypt_128_armv8_loop
-.Laesni_gcm_encrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_encrypt_128_armv8_loop)
+LOCAL(aesni_gcm_encrypt_128_armv8_loop_drain):
     aese    v5.16b, KEY_7.16b                           // v11 round 8
     aesmc   v5.16b, v5.16b
     aese    v8.16b, KEY_3.16b                           // v14 round 4
@@ -1275,10 +1275,10 @@ BYTE_SWAP .req v18
     ext     v7.16b, v7.16b, v7.16b, #8                  // reduce
     eor     v7.16b, v7.16b, v2.16b                      // reduce
     eor     HASH.16b, HASH.16b, v7.16b                  // reduce
-.Laesni_gcm_encrypt_128_armv8_rest:
-.Laesni_gcm_encrypt_128_armv8_tail_8:
+LOCAL(aesni_gcm_encrypt_128_armv8_rest):
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_encrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1592,10 +1592,10 @@ BYTE_SWAP .req v18
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_encrypt_128_armv8_tail_8_end:
-.Laesni_gcm_encrypt_128_armv8_tail_4:
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_8_end):
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_encrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1758,10 +1758,10 @@ BYTE_SWAP .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_encrypt_128_armv8_tail_4_end:
-.Laesni_gcm_encrypt_128_armv8_tail_2:
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_4_end):
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1849,10 +1849,10 @@ BYTE_SWAP .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_encrypt_128_armv8_tail_2_end:
-.Laesni_gcm_encrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -1904,11 +1904,11 @@ BYTE_SWAP .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_encrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_encrypt_128_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_encrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_encrypt_128_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -1930,7 +1930,7 @@ KERNEL_END aesni_gcm_encrypt_128_armv8
 KERNEL_BEGIN aesni_gcm_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -1966,7 +1966,7 @@ SWAPPED_COUNT_1 .req v16
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #32
-    b.lo    .Laesni_gcm_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_rest)
     // Fill the pipeline.
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
@@ -3025,9 +3025,9 @@ SWAPPED_COUNT_1 .req v16
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_encrypt_192_armv8_loop:
+LOCAL(aesni_gcm_encrypt_192_armv8_loop):
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
     aesmc   v13.16b, v13.16b
@@ -3723,8 +3723,8 @@ SWAPPED_COUNT_1 .req v16
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_encrypt_192_armv8_loop
-.Laesni_gcm_encrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_encrypt_192_armv8_loop)
+LOCAL(aesni_gcm_encrypt_192_armv8_loop_drain):
     ldr     q14, [SOURCE, #-112]                        // v9 round 12
     eor     v14.16b, KEY_12.16b, v14.16b                // v9 round 12
     eor     v3.16b, v3.16b, v14.16b                     // v9 round 12
@@ -4058,10 +4058,10 @@ SWAPPED_COUNT_1 .req v16
     ldr     q1, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v1.1d                     // reduce
     eor     HASH.16b, HASH.16b, v2.16b                  // reduce
-.Laesni_gcm_encrypt_192_armv8_rest:
-.Laesni_gcm_encrypt_192_armv8_tail_8:
+LOCAL(aesni_gcm_encrypt_192_armv8_rest):
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_encrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4411,11 +4411,11 @@ SWAPPED_COUNT_1 .req v16
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-    b       .Laesni_gcm_encrypt_192_armv8_tail_8
-.Laesni_gcm_encrypt_192_armv8_tail_8_end:
-.Laesni_gcm_encrypt_192_armv8_tail_4:
+    b       LOCAL(aesni_gcm_encrypt_192_armv8_tail_8)
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_8_end):
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_encrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4595,10 +4595,10 @@ SWAPPED_COUNT_1 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_encrypt_192_armv8_tail_4_end:
-.Laesni_gcm_encrypt_192_armv8_tail_2:
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_4_end):
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4695,10 +4695,10 @@ SWAPPED_COUNT_1 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_encrypt_192_armv8_tail_2_end:
-.Laesni_gcm_encrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.4s, COUNTER.4s, SWAPPED_COUNT_1.4s
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -4754,11 +4754,11 @@ SWAPPED_COUNT_1 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_encrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_encrypt_192_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_encrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_encrypt_192_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -4782,7 +4782,7 @@ KERNEL_END aesni_gcm_encrypt_192_armv8
 KERNEL_BEGIN aesni_gcm_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -4818,7 +4818,7 @@ KEY_11 .req v16
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #32
-    b.lo    .Laesni_gcm_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_rest)
     // Fill the pipeline.
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
@@ -6047,9 +6047,9 @@ KEY_11 .req v16
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_encrypt_256_armv8_loop:
+LOCAL(aesni_gcm_encrypt_256_armv8_loop):
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
     aesmc   v13.16b, v13.16b
@@ -6840,8 +6840,8 @@ KEY_11 .req v16
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_encrypt_256_armv8_loop
-.Laesni_gcm_encrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_encrypt_256_armv8_loop)
+LOCAL(aesni_gcm_encrypt_256_armv8_loop_drain):
     aese    v0.16b, KEY_2.16b                           // v15 round 3
     aesmc   v0.16b, v0.16b
     eor     v2.16b, v2.16b, v12.16b                     // hash with H^1
@@ -7195,10 +7195,10 @@ KEY_11 .req v16
     ldr     q0, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v0.1d                     // reduce
     eor     HASH.16b, HASH.16b, v2.16b                  // reduce
-.Laesni_gcm_encrypt_256_armv8_rest:
-.Laesni_gcm_encrypt_256_armv8_tail_8:
+LOCAL(aesni_gcm_encrypt_256_armv8_rest):
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_encrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -7597,11 +7597,11 @@ KEY_11 .req v16
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-    b       .Laesni_gcm_encrypt_256_armv8_tail_8
-.Laesni_gcm_encrypt_256_armv8_tail_8_end:
-.Laesni_gcm_encrypt_256_armv8_tail_4:
+    b       LOCAL(aesni_gcm_encrypt_256_armv8_tail_8)
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_8_end):
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_encrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -7804,10 +7804,10 @@ KEY_11 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_encrypt_256_armv8_tail_4_end:
-.Laesni_gcm_encrypt_256_armv8_tail_2:
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_4_end):
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -7915,10 +7915,10 @@ KEY_11 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_encrypt_256_armv8_tail_2_end:
-.Laesni_gcm_encrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -7980,11 +7980,11 @@ KEY_11 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_encrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_encrypt_256_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_encrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_encrypt_256_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -8008,7 +8008,7 @@ KERNEL_END aesni_gcm_encrypt_256_armv8
 KERNEL_BEGIN aesni_gcm_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -8042,7 +8042,7 @@ BYTE_SWAP .req v17
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_rest)
     // Fill the pipeline.
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
@@ -8572,9 +8572,9 @@ BYTE_SWAP .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_decrypt_128_armv8_loop:
+LOCAL(aesni_gcm_decrypt_128_armv8_loop):
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
     aesmc   v13.16b, v13.16b
@@ -9190,8 +9190,8 @@ BYTE_SWAP .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_decrypt_128_armv8_loop
-.Laesni_gcm_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_decrypt_128_armv8_loop)
+LOCAL(aesni_gcm_decrypt_128_armv8_loop_drain):
     eor     v3.16b, v3.16b, v11.16b                     // hash with H^1
     aese    v5.16b, KEY_7.16b                           // v11 round 8
     aesmc   v5.16b, v5.16b
@@ -9279,10 +9279,10 @@ BYTE_SWAP .req v17
     eor     v12.16b, KEY_10.16b, v12.16b                // v15 round 10
     eor     v10.16b, v10.16b, v12.16b                   // v15 round 10
     str     q10, [TARGET, #-16]                         // v15
-.Laesni_gcm_decrypt_128_armv8_rest:
-.Laesni_gcm_decrypt_128_armv8_tail_8:
+LOCAL(aesni_gcm_decrypt_128_armv8_rest):
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -9594,10 +9594,10 @@ BYTE_SWAP .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_decrypt_128_armv8_tail_8_end:
-.Laesni_gcm_decrypt_128_armv8_tail_4:
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^3
     ldr     q1, [KEYS, #720]                            // powers 3
@@ -9760,10 +9760,10 @@ BYTE_SWAP .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_decrypt_128_armv8_tail_4_end:
-.Laesni_gcm_decrypt_128_armv8_tail_2:
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     ldr     q1, [KEYS, #752]                            // powers 1
@@ -9851,10 +9851,10 @@ BYTE_SWAP .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_decrypt_128_armv8_tail_2_end:
-.Laesni_gcm_decrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.4s, COUNTER.4s, SWAPPED_COUNT_1.4s
     ldr     q1, [SOURCE]                                // hash with H^1
@@ -9905,11 +9905,11 @@ BYTE_SWAP .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_decrypt_128_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_decrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_decrypt_128_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -9932,7 +9932,7 @@ KERNEL_END aesni_gcm_decrypt_128_armv8
 KERNEL_BEGIN aesni_gcm_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_8 .req v29
@@ -9956,7 +9956,7 @@ KEY_2 .req v22
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q9, [SOURCE, #16]                           // hash with H^15
     ldr     q10, [CONSTANTS, #16]                       // byte swap
@@ -10337,9 +10337,9 @@ KEY_2 .req v22
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_decrypt_192_armv8_loop:
+LOCAL(aesni_gcm_decrypt_192_armv8_loop):
     ldr     q9, [SOURCE, #16]                           // hash with H^15
     ldr     q10, [CONSTANTS, #16]                       // byte swap
     tbl     v9.16b, {v9.16b}, v10.16b                   // hash with H^15
@@ -11051,8 +11051,8 @@ KEY_2 .req v22
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_decrypt_192_armv8_loop
-.Laesni_gcm_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_decrypt_192_armv8_loop)
+LOCAL(aesni_gcm_decrypt_192_armv8_loop_drain):
     aese    v0.16b, KEY_8.16b                           // v0 round 9
     aesmc   v0.16b, v0.16b
     aese    v2.16b, KEY_8.16b                           // v1 round 9
@@ -11385,10 +11385,10 @@ KEY_2 .req v22
     eor     v14.16b, KEY_12.16b, v14.16b                // v15 round 12
     eor     v21.16b, v21.16b, v14.16b                   // v15 round 12
     str     q21, [TARGET, #-16]                         // v15
-.Laesni_gcm_decrypt_192_armv8_rest:
-.Laesni_gcm_decrypt_192_armv8_tail_8:
+LOCAL(aesni_gcm_decrypt_192_armv8_rest):
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_decrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^7
@@ -11739,10 +11739,10 @@ KEY_2 .req v22
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_decrypt_192_armv8_tail_8_end:
-.Laesni_gcm_decrypt_192_armv8_tail_4:
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_8_end):
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^3
@@ -11927,10 +11927,10 @@ KEY_2 .req v22
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_decrypt_192_armv8_tail_4_end:
-.Laesni_gcm_decrypt_192_armv8_tail_2:
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -12032,10 +12032,10 @@ KEY_2 .req v22
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_decrypt_192_armv8_tail_2_end:
-.Laesni_gcm_decrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -12097,11 +12097,11 @@ KEY_2 .req v22
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_decrypt_192_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_decrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_decrypt_192_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_8
@@ -12119,7 +12119,7 @@ KERNEL_END aesni_gcm_decrypt_192_armv8
 KERNEL_BEGIN aesni_gcm_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -12153,7 +12153,7 @@ KEY_9 .req v17
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_rest)
     // Fill the pipeline.
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
@@ -12829,9 +12829,9 @@ KEY_9 .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_decrypt_256_armv8_loop:
+LOCAL(aesni_gcm_decrypt_256_armv8_loop):
     rev64   v13.16b, COUNTER.16b                        // v0
     aese    v13.16b, KEY_0.16b                          // v0 round 1
     aesmc   v13.16b, v13.16b
@@ -13638,8 +13638,8 @@ KEY_9 .req v17
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_decrypt_256_armv8_loop
-.Laesni_gcm_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_decrypt_256_armv8_loop)
+LOCAL(aesni_gcm_decrypt_256_armv8_loop_drain):
     aese    v0.16b, KEY_2.16b                           // v15 round 3
     aesmc   v0.16b, v0.16b
     eor     v2.16b, v2.16b, v12.16b                     // hash with H^1
@@ -13772,10 +13772,10 @@ KEY_9 .req v17
     eor     v7.16b, KEY_14.16b, v7.16b                  // v15 round 14
     eor     v3.16b, v3.16b, v7.16b                      // v15 round 14
     str     q3, [TARGET, #-16]                          // v15
-.Laesni_gcm_decrypt_256_armv8_rest:
-.Laesni_gcm_decrypt_256_armv8_tail_8:
+LOCAL(aesni_gcm_decrypt_256_armv8_rest):
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -14184,10 +14184,10 @@ KEY_9 .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_decrypt_256_armv8_tail_8_end:
-.Laesni_gcm_decrypt_256_armv8_tail_4:
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -14396,10 +14396,10 @@ KEY_9 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_decrypt_256_armv8_tail_4_end:
-.Laesni_gcm_decrypt_256_armv8_tail_2:
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -14511,10 +14511,10 @@ KEY_9 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_decrypt_256_armv8_tail_2_end:
-.Laesni_gcm_decrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -14577,11 +14577,11 @@ KEY_9 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_decrypt_256_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_decrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_decrypt_256_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -14607,7 +14607,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_blocks)
 HASH .req v31
 KEY_9 .req v30
 KEY_5 .req v29
@@ -14639,7 +14639,7 @@ POWERS_2 .req v17
     ldr     q17, [KEYS, #736]                           // POWERS_2
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q8, [PAGE, #64]                             // v0
     ldr     q9, [ROW]                                   // v0 round 3
@@ -15037,9 +15037,9 @@ POWERS_2 .req v17
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_cached_encrypt_128_armv8_loop:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_loop):
     ldr     q8, [PAGE, #64]                             // v0
     ldr     q9, [ROW]                                   // v0 round 3
     aese    v9.16b, v8.16b                              // v0 round 3
@@ -15562,8 +15562,8 @@ POWERS_2 .req v17
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_encrypt_128_armv8_loop
-.Laesni_gcm_cached_encrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_encrypt_128_armv8_loop)
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_loop_drain):
     aese    v3.16b, KEY_9.16b                           // v11 round 10
     aese    v6.16b, KEY_5.16b                           // v14 round 6
     aesmc   v6.16b, v6.16b
@@ -15690,10 +15690,10 @@ POWERS_2 .req v17
     ext     v6.16b, v6.16b, v6.16b, #8                  // reduce
     eor     v6.16b, v6.16b, v1.16b                      // reduce
     eor     HASH.16b, HASH.16b, v6.16b                  // reduce
-.Laesni_gcm_cached_encrypt_128_armv8_rest:
-.Laesni_gcm_cached_encrypt_128_armv8_tail_8:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_rest):
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -15962,10 +15962,10 @@ POWERS_2 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_encrypt_128_armv8_tail_8_end:
-.Laesni_gcm_cached_encrypt_128_armv8_tail_4:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_8_end):
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -16108,10 +16108,10 @@ POWERS_2 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_encrypt_128_armv8_tail_4_end:
-.Laesni_gcm_cached_encrypt_128_armv8_tail_2:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_4_end):
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -16193,10 +16193,10 @@ POWERS_2 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_encrypt_128_armv8_tail_2_end:
-.Laesni_gcm_cached_encrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -16248,9 +16248,9 @@ POWERS_2 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_encrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_encrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_cached_encrypt_128_armv8_blocks):
 .unreq HASH
 .unreq KEY_9
 .unreq KEY_5
@@ -16276,7 +16276,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_blocks)
 HASH .req v31
 KEY_7 .req v30
 KEY_4 .req v29
@@ -16308,7 +16308,7 @@ POWERS_16 .req v17
     ldr     q17, [KEYS, #512]                           // POWERS_16
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [PAGE, #64]                            // v0
     ldr     q13, [ROW]                                  // v0 round 3
@@ -16754,9 +16754,9 @@ POWERS_16 .req v17
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_cached_encrypt_192_armv8_loop:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_loop):
     ldr     q12, [PAGE, #64]                            // v0
     ldr     q13, [ROW]                                  // v0 round 3
     aese    v13.16b, v12.16b                            // v0 round 3
@@ -17345,8 +17345,8 @@ POWERS_16 .req v17
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_encrypt_192_armv8_loop
-.Laesni_gcm_cached_encrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_encrypt_192_armv8_loop)
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_loop_drain):
     aese    v5.16b, KEY_7.16b                           // v13 round 8
     aesmc   v5.16b, v5.16b
     eor     v0.16b, v0.16b, v8.16b                      // hash with H^6
@@ -17491,10 +17491,10 @@ POWERS_16 .req v17
     ext     v8.16b, v8.16b, v8.16b, #8                  // reduce
     eor     v8.16b, v8.16b, v1.16b                      // reduce
     eor     HASH.16b, HASH.16b, v8.16b                  // reduce
-.Laesni_gcm_cached_encrypt_192_armv8_rest:
-.Laesni_gcm_cached_encrypt_192_armv8_tail_8:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_rest):
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -17797,10 +17797,10 @@ POWERS_16 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_encrypt_192_armv8_tail_8_end:
-.Laesni_gcm_cached_encrypt_192_armv8_tail_4:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_8_end):
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -17961,10 +17961,10 @@ POWERS_16 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_encrypt_192_armv8_tail_4_end:
-.Laesni_gcm_cached_encrypt_192_armv8_tail_2:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_4_end):
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -18055,10 +18055,10 @@ POWERS_16 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_encrypt_192_armv8_tail_2_end:
-.Laesni_gcm_cached_encrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -18114,9 +18114,9 @@ POWERS_16 .req v17
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_encrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_encrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_cached_encrypt_192_armv8_blocks):
 .unreq HASH
 .unreq KEY_7
 .unreq KEY_4
@@ -18142,7 +18142,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_blocks)
 HASH .req v31
 KEY_4 .req v30
 KEY_14 .req v29
@@ -18172,7 +18172,7 @@ BYTE_SWAP .req v18
     ldr     q18, [CONSTANTS, #16]                       // BYTE_SWAP
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q10, [PAGE, #64]                            // v0
     ldr     q11, [ROW]                                  // v0 round 3
@@ -18652,9 +18652,9 @@ BYTE_SWAP .req v18
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_cached_encrypt_256_armv8_loop:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_loop):
     ldr     q10, [PAGE, #64]                            // v0
     ldr     q11, [ROW]                                  // v0 round 3
     aese    v11.16b, v10.16b                            // v0 round 3
@@ -19311,8 +19311,8 @@ BYTE_SWAP .req v18
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_encrypt_256_armv8_loop
-.Laesni_gcm_cached_encrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_encrypt_256_armv8_loop)
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_loop_drain):
     aese    v9.16b, KEY_4.16b                           // v15 round 5
     aesmc   v9.16b, v9.16b
     ldr     q12, [SOURCE, #-96]                         // v10 round 14
@@ -19491,10 +19491,10 @@ BYTE_SWAP .req v18
     ext     v7.16b, v7.16b, v7.16b, #8                  // reduce
     eor     v7.16b, v7.16b, v1.16b                      // reduce
     eor     HASH.16b, HASH.16b, v7.16b                  // reduce
-.Laesni_gcm_cached_encrypt_256_armv8_rest:
-.Laesni_gcm_cached_encrypt_256_armv8_tail_8:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_rest):
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -19831,10 +19831,10 @@ BYTE_SWAP .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_encrypt_256_armv8_tail_8_end:
-.Laesni_gcm_cached_encrypt_256_armv8_tail_4:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_8_end):
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -20012,10 +20012,10 @@ BYTE_SWAP .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_encrypt_256_armv8_tail_4_end:
-.Laesni_gcm_cached_encrypt_256_armv8_tail_2:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_4_end):
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -20114,10 +20114,10 @@ BYTE_SWAP .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_encrypt_256_armv8_tail_2_end:
-.Laesni_gcm_cached_encrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -20177,9 +20177,9 @@ BYTE_SWAP .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_encrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_encrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_cached_encrypt_256_armv8_blocks):
 .unreq HASH
 .unreq KEY_4
 .unreq KEY_14
@@ -20204,7 +20204,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_blocks)
 HASH .req v31
 KEY_7 .req v30
 KEY_3 .req v29
@@ -20240,7 +20240,7 @@ POWERS_9 .req v15
     ldr     q15, [KEYS, #624]                           // POWERS_9
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q6, [SOURCE, #16]                           // hash with H^15
     tbl     v6.16b, {v6.16b}, BYTE_SWAP.16b             // hash with H^15
@@ -20515,9 +20515,9 @@ POWERS_9 .req v15
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_cached_decrypt_128_armv8_loop:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_loop):
     ldr     q6, [SOURCE, #16]                           // hash with H^15
     tbl     v6.16b, {v6.16b}, BYTE_SWAP.16b             // hash with H^15
     pmull   v7.1q, v6.1d, POWERS_15.1d                  // hash with H^15
@@ -21047,8 +21047,8 @@ POWERS_9 .req v15
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_decrypt_128_armv8_loop
-.Laesni_gcm_cached_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_decrypt_128_armv8_loop)
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_loop_drain):
     aese    v2.16b, KEY_7.16b                           // v2 round 8
     aesmc   v2.16b, v2.16b
     aese    v5.16b, KEY_3.16b                           // v5 round 4
@@ -21305,10 +21305,10 @@ POWERS_9 .req v15
     eor     v5.16b, KEY_10.16b, v5.16b                  // v15 round 10
     eor     v12.16b, v12.16b, v5.16b                    // v15 round 10
     str     q12, [TARGET, #-16]                         // v15
-.Laesni_gcm_cached_decrypt_128_armv8_rest:
-.Laesni_gcm_cached_decrypt_128_armv8_tail_8:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_rest):
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^7
     ldr     q1, [KEYS, #656]                            // powers 7
@@ -21580,10 +21580,10 @@ POWERS_9 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_decrypt_128_armv8_tail_8_end:
-.Laesni_gcm_cached_decrypt_128_armv8_tail_4:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^3
     ldr     q1, [KEYS, #720]                            // powers 3
@@ -21729,10 +21729,10 @@ POWERS_9 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_decrypt_128_armv8_tail_4_end:
-.Laesni_gcm_cached_decrypt_128_armv8_tail_2:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     ldr     q1, [KEYS, #752]                            // powers 1
@@ -21815,10 +21815,10 @@ POWERS_9 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_decrypt_128_armv8_tail_2_end:
-.Laesni_gcm_cached_decrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
@@ -21870,9 +21870,9 @@ POWERS_9 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_decrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_cached_decrypt_128_armv8_blocks):
 .unreq HASH
 .unreq KEY_7
 .unreq KEY_3
@@ -21900,7 +21900,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_blocks)
 HASH .req v31
 KEY_8 .req v30
 KEY_9 .req v29
@@ -21936,7 +21936,7 @@ POWERS_11 .req v15
     ldr     q15, [KEYS, #592]                           // POWERS_11
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q9, [SOURCE, #16]                           // hash with H^15
     tbl     v9.16b, {v9.16b}, BYTE_SWAP.16b             // hash with H^15
@@ -22250,9 +22250,9 @@ POWERS_11 .req v15
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_cached_decrypt_192_armv8_loop:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_loop):
     ldr     q9, [SOURCE, #16]                           // hash with H^15
     tbl     v9.16b, {v9.16b}, BYTE_SWAP.16b             // hash with H^15
     pmull   v10.1q, v9.1d, POWERS_15.1d                 // hash with H^15
@@ -22845,8 +22845,8 @@ POWERS_11 .req v15
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_decrypt_192_armv8_loop
-.Laesni_gcm_cached_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_decrypt_192_armv8_loop)
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_loop_drain):
     aese    v1.16b, KEY_8.16b                           // v0 round 9
     aesmc   v1.16b, v1.16b
     aese    v2.16b, KEY_8.16b                           // v1 round 9
@@ -23127,10 +23127,10 @@ POWERS_11 .req v15
     eor     v3.16b, KEY_12.16b, v3.16b                  // v15 round 12
     eor     v0.16b, v0.16b, v3.16b                      // v15 round 12
     str     q0, [TARGET, #-16]                          // v15
-.Laesni_gcm_cached_decrypt_192_armv8_rest:
-.Laesni_gcm_cached_decrypt_192_armv8_tail_8:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_rest):
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^7
     ldr     q1, [KEYS, #656]                            // powers 7
@@ -23433,10 +23433,10 @@ POWERS_11 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_decrypt_192_armv8_tail_8_end:
-.Laesni_gcm_cached_decrypt_192_armv8_tail_4:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_8_end):
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^3
     ldr     q1, [KEYS, #720]                            // powers 3
@@ -23597,10 +23597,10 @@ POWERS_11 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_decrypt_192_armv8_tail_4_end:
-.Laesni_gcm_cached_decrypt_192_armv8_tail_2:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     ldr     q1, [KEYS, #752]                            // powers 1
@@ -23690,10 +23690,10 @@ POWERS_11 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_decrypt_192_armv8_tail_2_end:
-.Laesni_gcm_cached_decrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
@@ -23748,9 +23748,9 @@ POWERS_11 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_decrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_cached_decrypt_192_armv8_blocks):
 .unreq HASH
 .unreq KEY_8
 .unreq KEY_9
@@ -23778,7 +23778,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_blocks)
 HASH .req v31
 KEY_14 .req v30
 KEY_6 .req v29
@@ -23814,7 +23814,7 @@ POWERS_13 .req v15
     ldr     q15, [KEYS, #560]                           // POWERS_13
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q8, [SOURCE, #16]                           // hash with H^15
     tbl     v8.16b, {v8.16b}, BYTE_SWAP.16b             // hash with H^15
@@ -24126,9 +24126,9 @@ POWERS_13 .req v15
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_cached_decrypt_256_armv8_loop:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_loop):
     ldr     q8, [SOURCE, #16]                           // hash with H^15
     tbl     v8.16b, {v8.16b}, BYTE_SWAP.16b             // hash with H^15
     pmull   v9.1q, v8.1d, POWERS_15.1d                  // hash with H^15
@@ -24794,8 +24794,8 @@ POWERS_13 .req v15
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_decrypt_256_armv8_loop
-.Laesni_gcm_cached_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_decrypt_256_armv8_loop)
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_loop_drain):
     ldr     q10, [SOURCE, #-256]                        // v0 round 14
     eor     v10.16b, KEY_14.16b, v10.16b                // v0 round 14
     eor     v1.16b, v1.16b, v10.16b                     // v0 round 14
@@ -25151,10 +25151,10 @@ POWERS_13 .req v15
     eor     v7.16b, KEY_14.16b, v7.16b                  // v15 round 14
     eor     v11.16b, v11.16b, v7.16b                    // v15 round 14
     str     q11, [TARGET, #-16]                         // v15
-.Laesni_gcm_cached_decrypt_256_armv8_rest:
-.Laesni_gcm_cached_decrypt_256_armv8_tail_8:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_rest):
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^7
     ldr     q1, [KEYS, #656]                            // powers 7
@@ -25491,10 +25491,10 @@ POWERS_13 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_decrypt_256_armv8_tail_8_end:
-.Laesni_gcm_cached_decrypt_256_armv8_tail_4:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^3
     ldr     q1, [KEYS, #720]                            // powers 3
@@ -25673,10 +25673,10 @@ POWERS_13 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_decrypt_256_armv8_tail_4_end:
-.Laesni_gcm_cached_decrypt_256_armv8_tail_2:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     ldr     q1, [KEYS, #752]                            // powers 1
@@ -25775,10 +25775,10 @@ POWERS_13 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_decrypt_256_armv8_tail_2_end:
-.Laesni_gcm_cached_decrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
@@ -25838,9 +25838,9 @@ POWERS_13 .req v15
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_decrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_cached_decrypt_256_armv8_blocks):
 .unreq HASH
 .unreq KEY_14
 .unreq KEY_6
@@ -25865,7 +25865,7 @@ KERNEL_END aesni_gcm_cached_decrypt_256_armv8
 KERNEL_BEGIN aesni_ghash_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ghash_armv8_blocks
+    b.lo    LOCAL(aesni_ghash_armv8_blocks)
 HASH .req v31
 BYTE_SWAP .req v30
 POWERS_3 .req v29
@@ -25907,7 +25907,7 @@ HALVES_4 .req v12
     ldr     q12, [KEYS, #1216]                          // HALVES_4
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_ghash_armv8_rest
+    b.lo    LOCAL(aesni_ghash_armv8_rest)
     // Fill the pipeline.
     ldr     q6, [SOURCE, #16]                           // hash with H^15
     tbl     v6.16b, {v6.16b}, BYTE_SWAP.16b             // hash with H^15
@@ -26037,9 +26037,9 @@ HALVES_4 .req v12
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ghash_armv8_loop_drain
+    b.lo    LOCAL(aesni_ghash_armv8_loop_drain)
     .balign 32
-.Laesni_ghash_armv8_loop:
+LOCAL(aesni_ghash_armv8_loop):
     ldr     q6, [SOURCE, #16]                           // hash with H^15
     tbl     v6.16b, {v6.16b}, BYTE_SWAP.16b             // hash with H^15
     pmull2  v2.1q, v2.2d, HALVES_4.2d                   // hash with H^4
@@ -26219,8 +26219,8 @@ HALVES_4 .req v12
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ghash_armv8_loop
-.Laesni_ghash_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ghash_armv8_loop)
+LOCAL(aesni_ghash_armv8_loop_drain):
     pmull2  v2.1q, v2.2d, HALVES_4.2d                   // hash with H^4
     eor     v1.16b, v1.16b, v2.16b                      // hash with H^4
     zip1    v2.2d, v3.2d, v5.2d                         // hash with H^2
@@ -26272,10 +26272,10 @@ HALVES_4 .req v12
     eor     v2.16b, v2.16b, v4.16b                      // reduce
     pmull   HASH.1q, HASH.1d, HASH_POLYNOMIAL.1d        // reduce
     eor     HASH.16b, HASH.16b, v2.16b                  // reduce
-.Laesni_ghash_armv8_rest:
-.Laesni_ghash_armv8_tail_8:
+LOCAL(aesni_ghash_armv8_rest):
+LOCAL(aesni_ghash_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ghash_armv8_tail_8_end
+    b.lo    LOCAL(aesni_ghash_armv8_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^7
     ldr     q1, [SOURCE, #32]                           // hash with H^6
@@ -26370,10 +26370,10 @@ HALVES_4 .req v12
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ghash_armv8_tail_8_end:
-.Laesni_ghash_armv8_tail_4:
+LOCAL(aesni_ghash_armv8_tail_8_end):
+LOCAL(aesni_ghash_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ghash_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ghash_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^3
     ldr     q1, [SOURCE, #32]                           // hash with H^2
@@ -26426,10 +26426,10 @@ HALVES_4 .req v12
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ghash_armv8_tail_4_end:
-.Laesni_ghash_armv8_tail_2:
+LOCAL(aesni_ghash_armv8_tail_4_end):
+LOCAL(aesni_ghash_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ghash_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ghash_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     ldr     q1, [SOURCE]                                // hash with H^2
@@ -26462,10 +26462,10 @@ HALVES_4 .req v12
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ghash_armv8_tail_2_end:
-.Laesni_ghash_armv8_tail_1:
+LOCAL(aesni_ghash_armv8_tail_2_end):
+LOCAL(aesni_ghash_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ghash_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ghash_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
@@ -26488,9 +26488,9 @@ HALVES_4 .req v12
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ghash_armv8_tail_1_end:
+LOCAL(aesni_ghash_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_ghash_armv8_blocks:
+LOCAL(aesni_ghash_armv8_blocks):
 .unreq HASH
 .unreq BYTE_SWAP
 .unreq POWERS_3
@@ -26518,13 +26518,13 @@ KERNEL_END aesni_ghash_armv8
 KERNEL_BEGIN aesni_ghash_pair_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ghash_pair_armv8_blocks
+    b.lo    LOCAL(aesni_ghash_pair_armv8_blocks)
 HASH .req v31
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #2
-    b.lo    .Laesni_ghash_pair_armv8_rest
+    b.lo    LOCAL(aesni_ghash_pair_armv8_rest)
     .balign 32
-.Laesni_ghash_pair_armv8_loop:
+LOCAL(aesni_ghash_pair_armv8_loop):
     ldr     q0, [SOURCE]                                // hash with H^2
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^2
@@ -26562,11 +26562,11 @@ HASH .req v31
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
     cmp     COUNT, #2
-    b.hs    .Laesni_ghash_pair_armv8_loop
-.Laesni_ghash_pair_armv8_rest:
-.Laesni_ghash_pair_armv8_tail_1:
+    b.hs    LOCAL(aesni_ghash_pair_armv8_loop)
+LOCAL(aesni_ghash_pair_armv8_rest):
+LOCAL(aesni_ghash_pair_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ghash_pair_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ghash_pair_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -26592,9 +26592,9 @@ HASH .req v31
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ghash_pair_armv8_tail_1_end:
+LOCAL(aesni_ghash_pair_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_ghash_pair_armv8_blocks:
+LOCAL(aesni_ghash_pair_armv8_blocks):
 .unreq HASH
 KERNEL_END aesni_ghash_pair_armv8
 
@@ -26603,15 +26603,15 @@ KERNEL_END aesni_ghash_pair_armv8
 KERNEL_BEGIN aesni_hash_scale_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_hash_scale_armv8_blocks
+    b.lo    LOCAL(aesni_hash_scale_armv8_blocks)
 FACTOR .req v31
 HASH_POLYNOMIAL .req v30
     ldr     q30, [CONSTANTS, #160]                      // HASH_POLYNOMIAL
     ldr     q31, [STATE, #48]                           // factor
     cmp     COUNT, #1
-    b.lo    .Laesni_hash_scale_armv8_rest
+    b.lo    LOCAL(aesni_hash_scale_armv8_rest)
     .balign 32
-.Laesni_hash_scale_armv8_loop:
+LOCAL(aesni_hash_scale_armv8_loop):
     ldr     q0, [SOURCE]
     ext     v1.16b, v0.16b, v0.16b, #8
     pmull   v2.1q, v0.1d, FACTOR.1d
@@ -26632,9 +26632,9 @@ HASH_POLYNOMIAL .req v30
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_hash_scale_armv8_loop
-.Laesni_hash_scale_armv8_rest:
-.Laesni_hash_scale_armv8_blocks:
+    b.hs    LOCAL(aesni_hash_scale_armv8_loop)
+LOCAL(aesni_hash_scale_armv8_rest):
+LOCAL(aesni_hash_scale_armv8_blocks):
 .unreq FACTOR
 .unreq HASH_POLYNOMIAL
 KERNEL_END aesni_hash_scale_armv8
@@ -26647,7 +26647,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -26689,9 +26689,9 @@ ZERO .req v13
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_gcm_end_encrypt_128_armv8_loop:
+LOCAL(aesni_gcm_end_encrypt_128_armv8_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     v1.4s, v0.4s, SWAPPED_COUNT_1.4s            // v1
     rev64   v2.16b, COUNTER.16b                         // v0
@@ -26847,11 +26847,11 @@ ZERO .req v13
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_encrypt_128_armv8_loop
-.Laesni_gcm_end_encrypt_128_armv8_rest:
-.Laesni_gcm_end_encrypt_128_armv8_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_encrypt_128_armv8_loop)
+LOCAL(aesni_gcm_end_encrypt_128_armv8_rest):
+LOCAL(aesni_gcm_end_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     v1.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     COUNTER.4s, v1.4s, SWAPPED_COUNT_1.4s       // v1
@@ -26934,10 +26934,10 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_encrypt_128_armv8_tail_2_end:
-.Laesni_gcm_end_encrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_end_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_end_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.4s, COUNTER.4s, SWAPPED_COUNT_1.4s
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -26984,7 +26984,7 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_encrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_end_encrypt_128_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -26998,7 +26998,7 @@ ZERO .req v13
     eor     v1.16b, v1.16b, HIGH.16b
     eor     v0.16b, v0.16b, v1.16b
     str     q0, [STATE]
-.Laesni_gcm_end_encrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_end_encrypt_128_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -27028,7 +27028,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -27072,9 +27072,9 @@ BYTE_SWAP .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_gcm_end_encrypt_192_armv8_loop:
+LOCAL(aesni_gcm_end_encrypt_192_armv8_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     v1.4s, v0.4s, SWAPPED_COUNT_1.4s            // v1
     rev64   v2.16b, COUNTER.16b                         // v0
@@ -27246,11 +27246,11 @@ BYTE_SWAP .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_encrypt_192_armv8_loop
-.Laesni_gcm_end_encrypt_192_armv8_rest:
-.Laesni_gcm_end_encrypt_192_armv8_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_encrypt_192_armv8_loop)
+LOCAL(aesni_gcm_end_encrypt_192_armv8_rest):
+LOCAL(aesni_gcm_end_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     v1.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     COUNTER.4s, v1.4s, SWAPPED_COUNT_1.4s       // v1
@@ -27341,10 +27341,10 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_encrypt_192_armv8_tail_2_end:
-.Laesni_gcm_end_encrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_end_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_end_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.4s, COUNTER.4s, SWAPPED_COUNT_1.4s
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -27395,7 +27395,7 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_encrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_end_encrypt_192_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -27409,7 +27409,7 @@ BYTE_SWAP .req v12
     eor     v1.16b, v1.16b, HIGH.16b
     eor     v0.16b, v0.16b, v1.16b
     str     q0, [STATE]
-.Laesni_gcm_end_encrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_end_encrypt_192_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -27440,7 +27440,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -27484,9 +27484,9 @@ KEY_14 .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_gcm_end_encrypt_256_armv8_loop:
+LOCAL(aesni_gcm_end_encrypt_256_armv8_loop):
     ldr     q0, [CONSTANTS, #208]                       // swapped count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -27676,11 +27676,11 @@ KEY_14 .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_encrypt_256_armv8_loop
-.Laesni_gcm_end_encrypt_256_armv8_rest:
-.Laesni_gcm_end_encrypt_256_armv8_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_encrypt_256_armv8_loop)
+LOCAL(aesni_gcm_end_encrypt_256_armv8_rest):
+LOCAL(aesni_gcm_end_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_armv8_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     v2.4s, COUNTER.4s, v1.4s                    // v0
@@ -27781,10 +27781,10 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_encrypt_256_armv8_tail_2_end:
-.Laesni_gcm_end_encrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_end_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_end_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_armv8_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -27841,7 +27841,7 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_encrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_end_encrypt_256_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -27855,7 +27855,7 @@ KEY_14 .req v12
     eor     v1.16b, v1.16b, HIGH.16b
     eor     v0.16b, v0.16b, v1.16b
     str     q0, [STATE]
-.Laesni_gcm_end_encrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_end_encrypt_256_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -27886,7 +27886,7 @@ KERNEL_BEGIN aesni_gcm_end_decrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -27928,9 +27928,9 @@ ZERO .req v13
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_armv8_rest)
     .balign 32
-.Laesni_gcm_end_decrypt_128_armv8_loop:
+LOCAL(aesni_gcm_end_decrypt_128_armv8_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     ldr     q1, [SOURCE]                                // v0 hash
     tbl     v1.16b, {v1.16b}, BYTE_SWAP.16b             // v0 hash
@@ -28090,11 +28090,11 @@ ZERO .req v13
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_decrypt_128_armv8_loop
-.Laesni_gcm_end_decrypt_128_armv8_rest:
-.Laesni_gcm_end_decrypt_128_armv8_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_decrypt_128_armv8_loop)
+LOCAL(aesni_gcm_end_decrypt_128_armv8_rest):
+LOCAL(aesni_gcm_end_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // v0 hash
     rev64   v1.16b, COUNTER.16b                         // v0
@@ -28179,10 +28179,10 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_decrypt_128_armv8_tail_2_end:
-.Laesni_gcm_end_decrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_end_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_end_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash
     rev64   v1.16b, COUNTER.16b
@@ -28230,7 +28230,7 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_end_decrypt_128_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -28244,7 +28244,7 @@ ZERO .req v13
     eor     v1.16b, v1.16b, HIGH.16b
     eor     v0.16b, v0.16b, v1.16b
     str     q0, [STATE]
-.Laesni_gcm_end_decrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_end_decrypt_128_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -28274,7 +28274,7 @@ KERNEL_BEGIN aesni_gcm_end_decrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -28318,9 +28318,9 @@ BYTE_SWAP .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_gcm_end_decrypt_192_armv8_loop:
+LOCAL(aesni_gcm_end_decrypt_192_armv8_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     ldr     q1, [SOURCE]                                // v0 hash
     tbl     v1.16b, {v1.16b}, BYTE_SWAP.16b             // v0 hash
@@ -28496,11 +28496,11 @@ BYTE_SWAP .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_decrypt_192_armv8_loop
-.Laesni_gcm_end_decrypt_192_armv8_rest:
-.Laesni_gcm_end_decrypt_192_armv8_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_decrypt_192_armv8_loop)
+LOCAL(aesni_gcm_end_decrypt_192_armv8_rest):
+LOCAL(aesni_gcm_end_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // v0 hash
     rev64   v1.16b, COUNTER.16b                         // v0
@@ -28593,10 +28593,10 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_decrypt_192_armv8_tail_2_end:
-.Laesni_gcm_end_decrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_end_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_end_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash
     rev64   v1.16b, COUNTER.16b
@@ -28648,7 +28648,7 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_end_decrypt_192_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -28662,7 +28662,7 @@ BYTE_SWAP .req v12
     eor     v1.16b, v1.16b, HIGH.16b
     eor     v0.16b, v0.16b, v1.16b
     str     q0, [STATE]
-.Laesni_gcm_end_decrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_end_decrypt_192_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -28693,7 +28693,7 @@ KERNEL_BEGIN aesni_gcm_end_decrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -28737,9 +28737,9 @@ KEY_14 .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_armv8_rest)
     .balign 32
-.Laesni_gcm_end_decrypt_256_armv8_loop:
+LOCAL(aesni_gcm_end_decrypt_256_armv8_loop):
     ldr     q0, [CONSTANTS, #208]                       // swapped count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     ldr     q2, [SOURCE]                                // v0 hash
@@ -28936,11 +28936,11 @@ KEY_14 .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_decrypt_256_armv8_loop
-.Laesni_gcm_end_decrypt_256_armv8_rest:
-.Laesni_gcm_end_decrypt_256_armv8_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_decrypt_256_armv8_loop)
+LOCAL(aesni_gcm_end_decrypt_256_armv8_rest):
+LOCAL(aesni_gcm_end_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 hash
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // v0 hash
@@ -29044,10 +29044,10 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_decrypt_256_armv8_tail_2_end:
-.Laesni_gcm_end_decrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_end_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_end_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash
@@ -29105,7 +29105,7 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_end_decrypt_256_armv8_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -29119,7 +29119,7 @@ KEY_14 .req v12
     eor     v1.16b, v1.16b, HIGH.16b
     eor     v0.16b, v0.16b, v1.16b
     str     q0, [STATE]
-.Laesni_gcm_end_decrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_end_decrypt_256_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_polyval_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_polyval_armv8_blocks
+    b.lo    LOCAL(aesni_polyval_armv8_blocks)
 HASH .req v31
 POWERS_3 .req v30
 POWERS_2 .req v29
@@ -48,7 +48,7 @@ HALVES_3 .req v12
     ldr     q12, [KEYS, #1232]                          // HALVES_3
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_polyval_armv8_rest
+    b.lo    LOCAL(aesni_polyval_armv8_rest)
     // Fill the pipeline.
     ldr     q6, [SOURCE, #16]                           // hash with H^15
     ldr     q7, [SOURCE, #32]                           // hash with H^14
@@ -164,9 +164,9 @@ HALVES_3 .req v12
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_polyval_armv8_loop_drain
+    b.lo    LOCAL(aesni_polyval_armv8_loop_drain)
     .balign 32
-.Laesni_polyval_armv8_loop:
+LOCAL(aesni_polyval_armv8_loop):
     ldr     q6, [SOURCE, #16]                           // hash with H^15
     pmull2  v2.1q, v2.2d, HALVES_4.2d                   // hash with H^4
     eor     v1.16b, v1.16b, v2.16b                      // hash with H^4
@@ -329,8 +329,8 @@ HALVES_3 .req v12
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_polyval_armv8_loop
-.Laesni_polyval_armv8_loop_drain:
+    b.hs    LOCAL(aesni_polyval_armv8_loop)
+LOCAL(aesni_polyval_armv8_loop_drain):
     pmull2  v2.1q, v2.2d, HALVES_4.2d                   // hash with H^4
     eor     v1.16b, v1.16b, v2.16b                      // hash with H^4
     zip1    v2.2d, v3.2d, v5.2d                         // hash with H^2
@@ -379,10 +379,10 @@ HALVES_3 .req v12
     eor     v2.16b, v2.16b, v4.16b                      // reduce
     pmull   HASH.1q, HASH.1d, HASH_POLYNOMIAL.1d        // reduce
     eor     HASH.16b, HASH.16b, v2.16b                  // reduce
-.Laesni_polyval_armv8_rest:
-.Laesni_polyval_armv8_tail_8:
+LOCAL(aesni_polyval_armv8_rest):
+LOCAL(aesni_polyval_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_polyval_armv8_tail_8_end
+    b.lo    LOCAL(aesni_polyval_armv8_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [SOURCE, #32]                           // hash with H^6
     zip1    v2.2d, v0.2d, v1.2d                         // hash with H^6
@@ -468,10 +468,10 @@ HALVES_3 .req v12
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_polyval_armv8_tail_8_end:
-.Laesni_polyval_armv8_tail_4:
+LOCAL(aesni_polyval_armv8_tail_8_end):
+LOCAL(aesni_polyval_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_polyval_armv8_tail_4_end
+    b.lo    LOCAL(aesni_polyval_armv8_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [SOURCE, #32]                           // hash with H^2
     zip1    v2.2d, v0.2d, v1.2d                         // hash with H^2
@@ -519,10 +519,10 @@ HALVES_3 .req v12
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_polyval_armv8_tail_4_end:
-.Laesni_polyval_armv8_tail_2:
+LOCAL(aesni_polyval_armv8_tail_4_end):
+LOCAL(aesni_polyval_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_polyval_armv8_tail_2_end
+    b.lo    LOCAL(aesni_polyval_armv8_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [SOURCE]                                // hash with H^2
     eor     v1.16b, HASH.16b, v1.16b                    // hash with H^2
@@ -553,10 +553,10 @@ HALVES_3 .req v12
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_polyval_armv8_tail_2_end:
-.Laesni_polyval_armv8_tail_1:
+LOCAL(aesni_polyval_armv8_tail_2_end):
+LOCAL(aesni_polyval_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_polyval_armv8_tail_1_end
+    b.lo    LOCAL(aesni_polyval_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
     pmull   HASH.1q, v0.1d, POWERS_1.1d                 // hash with H^1
@@ -578,9 +578,9 @@ HALVES_3 .req v12
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_polyval_armv8_tail_1_end:
+LOCAL(aesni_polyval_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_polyval_armv8_blocks:
+LOCAL(aesni_polyval_armv8_blocks):
 .unreq HASH
 .unreq POWERS_3
 .unreq POWERS_2
@@ -608,7 +608,7 @@ KERNEL_END aesni_polyval_armv8
 KERNEL_BEGIN aesni_gcm_siv_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_8 .req v29
@@ -636,7 +636,7 @@ KEY_3 .req v19
     ldr     q30, [STATE, #32]                           // HASH
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q10, [CONSTANTS, #48]                       // count 1
     add     v11.4s, COUNTER.4s, v10.4s                  // v0
@@ -1087,9 +1087,9 @@ KEY_3 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_siv_decrypt_128_armv8_loop:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_loop):
     ldr     q10, [CONSTANTS, #48]                       // count 1
     add     v11.4s, COUNTER.4s, v10.4s                  // v0
     aese    v3.16b, KEY_8.16b                           // v13 round 9
@@ -1680,8 +1680,8 @@ KEY_3 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_siv_decrypt_128_armv8_loop
-.Laesni_gcm_siv_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_siv_decrypt_128_armv8_loop)
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_loop_drain):
     aese    v3.16b, KEY_8.16b                           // v13 round 9
     aesmc   v3.16b, v3.16b
     aese    v8.16b, KEY_8.16b                           // v14 round 9
@@ -1823,10 +1823,10 @@ KEY_3 .req v19
     ldr     q5, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v5.1d                     // reduce
     eor     HASH.16b, HASH.16b, v4.16b                  // reduce
-.Laesni_gcm_siv_decrypt_128_armv8_rest:
-.Laesni_gcm_siv_decrypt_128_armv8_tail_8:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_rest):
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_8_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -2121,10 +2121,10 @@ KEY_3 .req v19
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_siv_decrypt_128_armv8_tail_8_end:
-.Laesni_gcm_siv_decrypt_128_armv8_tail_4:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_4_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -2278,10 +2278,10 @@ KEY_3 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_siv_decrypt_128_armv8_tail_4_end:
-.Laesni_gcm_siv_decrypt_128_armv8_tail_2:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_2_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     mov     v2.16b, COUNTER.16b
@@ -2366,10 +2366,10 @@ KEY_3 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_siv_decrypt_128_armv8_tail_2_end:
-.Laesni_gcm_siv_decrypt_128_armv8_tail_1:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -2420,10 +2420,10 @@ KEY_3 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_siv_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_siv_decrypt_128_armv8_blocks:
+LOCAL(aesni_gcm_siv_decrypt_128_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_8
@@ -2444,7 +2444,7 @@ KERNEL_END aesni_gcm_siv_decrypt_128_armv8
 KERNEL_BEGIN aesni_gcm_siv_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -2480,7 +2480,7 @@ POWERS_8 .req v15
     ldr     q30, [STATE, #32]                           // HASH
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_armv8_rest)
     // Fill the pipeline.
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
@@ -2711,9 +2711,9 @@ POWERS_8 .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_siv_decrypt_192_armv8_loop:
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_loop):
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     add     v2.4s, v1.4s, COUNT_1.4s                    // v2
@@ -3035,8 +3035,8 @@ POWERS_8 .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_gcm_siv_decrypt_192_armv8_loop
-.Laesni_gcm_siv_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_siv_decrypt_192_armv8_loop)
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_loop_drain):
     ldr     q8, [TARGET, #-128]                         // hash with H^8
     eor     v8.16b, HASH.16b, v8.16b                    // hash with H^8
     pmull   HASH.1q, v8.1d, POWERS_8.1d                 // hash with H^8
@@ -3129,10 +3129,10 @@ POWERS_8 .req v15
     eor     v10.16b, v10.16b, v9.16b                    // reduce
     pmull   HASH.1q, HASH.1d, v8.1d                     // reduce
     eor     HASH.16b, HASH.16b, v10.16b                 // reduce
-.Laesni_gcm_siv_decrypt_192_armv8_rest:
-.Laesni_gcm_siv_decrypt_192_armv8_tail_4:
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_rest):
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_siv_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_4_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     mov     v2.16b, COUNTER.16b
@@ -3300,10 +3300,10 @@ POWERS_8 .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_siv_decrypt_192_armv8_tail_4_end:
-.Laesni_gcm_siv_decrypt_192_armv8_tail_2:
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_siv_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3394,10 +3394,10 @@ POWERS_8 .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_siv_decrypt_192_armv8_tail_2_end:
-.Laesni_gcm_siv_decrypt_192_armv8_tail_1:
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -3450,10 +3450,10 @@ POWERS_8 .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_siv_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_siv_decrypt_192_armv8_blocks:
+LOCAL(aesni_gcm_siv_decrypt_192_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -3478,7 +3478,7 @@ KERNEL_END aesni_gcm_siv_decrypt_192_armv8
 KERNEL_BEGIN aesni_gcm_siv_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_12 .req v29
@@ -3506,7 +3506,7 @@ KEY_10 .req v19
     ldr     q30, [STATE, #32]                           // HASH
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q10, [CONSTANTS, #48]                       // count 1
     add     v11.4s, COUNTER.4s, v10.4s                  // v0
@@ -4111,9 +4111,9 @@ KEY_10 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_gcm_siv_decrypt_256_armv8_loop:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_loop):
     ldr     q10, [CONSTANTS, #48]                       // count 1
     add     v11.4s, COUNTER.4s, v10.4s                  // v0
     aese    v3.16b, KEY_12.16b                          // v13 round 13
@@ -4863,8 +4863,8 @@ KEY_10 .req v19
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_siv_decrypt_256_armv8_loop
-.Laesni_gcm_siv_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_gcm_siv_decrypt_256_armv8_loop)
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_loop_drain):
     aese    v3.16b, KEY_12.16b                          // v13 round 13
     aesmc   v3.16b, v3.16b
     aese    v8.16b, KEY_12.16b                          // v14 round 13
@@ -5011,10 +5011,10 @@ KEY_10 .req v19
     ldr     q3, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v3.1d                     // reduce
     eor     HASH.16b, HASH.16b, v2.16b                  // reduce
-.Laesni_gcm_siv_decrypt_256_armv8_rest:
-.Laesni_gcm_siv_decrypt_256_armv8_tail_8:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_rest):
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_8_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -5382,10 +5382,10 @@ KEY_10 .req v19
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_siv_decrypt_256_armv8_tail_8_end:
-.Laesni_gcm_siv_decrypt_256_armv8_tail_4:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_4_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -5575,10 +5575,10 @@ KEY_10 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_siv_decrypt_256_armv8_tail_4_end:
-.Laesni_gcm_siv_decrypt_256_armv8_tail_2:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_2_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     mov     v2.16b, COUNTER.16b
@@ -5683,10 +5683,10 @@ KEY_10 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_siv_decrypt_256_armv8_tail_2_end:
-.Laesni_gcm_siv_decrypt_256_armv8_tail_1:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -5749,10 +5749,10 @@ KEY_10 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_siv_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_siv_decrypt_256_armv8_blocks:
+LOCAL(aesni_gcm_siv_decrypt_256_armv8_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_12

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ige_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 PREVIOUS .req v29
@@ -37,9 +37,9 @@ KEY_9 .req v18
     eor     BRIDGE.16b, KEY_10.16b, KEY_0.16b
     ldr     q29, [STATE, #16]                           // previous
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_128_armv8_loop:
+LOCAL(aesni_ige_encrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_10.16b, KEY_0.16b
@@ -71,13 +71,13 @@ KEY_9 .req v18
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_128_armv8_loop
-.Laesni_ige_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_128_armv8_loop)
+LOCAL(aesni_ige_encrypt_128_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // PREVIOUS
-.Laesni_ige_encrypt_128_armv8_blocks:
+LOCAL(aesni_ige_encrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq PREVIOUS
@@ -99,7 +99,7 @@ KERNEL_END aesni_ige_encrypt_128_armv8
 KERNEL_BEGIN aesni_ige_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 PREVIOUS .req v29
@@ -134,9 +134,9 @@ KEY_11 .req v16
     eor     BRIDGE.16b, KEY_12.16b, KEY_0.16b
     ldr     q29, [STATE, #16]                           // previous
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_192_armv8_loop:
+LOCAL(aesni_ige_encrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_12.16b, KEY_0.16b
@@ -172,13 +172,13 @@ KEY_11 .req v16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_192_armv8_loop
-.Laesni_ige_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_192_armv8_loop)
+LOCAL(aesni_ige_encrypt_192_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // PREVIOUS
-.Laesni_ige_encrypt_192_armv8_blocks:
+LOCAL(aesni_ige_encrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq PREVIOUS
@@ -202,7 +202,7 @@ KERNEL_END aesni_ige_encrypt_192_armv8
 KERNEL_BEGIN aesni_ige_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 PREVIOUS .req v29
@@ -241,9 +241,9 @@ KEY_13 .req v14
     eor     BRIDGE.16b, KEY_14.16b, KEY_0.16b
     ldr     q29, [STATE, #16]                           // previous
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_256_armv8_loop:
+LOCAL(aesni_ige_encrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_14.16b, KEY_0.16b
@@ -283,13 +283,13 @@ KEY_13 .req v14
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_256_armv8_loop
-.Laesni_ige_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_256_armv8_loop)
+LOCAL(aesni_ige_encrypt_256_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // PREVIOUS
-.Laesni_ige_encrypt_256_armv8_blocks:
+LOCAL(aesni_ige_encrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq PREVIOUS
@@ -316,7 +316,7 @@ KERNEL_BEGIN aesni_ige_encrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -370,9 +370,9 @@ KEY_9_V1 .req v6
     ldr     q29, [STATE, #16]                           // chain_v1
     ldr     q28, [STATE, #272]                          // previous_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_few_128_armv8_loop:
+LOCAL(aesni_ige_encrypt_few_128_armv8_loop):
     eor     v0.16b, KEY_10_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_10_V1.16b, PREVIOUS_V1.16b      // v1
     ldr     ROW, [STATE, #512]
@@ -432,13 +432,13 @@ KEY_9_V1 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_few_128_armv8_loop
-.Laesni_ige_encrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_few_128_armv8_loop)
+LOCAL(aesni_ige_encrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
     str     q28, [STATE, #272]                          // v1
-.Laesni_ige_encrypt_few_128_armv8_blocks:
+LOCAL(aesni_ige_encrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -473,7 +473,7 @@ KERNEL_BEGIN aesni_ige_encrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -533,9 +533,9 @@ KEY_11_V0 .req v3
     ldr     q29, [STATE, #16]                           // chain_v1
     ldr     q28, [STATE, #272]                          // previous_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_few_192_armv8_loop:
+LOCAL(aesni_ige_encrypt_few_192_armv8_loop):
     eor     v0.16b, KEY_12_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_12_V1.16b, PREVIOUS_V1.16b      // v1
     ldr     ROW, [STATE, #512]
@@ -604,13 +604,13 @@ KEY_11_V0 .req v3
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_few_192_armv8_loop
-.Laesni_ige_encrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_few_192_armv8_loop)
+LOCAL(aesni_ige_encrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
     str     q28, [STATE, #272]                          // v1
-.Laesni_ige_encrypt_few_192_armv8_blocks:
+LOCAL(aesni_ige_encrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -648,7 +648,7 @@ KERNEL_BEGIN aesni_ige_encrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -708,9 +708,9 @@ KEY_11_V0 .req v3
     ldr     q29, [STATE, #16]                           // chain_v1
     ldr     q28, [STATE, #272]                          // previous_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_few_256_armv8_loop:
+LOCAL(aesni_ige_encrypt_few_256_armv8_loop):
     eor     v0.16b, KEY_14_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_14_V1.16b, PREVIOUS_V1.16b      // v1
     ldr     ROW, [STATE, #512]
@@ -791,13 +791,13 @@ KEY_11_V0 .req v3
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_few_256_armv8_loop
-.Laesni_ige_encrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_few_256_armv8_loop)
+LOCAL(aesni_ige_encrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
     str     q28, [STATE, #272]                          // v1
-.Laesni_ige_encrypt_few_256_armv8_blocks:
+LOCAL(aesni_ige_encrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -835,7 +835,7 @@ KERNEL_BEGIN aesni_ige_encrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -891,9 +891,9 @@ KEY_3_V2 .req v5
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_many_128_armv8_loop:
+LOCAL(aesni_ige_encrypt_many_128_armv8_loop):
     eor     v0.16b, KEY_10_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_10_V1.16b, PREVIOUS_V1.16b      // v1
     eor     v2.16b, KEY_10_V2.16b, PREVIOUS_V2.16b      // v2
@@ -1034,8 +1034,8 @@ KEY_3_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_many_128_armv8_loop
-.Laesni_ige_encrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_many_128_armv8_loop)
+LOCAL(aesni_ige_encrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -1044,7 +1044,7 @@ KEY_3_V2 .req v5
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_encrypt_many_128_armv8_blocks:
+LOCAL(aesni_ige_encrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -1080,7 +1080,7 @@ KERNEL_BEGIN aesni_ige_encrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -1136,9 +1136,9 @@ KEY_3_V2 .req v5
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_many_192_armv8_loop:
+LOCAL(aesni_ige_encrypt_many_192_armv8_loop):
     eor     v0.16b, KEY_12_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_12_V1.16b, PREVIOUS_V1.16b      // v1
     eor     v2.16b, KEY_12_V2.16b, PREVIOUS_V2.16b      // v2
@@ -1303,8 +1303,8 @@ KEY_3_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_many_192_armv8_loop
-.Laesni_ige_encrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_many_192_armv8_loop)
+LOCAL(aesni_ige_encrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -1313,7 +1313,7 @@ KEY_3_V2 .req v5
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_encrypt_many_192_armv8_blocks:
+LOCAL(aesni_ige_encrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -1349,7 +1349,7 @@ KERNEL_BEGIN aesni_ige_encrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -1405,9 +1405,9 @@ KEY_3_V2 .req v5
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_ige_encrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_ige_encrypt_many_256_armv8_loop:
+LOCAL(aesni_ige_encrypt_many_256_armv8_loop):
     eor     v0.16b, KEY_14_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_14_V1.16b, PREVIOUS_V1.16b      // v1
     eor     v2.16b, KEY_14_V2.16b, PREVIOUS_V2.16b      // v2
@@ -1596,8 +1596,8 @@ KEY_3_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_many_256_armv8_loop
-.Laesni_ige_encrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_many_256_armv8_loop)
+LOCAL(aesni_ige_encrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -1606,7 +1606,7 @@ KEY_3_V2 .req v5
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_encrypt_many_256_armv8_blocks:
+LOCAL(aesni_ige_encrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -1641,7 +1641,7 @@ KERNEL_END aesni_ige_encrypt_many_256_armv8
 KERNEL_BEGIN aesni_ige_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 PREVIOUS .req v29
@@ -1672,9 +1672,9 @@ KEY_9 .req v18
     eor     BRIDGE.16b, KEY_10.16b, KEY_0.16b
     ldr     q29, [STATE, #16]                           // previous
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_128_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_128_armv8_loop:
+LOCAL(aesni_ige_decrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_10.16b, KEY_0.16b
@@ -1706,13 +1706,13 @@ KEY_9 .req v18
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_128_armv8_loop
-.Laesni_ige_decrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_128_armv8_loop)
+LOCAL(aesni_ige_decrypt_128_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // PREVIOUS
-.Laesni_ige_decrypt_128_armv8_blocks:
+LOCAL(aesni_ige_decrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq PREVIOUS
@@ -1734,7 +1734,7 @@ KERNEL_END aesni_ige_decrypt_128_armv8
 KERNEL_BEGIN aesni_ige_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 PREVIOUS .req v29
@@ -1769,9 +1769,9 @@ KEY_11 .req v16
     eor     BRIDGE.16b, KEY_12.16b, KEY_0.16b
     ldr     q29, [STATE, #16]                           // previous
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_192_armv8_loop:
+LOCAL(aesni_ige_decrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_12.16b, KEY_0.16b
@@ -1807,13 +1807,13 @@ KEY_11 .req v16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_192_armv8_loop
-.Laesni_ige_decrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_192_armv8_loop)
+LOCAL(aesni_ige_decrypt_192_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // PREVIOUS
-.Laesni_ige_decrypt_192_armv8_blocks:
+LOCAL(aesni_ige_decrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq PREVIOUS
@@ -1837,7 +1837,7 @@ KERNEL_END aesni_ige_decrypt_192_armv8
 KERNEL_BEGIN aesni_ige_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 PREVIOUS .req v29
@@ -1876,9 +1876,9 @@ KEY_13 .req v14
     eor     BRIDGE.16b, KEY_14.16b, KEY_0.16b
     ldr     q29, [STATE, #16]                           // previous
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_256_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_256_armv8_loop:
+LOCAL(aesni_ige_decrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_14.16b, KEY_0.16b
@@ -1918,13 +1918,13 @@ KEY_13 .req v14
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_256_armv8_loop
-.Laesni_ige_decrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_256_armv8_loop)
+LOCAL(aesni_ige_decrypt_256_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // PREVIOUS
-.Laesni_ige_decrypt_256_armv8_blocks:
+LOCAL(aesni_ige_decrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq PREVIOUS
@@ -1951,7 +1951,7 @@ KERNEL_BEGIN aesni_ige_decrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -2005,9 +2005,9 @@ KEY_9_V1 .req v6
     ldr     q29, [STATE, #16]                           // chain_v1
     ldr     q28, [STATE, #272]                          // previous_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_few_128_armv8_loop:
+LOCAL(aesni_ige_decrypt_few_128_armv8_loop):
     eor     v0.16b, KEY_10_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_10_V1.16b, PREVIOUS_V1.16b      // v1
     ldr     ROW, [STATE, #512]
@@ -2067,13 +2067,13 @@ KEY_9_V1 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_few_128_armv8_loop
-.Laesni_ige_decrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_few_128_armv8_loop)
+LOCAL(aesni_ige_decrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
     str     q28, [STATE, #272]                          // v1
-.Laesni_ige_decrypt_few_128_armv8_blocks:
+LOCAL(aesni_ige_decrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -2108,7 +2108,7 @@ KERNEL_BEGIN aesni_ige_decrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -2168,9 +2168,9 @@ KEY_11_V0 .req v3
     ldr     q29, [STATE, #16]                           // chain_v1
     ldr     q28, [STATE, #272]                          // previous_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_few_192_armv8_loop:
+LOCAL(aesni_ige_decrypt_few_192_armv8_loop):
     eor     v0.16b, KEY_12_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_12_V1.16b, PREVIOUS_V1.16b      // v1
     ldr     ROW, [STATE, #512]
@@ -2239,13 +2239,13 @@ KEY_11_V0 .req v3
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_few_192_armv8_loop
-.Laesni_ige_decrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_few_192_armv8_loop)
+LOCAL(aesni_ige_decrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
     str     q28, [STATE, #272]                          // v1
-.Laesni_ige_decrypt_few_192_armv8_blocks:
+LOCAL(aesni_ige_decrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -2283,7 +2283,7 @@ KERNEL_BEGIN aesni_ige_decrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -2343,9 +2343,9 @@ KEY_11_V0 .req v3
     ldr     q29, [STATE, #16]                           // chain_v1
     ldr     q28, [STATE, #272]                          // previous_v1
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_few_256_armv8_loop:
+LOCAL(aesni_ige_decrypt_few_256_armv8_loop):
     eor     v0.16b, KEY_14_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_14_V1.16b, PREVIOUS_V1.16b      // v1
     ldr     ROW, [STATE, #512]
@@ -2426,13 +2426,13 @@ KEY_11_V0 .req v3
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_few_256_armv8_loop
-.Laesni_ige_decrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_few_256_armv8_loop)
+LOCAL(aesni_ige_decrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
     str     q28, [STATE, #272]                          // v1
-.Laesni_ige_decrypt_few_256_armv8_blocks:
+LOCAL(aesni_ige_decrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -2470,7 +2470,7 @@ KERNEL_BEGIN aesni_ige_decrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -2526,9 +2526,9 @@ KEY_3_V2 .req v5
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_many_128_armv8_loop:
+LOCAL(aesni_ige_decrypt_many_128_armv8_loop):
     eor     v0.16b, KEY_10_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_10_V1.16b, PREVIOUS_V1.16b      // v1
     eor     v2.16b, KEY_10_V2.16b, PREVIOUS_V2.16b      // v2
@@ -2669,8 +2669,8 @@ KEY_3_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_many_128_armv8_loop
-.Laesni_ige_decrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_many_128_armv8_loop)
+LOCAL(aesni_ige_decrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -2679,7 +2679,7 @@ KEY_3_V2 .req v5
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_decrypt_many_128_armv8_blocks:
+LOCAL(aesni_ige_decrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -2715,7 +2715,7 @@ KERNEL_BEGIN aesni_ige_decrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -2771,9 +2771,9 @@ KEY_3_V2 .req v5
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_many_192_armv8_loop:
+LOCAL(aesni_ige_decrypt_many_192_armv8_loop):
     eor     v0.16b, KEY_12_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_12_V1.16b, PREVIOUS_V1.16b      // v1
     eor     v2.16b, KEY_12_V2.16b, PREVIOUS_V2.16b      // v2
@@ -2938,8 +2938,8 @@ KEY_3_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_many_192_armv8_loop
-.Laesni_ige_decrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_many_192_armv8_loop)
+LOCAL(aesni_ige_decrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -2948,7 +2948,7 @@ KEY_3_V2 .req v5
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_decrypt_many_192_armv8_blocks:
+LOCAL(aesni_ige_decrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -2984,7 +2984,7 @@ KERNEL_BEGIN aesni_ige_decrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -3040,9 +3040,9 @@ KEY_3_V2 .req v5
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_ige_decrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_ige_decrypt_many_256_armv8_loop:
+LOCAL(aesni_ige_decrypt_many_256_armv8_loop):
     eor     v0.16b, KEY_14_V0.16b, PREVIOUS_V0.16b      // v0
     eor     v1.16b, KEY_14_V1.16b, PREVIOUS_V1.16b      // v1
     eor     v2.16b, KEY_14_V2.16b, PREVIOUS_V2.16b      // v2
@@ -3231,8 +3231,8 @@ KEY_3_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_many_256_armv8_loop
-.Laesni_ige_decrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_many_256_armv8_loop)
+LOCAL(aesni_ige_decrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -3241,7 +3241,7 @@ KEY_3_V2 .req v5
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_decrypt_many_256_armv8_blocks:
+LOCAL(aesni_ige_decrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1

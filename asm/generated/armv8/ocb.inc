@@ -9,7 +9,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ocb_encrypt_128_armv8_blocks)
 CHECKSUM .req v31
 KEY_7 .req v30
 KEY_4 .req v29
@@ -35,7 +35,7 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ocb_encrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
@@ -222,9 +222,9 @@ KEY_10 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ocb_encrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_ocb_encrypt_128_armv8_loop:
+LOCAL(aesni_ocb_encrypt_128_armv8_loop):
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
     ldr     q8, [ROW]                                   // v0 round 1
@@ -464,8 +464,8 @@ KEY_10 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_encrypt_128_armv8_loop
-.Laesni_ocb_encrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ocb_encrypt_128_armv8_loop)
+LOCAL(aesni_ocb_encrypt_128_armv8_loop_drain):
     ldr     q8, [LAST_ROW, #32]                         // v2 round 10
     eor     v8.16b, v5.16b, v8.16b                      // v2 round 10
     eor     v0.16b, v0.16b, v8.16b                      // v2 round 10
@@ -520,10 +520,10 @@ KEY_10 .req v20
     eor     v5.16b, v5.16b, v4.16b                      // v7 round 10
     eor     v6.16b, v6.16b, v5.16b                      // v7 round 10
     str     q6, [TARGET, #-16]                          // v7
-.Laesni_ocb_encrypt_128_armv8_rest:
-.Laesni_ocb_encrypt_128_armv8_tail_4:
+LOCAL(aesni_ocb_encrypt_128_armv8_rest):
+LOCAL(aesni_ocb_encrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_encrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ocb_encrypt_128_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -648,10 +648,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_encrypt_128_armv8_tail_4_end:
-.Laesni_ocb_encrypt_128_armv8_tail_2:
+LOCAL(aesni_ocb_encrypt_128_armv8_tail_4_end):
+LOCAL(aesni_ocb_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ocb_encrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -720,10 +720,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_encrypt_128_armv8_tail_2_end:
-.Laesni_ocb_encrypt_128_armv8_tail_1:
+LOCAL(aesni_ocb_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_ocb_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ocb_encrypt_128_armv8_tail_1_end)
     ldr     q0, [SOURCE]
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b
     ldr     q0, [PAGE, #64]
@@ -764,9 +764,9 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_encrypt_128_armv8_tail_1_end:
+LOCAL(aesni_ocb_encrypt_128_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_encrypt_128_armv8_blocks:
+LOCAL(aesni_ocb_encrypt_128_armv8_blocks):
 .unreq CHECKSUM
 .unreq KEY_7
 .unreq KEY_4
@@ -789,7 +789,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ocb_encrypt_192_armv8_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -819,9 +819,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ocb_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_ocb_encrypt_192_armv8_loop:
+LOCAL(aesni_ocb_encrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1091,11 +1091,11 @@ KEY_12 .req v18
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_encrypt_192_armv8_loop
-.Laesni_ocb_encrypt_192_armv8_rest:
-.Laesni_ocb_encrypt_192_armv8_tail_4:
+    b.hs    LOCAL(aesni_ocb_encrypt_192_armv8_loop)
+LOCAL(aesni_ocb_encrypt_192_armv8_rest):
+LOCAL(aesni_ocb_encrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_encrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ocb_encrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1236,10 +1236,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_encrypt_192_armv8_tail_4_end:
-.Laesni_ocb_encrypt_192_armv8_tail_2:
+LOCAL(aesni_ocb_encrypt_192_armv8_tail_4_end):
+LOCAL(aesni_ocb_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ocb_encrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1316,10 +1316,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_encrypt_192_armv8_tail_2_end:
-.Laesni_ocb_encrypt_192_armv8_tail_1:
+LOCAL(aesni_ocb_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_ocb_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ocb_encrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b
     ldr     q0, [PAGE, #64]
@@ -1364,9 +1364,9 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_encrypt_192_armv8_tail_1_end:
+LOCAL(aesni_ocb_encrypt_192_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_encrypt_192_armv8_blocks:
+LOCAL(aesni_ocb_encrypt_192_armv8_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -1391,7 +1391,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ocb_encrypt_256_armv8_blocks)
 CHECKSUM .req v31
 KEY_5 .req v30
 KEY_10 .req v29
@@ -1425,7 +1425,7 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ocb_encrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
@@ -1658,9 +1658,9 @@ KEY_14 .req v16
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ocb_encrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_ocb_encrypt_256_armv8_loop:
+LOCAL(aesni_ocb_encrypt_256_armv8_loop):
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
     ldr     q8, [ROW]                                   // v0 round 1
@@ -1964,8 +1964,8 @@ KEY_14 .req v16
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_encrypt_256_armv8_loop
-.Laesni_ocb_encrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ocb_encrypt_256_armv8_loop)
+LOCAL(aesni_ocb_encrypt_256_armv8_loop_drain):
     ldr     q8, [LAST_ROW, #32]                         // v2 round 14
     eor     v8.16b, v5.16b, v8.16b                      // v2 round 14
     eor     v0.16b, v0.16b, v8.16b                      // v2 round 14
@@ -2038,10 +2038,10 @@ KEY_14 .req v16
     eor     v5.16b, v5.16b, v4.16b                      // v7 round 14
     eor     v6.16b, v6.16b, v5.16b                      // v7 round 14
     str     q6, [TARGET, #-16]                          // v7
-.Laesni_ocb_encrypt_256_armv8_rest:
-.Laesni_ocb_encrypt_256_armv8_tail_4:
+LOCAL(aesni_ocb_encrypt_256_armv8_rest):
+LOCAL(aesni_ocb_encrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_encrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ocb_encrypt_256_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2198,10 +2198,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_encrypt_256_armv8_tail_4_end:
-.Laesni_ocb_encrypt_256_armv8_tail_2:
+LOCAL(aesni_ocb_encrypt_256_armv8_tail_4_end):
+LOCAL(aesni_ocb_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ocb_encrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -2286,10 +2286,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_encrypt_256_armv8_tail_2_end:
-.Laesni_ocb_encrypt_256_armv8_tail_1:
+LOCAL(aesni_ocb_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_ocb_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ocb_encrypt_256_armv8_tail_1_end)
     ldr     q0, [SOURCE]
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b
     ldr     q0, [PAGE, #64]
@@ -2338,9 +2338,9 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_encrypt_256_armv8_tail_1_end:
+LOCAL(aesni_ocb_encrypt_256_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_encrypt_256_armv8_blocks:
+LOCAL(aesni_ocb_encrypt_256_armv8_blocks):
 .unreq CHECKSUM
 .unreq KEY_5
 .unreq KEY_10
@@ -2367,7 +2367,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_ocb_decrypt_128_armv8_blocks)
 CHECKSUM .req v31
 KEY_7 .req v30
 KEY_4 .req v29
@@ -2393,7 +2393,7 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_ocb_decrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
@@ -2566,9 +2566,9 @@ KEY_10 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_ocb_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_ocb_decrypt_128_armv8_loop:
+LOCAL(aesni_ocb_decrypt_128_armv8_loop):
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
     ldr     q8, [ROW]                                   // v0 round 1
@@ -2800,8 +2800,8 @@ KEY_10 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_decrypt_128_armv8_loop
-.Laesni_ocb_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ocb_decrypt_128_armv8_loop)
+LOCAL(aesni_ocb_decrypt_128_armv8_loop_drain):
     ldr     q8, [LAST_ROW, #32]                         // v2 round 10
     eor     v8.16b, v5.16b, v8.16b                      // v2 round 10
     eor     v0.16b, v0.16b, v8.16b                      // v2 round 10
@@ -2862,10 +2862,10 @@ KEY_10 .req v20
     eor     v6.16b, v6.16b, v5.16b                      // v7 round 10
     str     q6, [TARGET, #-16]                          // v7
     eor     CHECKSUM.16b, CHECKSUM.16b, v6.16b          // v7
-.Laesni_ocb_decrypt_128_armv8_rest:
-.Laesni_ocb_decrypt_128_armv8_tail_4:
+LOCAL(aesni_ocb_decrypt_128_armv8_rest):
+LOCAL(aesni_ocb_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ocb_decrypt_128_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2986,10 +2986,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_decrypt_128_armv8_tail_4_end:
-.Laesni_ocb_decrypt_128_armv8_tail_2:
+LOCAL(aesni_ocb_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_ocb_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ocb_decrypt_128_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3056,10 +3056,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_decrypt_128_armv8_tail_2_end:
-.Laesni_ocb_decrypt_128_armv8_tail_1:
+LOCAL(aesni_ocb_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_ocb_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ocb_decrypt_128_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     eor     v0.16b, v0.16b, KEY_0.16b
     ldr     q1, [ROW]                                   // round 1
@@ -3099,9 +3099,9 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_ocb_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_decrypt_128_armv8_blocks:
+LOCAL(aesni_ocb_decrypt_128_armv8_blocks):
 .unreq CHECKSUM
 .unreq KEY_7
 .unreq KEY_4
@@ -3124,7 +3124,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_ocb_decrypt_192_armv8_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -3154,9 +3154,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_ocb_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_ocb_decrypt_192_armv8_loop:
+LOCAL(aesni_ocb_decrypt_192_armv8_loop):
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3418,11 +3418,11 @@ KEY_12 .req v18
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_decrypt_192_armv8_loop
-.Laesni_ocb_decrypt_192_armv8_rest:
-.Laesni_ocb_decrypt_192_armv8_tail_4:
+    b.hs    LOCAL(aesni_ocb_decrypt_192_armv8_loop)
+LOCAL(aesni_ocb_decrypt_192_armv8_rest):
+LOCAL(aesni_ocb_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ocb_decrypt_192_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3559,10 +3559,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_decrypt_192_armv8_tail_4_end:
-.Laesni_ocb_decrypt_192_armv8_tail_2:
+LOCAL(aesni_ocb_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_ocb_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ocb_decrypt_192_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3637,10 +3637,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_decrypt_192_armv8_tail_2_end:
-.Laesni_ocb_decrypt_192_armv8_tail_1:
+LOCAL(aesni_ocb_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_ocb_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ocb_decrypt_192_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     eor     v0.16b, v0.16b, KEY_0.16b
     ldr     q1, [ROW]                                   // round 1
@@ -3684,9 +3684,9 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_ocb_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_decrypt_192_armv8_blocks:
+LOCAL(aesni_ocb_decrypt_192_armv8_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -3711,7 +3711,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_ocb_decrypt_256_armv8_blocks)
 CHECKSUM .req v31
 KEY_5 .req v30
 KEY_10 .req v29
@@ -3745,7 +3745,7 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_ocb_decrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
@@ -3964,9 +3964,9 @@ KEY_14 .req v16
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_ocb_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_ocb_decrypt_256_armv8_loop:
+LOCAL(aesni_ocb_decrypt_256_armv8_loop):
     ldr     q7, [PAGE, #64]                             // v0
     eor     v7.16b, v7.16b, KEY_0.16b                   // v0
     ldr     q8, [ROW]                                   // v0 round 1
@@ -4262,8 +4262,8 @@ KEY_14 .req v16
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_decrypt_256_armv8_loop
-.Laesni_ocb_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_ocb_decrypt_256_armv8_loop)
+LOCAL(aesni_ocb_decrypt_256_armv8_loop_drain):
     ldr     q8, [LAST_ROW, #32]                         // v2 round 14
     eor     v8.16b, v5.16b, v8.16b                      // v2 round 14
     eor     v0.16b, v0.16b, v8.16b                      // v2 round 14
@@ -4342,10 +4342,10 @@ KEY_14 .req v16
     eor     v6.16b, v6.16b, v5.16b                      // v7 round 14
     str     q6, [TARGET, #-16]                          // v7
     eor     CHECKSUM.16b, CHECKSUM.16b, v6.16b          // v7
-.Laesni_ocb_decrypt_256_armv8_rest:
-.Laesni_ocb_decrypt_256_armv8_tail_4:
+LOCAL(aesni_ocb_decrypt_256_armv8_rest):
+LOCAL(aesni_ocb_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_ocb_decrypt_256_armv8_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -4498,10 +4498,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_decrypt_256_armv8_tail_4_end:
-.Laesni_ocb_decrypt_256_armv8_tail_2:
+LOCAL(aesni_ocb_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_ocb_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_ocb_decrypt_256_armv8_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -4584,10 +4584,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_decrypt_256_armv8_tail_2_end:
-.Laesni_ocb_decrypt_256_armv8_tail_1:
+LOCAL(aesni_ocb_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_ocb_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_ocb_decrypt_256_armv8_tail_1_end)
     ldr     q0, [PAGE, #64]
     eor     v0.16b, v0.16b, KEY_0.16b
     ldr     q1, [ROW]                                   // round 1
@@ -4635,9 +4635,9 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_ocb_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_decrypt_256_armv8_blocks:
+LOCAL(aesni_ocb_decrypt_256_armv8_blocks):
 .unreq CHECKSUM
 .unreq KEY_5
 .unreq KEY_10

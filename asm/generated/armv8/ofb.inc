@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ofb_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_128_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -34,9 +34,9 @@ KEY_10 .req v20
     ldr     q0, [KEYS]                                  // key 0
     eor     BRIDGE.16b, KEY_10.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_128_armv8_rest
+    b.lo    LOCAL(aesni_ofb_128_armv8_rest)
     .balign 32
-.Laesni_ofb_128_armv8_loop:
+LOCAL(aesni_ofb_128_armv8_loop):
     aese    UNFINISHED.16b, BRIDGE.16b                  // round 1
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    UNFINISHED.16b, KEY_1.16b                   // round 2
@@ -64,13 +64,13 @@ KEY_10 .req v20
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_128_armv8_loop
-.Laesni_ofb_128_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_128_armv8_loop)
+LOCAL(aesni_ofb_128_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_ofb_128_armv8_blocks:
+LOCAL(aesni_ofb_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -90,7 +90,7 @@ KERNEL_END aesni_ofb_128_armv8
 KERNEL_BEGIN aesni_ofb_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_192_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -122,9 +122,9 @@ KEY_12 .req v18
     ldr     q0, [KEYS]                                  // key 0
     eor     BRIDGE.16b, KEY_12.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_192_armv8_rest
+    b.lo    LOCAL(aesni_ofb_192_armv8_rest)
     .balign 32
-.Laesni_ofb_192_armv8_loop:
+LOCAL(aesni_ofb_192_armv8_loop):
     aese    UNFINISHED.16b, BRIDGE.16b                  // round 1
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    UNFINISHED.16b, KEY_1.16b                   // round 2
@@ -156,13 +156,13 @@ KEY_12 .req v18
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_192_armv8_loop
-.Laesni_ofb_192_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_192_armv8_loop)
+LOCAL(aesni_ofb_192_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_ofb_192_armv8_blocks:
+LOCAL(aesni_ofb_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -184,7 +184,7 @@ KERNEL_END aesni_ofb_192_armv8
 KERNEL_BEGIN aesni_ofb_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_256_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_1 .req v29
@@ -220,9 +220,9 @@ KEY_14 .req v16
     ldr     q0, [KEYS]                                  // key 0
     eor     BRIDGE.16b, KEY_14.16b, v0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_256_armv8_rest
+    b.lo    LOCAL(aesni_ofb_256_armv8_rest)
     .balign 32
-.Laesni_ofb_256_armv8_loop:
+LOCAL(aesni_ofb_256_armv8_loop):
     aese    UNFINISHED.16b, BRIDGE.16b                  // round 1
     aesmc   UNFINISHED.16b, UNFINISHED.16b
     aese    UNFINISHED.16b, KEY_1.16b                   // round 2
@@ -258,13 +258,13 @@ KEY_14 .req v16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_256_armv8_loop
-.Laesni_ofb_256_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_256_armv8_loop)
+LOCAL(aesni_ofb_256_armv8_rest):
     ldr     q0, [KEYS]                                  // key 0
     eor     v0.16b, BRIDGE.16b, v0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_ofb_256_armv8_blocks:
+LOCAL(aesni_ofb_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_1
@@ -289,7 +289,7 @@ KERNEL_BEGIN aesni_ofb_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -353,9 +353,9 @@ KEY_6_V2 .req v1
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_few_128_armv8_rest
+    b.lo    LOCAL(aesni_ofb_few_128_armv8_rest)
     .balign 32
-.Laesni_ofb_few_128_armv8_loop:
+LOCAL(aesni_ofb_few_128_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -476,13 +476,13 @@ KEY_6_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_few_128_armv8_loop
-.Laesni_ofb_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_few_128_armv8_loop)
+LOCAL(aesni_ofb_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_ofb_few_128_armv8_blocks:
+LOCAL(aesni_ofb_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -522,7 +522,7 @@ KERNEL_BEGIN aesni_ofb_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -586,9 +586,9 @@ KEY_6_V2 .req v1
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_few_192_armv8_rest
+    b.lo    LOCAL(aesni_ofb_few_192_armv8_rest)
     .balign 32
-.Laesni_ofb_few_192_armv8_loop:
+LOCAL(aesni_ofb_few_192_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -733,13 +733,13 @@ KEY_6_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_few_192_armv8_loop
-.Laesni_ofb_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_few_192_armv8_loop)
+LOCAL(aesni_ofb_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_ofb_few_192_armv8_blocks:
+LOCAL(aesni_ofb_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -779,7 +779,7 @@ KERNEL_BEGIN aesni_ofb_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -843,9 +843,9 @@ KEY_6_V2 .req v1
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_few_256_armv8_rest
+    b.lo    LOCAL(aesni_ofb_few_256_armv8_rest)
     .balign 32
-.Laesni_ofb_few_256_armv8_loop:
+LOCAL(aesni_ofb_few_256_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1014,13 +1014,13 @@ KEY_6_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_few_256_armv8_loop
-.Laesni_ofb_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_few_256_armv8_loop)
+LOCAL(aesni_ofb_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_ofb_few_256_armv8_blocks:
+LOCAL(aesni_ofb_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1060,7 +1060,7 @@ KERNEL_BEGIN aesni_ofb_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1124,9 +1124,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_128_armv8_rest
+    b.lo    LOCAL(aesni_ofb_many_128_armv8_rest)
     .balign 32
-.Laesni_ofb_many_128_armv8_loop:
+LOCAL(aesni_ofb_many_128_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1395,8 +1395,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_many_128_armv8_loop
-.Laesni_ofb_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_many_128_armv8_loop)
+LOCAL(aesni_ofb_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1405,7 +1405,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_ofb_many_128_armv8_blocks:
+LOCAL(aesni_ofb_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1445,7 +1445,7 @@ KERNEL_BEGIN aesni_ofb_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1509,9 +1509,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_192_armv8_rest
+    b.lo    LOCAL(aesni_ofb_many_192_armv8_rest)
     .balign 32
-.Laesni_ofb_many_192_armv8_loop:
+LOCAL(aesni_ofb_many_192_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1828,8 +1828,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_many_192_armv8_loop
-.Laesni_ofb_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_many_192_armv8_loop)
+LOCAL(aesni_ofb_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1838,7 +1838,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_ofb_many_192_armv8_blocks:
+LOCAL(aesni_ofb_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1878,7 +1878,7 @@ KERNEL_BEGIN aesni_ofb_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_ofb_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1942,9 +1942,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_256_armv8_rest
+    b.lo    LOCAL(aesni_ofb_many_256_armv8_rest)
     .balign 32
-.Laesni_ofb_many_256_armv8_loop:
+LOCAL(aesni_ofb_many_256_armv8_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -2309,8 +2309,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_many_256_armv8_loop
-.Laesni_ofb_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_ofb_many_256_armv8_loop)
+LOCAL(aesni_ofb_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -2319,7 +2319,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_ofb_many_256_armv8_blocks:
+LOCAL(aesni_ofb_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_pcbc_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_128_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_10 .req v29
@@ -35,9 +35,9 @@ KEY_9 .req v19
     eor     UNFINISHED.16b, UNFINISHED.16b, KEY_10.16b
     eor     BRIDGE.16b, KEY_10.16b, KEY_0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_128_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_128_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_10.16b, KEY_0.16b
@@ -68,12 +68,12 @@ KEY_9 .req v19
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_128_armv8_loop
-.Laesni_pcbc_encrypt_128_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_128_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_128_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_pcbc_encrypt_128_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_128_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_10
@@ -94,7 +94,7 @@ KERNEL_END aesni_pcbc_encrypt_128_armv8
 KERNEL_BEGIN aesni_pcbc_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_192_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_12 .req v29
@@ -127,9 +127,9 @@ KEY_11 .req v17
     eor     UNFINISHED.16b, UNFINISHED.16b, KEY_12.16b
     eor     BRIDGE.16b, KEY_12.16b, KEY_0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_192_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_192_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_12.16b, KEY_0.16b
@@ -164,12 +164,12 @@ KEY_11 .req v17
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_192_armv8_loop
-.Laesni_pcbc_encrypt_192_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_192_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_192_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_pcbc_encrypt_192_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_192_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_12
@@ -192,7 +192,7 @@ KERNEL_END aesni_pcbc_encrypt_192_armv8
 KERNEL_BEGIN aesni_pcbc_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_256_armv8_blocks)
 UNFINISHED .req v31
 BRIDGE .req v30
 KEY_14 .req v29
@@ -229,9 +229,9 @@ KEY_13 .req v15
     eor     UNFINISHED.16b, UNFINISHED.16b, KEY_14.16b
     eor     BRIDGE.16b, KEY_14.16b, KEY_0.16b
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_256_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_256_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // round 1
     eor     v0.16b, BRIDGE.16b, v0.16b                  // round 1
     eor     v1.16b, KEY_14.16b, KEY_0.16b
@@ -270,12 +270,12 @@ KEY_13 .req v15
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_256_armv8_loop
-.Laesni_pcbc_encrypt_256_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_256_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_256_armv8_rest):
     eor     v0.16b, BRIDGE.16b, KEY_0.16b
     eor     v0.16b, UNFINISHED.16b, v0.16b
     str     q0, [STATE]
-.Laesni_pcbc_encrypt_256_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_256_armv8_blocks):
 .unreq UNFINISHED
 .unreq BRIDGE
 .unreq KEY_14
@@ -301,7 +301,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_few_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_few_128_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_few_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -357,9 +357,9 @@ KEY_5_V2 .req v5
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_few_128_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_few_128_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_few_128_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_few_128_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -500,13 +500,13 @@ KEY_5_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_few_128_armv8_loop
-.Laesni_pcbc_encrypt_few_128_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_few_128_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_few_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_pcbc_encrypt_few_128_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_few_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -542,7 +542,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_few_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_few_192_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_few_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -598,9 +598,9 @@ KEY_5_V2 .req v5
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_few_192_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_few_192_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_few_192_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_few_192_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -765,13 +765,13 @@ KEY_5_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_few_192_armv8_loop
-.Laesni_pcbc_encrypt_few_192_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_few_192_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_few_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_pcbc_encrypt_few_192_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_few_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -807,7 +807,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_few_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_few_256_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_few_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -863,9 +863,9 @@ KEY_5_V2 .req v5
     ldr     q29, [STATE, #32]                           // chain_v2
     ldr     q28, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_few_256_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_few_256_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_few_256_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_few_256_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1054,13 +1054,13 @@ KEY_5_V2 .req v5
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_few_256_armv8_loop
-.Laesni_pcbc_encrypt_few_256_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_few_256_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_few_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
     str     q28, [STATE, #48]                           // v3
-.Laesni_pcbc_encrypt_few_256_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_few_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1096,7 +1096,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_128_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_128_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1144,9 +1144,9 @@ KEY_1_V6 .req v9
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_128_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_128_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_many_128_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_many_128_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1455,8 +1455,8 @@ KEY_1_V6 .req v9
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_many_128_armv8_loop
-.Laesni_pcbc_encrypt_many_128_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_many_128_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_many_128_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1465,7 +1465,7 @@ KEY_1_V6 .req v9
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_pcbc_encrypt_many_128_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_many_128_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1497,7 +1497,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_192_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_192_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_192_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1545,9 +1545,9 @@ KEY_1_V6 .req v9
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_192_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_192_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_many_192_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_many_192_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1904,8 +1904,8 @@ KEY_1_V6 .req v9
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_many_192_armv8_loop
-.Laesni_pcbc_encrypt_many_192_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_many_192_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_many_192_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1914,7 +1914,7 @@ KEY_1_V6 .req v9
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_pcbc_encrypt_many_192_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_many_192_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1946,7 +1946,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_armv8
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_256_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_256_armv8_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -1994,9 +1994,9 @@ KEY_1_V6 .req v9
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_256_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_256_armv8_rest)
     .balign 32
-.Laesni_pcbc_encrypt_many_256_armv8_loop:
+LOCAL(aesni_pcbc_encrypt_many_256_armv8_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -2401,8 +2401,8 @@ KEY_1_V6 .req v9
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_many_256_armv8_loop
-.Laesni_pcbc_encrypt_many_256_armv8_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_many_256_armv8_loop)
+LOCAL(aesni_pcbc_encrypt_many_256_armv8_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -2411,7 +2411,7 @@ KEY_1_V6 .req v9
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_pcbc_encrypt_many_256_armv8_blocks:
+LOCAL(aesni_pcbc_encrypt_many_256_armv8_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -2442,7 +2442,7 @@ KERNEL_END aesni_pcbc_encrypt_many_256_armv8
 KERNEL_BEGIN aesni_pcbc_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_armv8_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -2468,9 +2468,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #8
-    b.lo    .Laesni_pcbc_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_armv8_rest)
     .balign 32
-.Laesni_pcbc_decrypt_128_armv8_loop:
+LOCAL(aesni_pcbc_decrypt_128_armv8_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2691,11 +2691,11 @@ KEY_10 .req v20
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_pcbc_decrypt_128_armv8_loop
-.Laesni_pcbc_decrypt_128_armv8_rest:
-.Laesni_pcbc_decrypt_128_armv8_tail_4:
+    b.hs    LOCAL(aesni_pcbc_decrypt_128_armv8_loop)
+LOCAL(aesni_pcbc_decrypt_128_armv8_rest):
+LOCAL(aesni_pcbc_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_pcbc_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2807,10 +2807,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_pcbc_decrypt_128_armv8_tail_4_end:
-.Laesni_pcbc_decrypt_128_armv8_tail_2:
+LOCAL(aesni_pcbc_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_pcbc_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_pcbc_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2868,10 +2868,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_pcbc_decrypt_128_armv8_tail_2_end:
-.Laesni_pcbc_decrypt_128_armv8_tail_1:
+LOCAL(aesni_pcbc_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_pcbc_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2902,9 +2902,9 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_pcbc_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_pcbc_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE]                                // CHAIN
-.Laesni_pcbc_decrypt_128_armv8_blocks:
+LOCAL(aesni_pcbc_decrypt_128_armv8_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1
@@ -2924,7 +2924,7 @@ KERNEL_END aesni_pcbc_decrypt_128_armv8
 KERNEL_BEGIN aesni_pcbc_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_armv8_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -2954,9 +2954,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #8
-    b.lo    .Laesni_pcbc_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_pcbc_decrypt_192_armv8_loop:
+LOCAL(aesni_pcbc_decrypt_192_armv8_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3209,11 +3209,11 @@ KEY_12 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_pcbc_decrypt_192_armv8_loop
-.Laesni_pcbc_decrypt_192_armv8_rest:
-.Laesni_pcbc_decrypt_192_armv8_tail_4:
+    b.hs    LOCAL(aesni_pcbc_decrypt_192_armv8_loop)
+LOCAL(aesni_pcbc_decrypt_192_armv8_rest):
+LOCAL(aesni_pcbc_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_pcbc_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3341,10 +3341,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_pcbc_decrypt_192_armv8_tail_4_end:
-.Laesni_pcbc_decrypt_192_armv8_tail_2:
+LOCAL(aesni_pcbc_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_pcbc_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_pcbc_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3410,10 +3410,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_pcbc_decrypt_192_armv8_tail_2_end:
-.Laesni_pcbc_decrypt_192_armv8_tail_1:
+LOCAL(aesni_pcbc_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_pcbc_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -3448,9 +3448,9 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_pcbc_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_pcbc_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE]                                // CHAIN
-.Laesni_pcbc_decrypt_192_armv8_blocks:
+LOCAL(aesni_pcbc_decrypt_192_armv8_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1
@@ -3472,7 +3472,7 @@ KERNEL_END aesni_pcbc_decrypt_192_armv8
 KERNEL_BEGIN aesni_pcbc_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_armv8_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -3506,9 +3506,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #8
-    b.lo    .Laesni_pcbc_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_armv8_rest)
     .balign 32
-.Laesni_pcbc_decrypt_256_armv8_loop:
+LOCAL(aesni_pcbc_decrypt_256_armv8_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3793,11 +3793,11 @@ KEY_14 .req v16
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_pcbc_decrypt_256_armv8_loop
-.Laesni_pcbc_decrypt_256_armv8_rest:
-.Laesni_pcbc_decrypt_256_armv8_tail_4:
+    b.hs    LOCAL(aesni_pcbc_decrypt_256_armv8_loop)
+LOCAL(aesni_pcbc_decrypt_256_armv8_rest):
+LOCAL(aesni_pcbc_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_pcbc_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_armv8_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -3941,10 +3941,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_pcbc_decrypt_256_armv8_tail_4_end:
-.Laesni_pcbc_decrypt_256_armv8_tail_2:
+LOCAL(aesni_pcbc_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_pcbc_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_pcbc_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_armv8_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -4018,10 +4018,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_pcbc_decrypt_256_armv8_tail_2_end:
-.Laesni_pcbc_decrypt_256_armv8_tail_1:
+LOCAL(aesni_pcbc_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_pcbc_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_armv8_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -4060,9 +4060,9 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_pcbc_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_pcbc_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE]                                // CHAIN
-.Laesni_pcbc_decrypt_256_armv8_blocks:
+LOCAL(aesni_pcbc_decrypt_256_armv8_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_wrap_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_128_armv8_blocks
+    b.lo    LOCAL(aesni_wrap_128_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -42,9 +42,9 @@ BYTE_SWAP .req v16
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_128_armv8_rest
+    b.lo    LOCAL(aesni_wrap_128_armv8_rest)
     .balign 32
-.Laesni_wrap_128_armv8_loop:
+LOCAL(aesni_wrap_128_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -79,12 +79,12 @@ BYTE_SWAP .req v16
     add     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_wrap_128_armv8_loop
-.Laesni_wrap_128_armv8_rest:
+    b.hs    LOCAL(aesni_wrap_128_armv8_loop)
+LOCAL(aesni_wrap_128_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_wrap_128_armv8_blocks:
+LOCAL(aesni_wrap_128_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -108,7 +108,7 @@ KERNEL_END aesni_wrap_128_armv8
 KERNEL_BEGIN aesni_wrap_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_192_armv8_blocks
+    b.lo    LOCAL(aesni_wrap_192_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -148,9 +148,9 @@ BYTE_SWAP .req v14
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_192_armv8_rest
+    b.lo    LOCAL(aesni_wrap_192_armv8_rest)
     .balign 32
-.Laesni_wrap_192_armv8_loop:
+LOCAL(aesni_wrap_192_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -189,12 +189,12 @@ BYTE_SWAP .req v14
     add     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_wrap_192_armv8_loop
-.Laesni_wrap_192_armv8_rest:
+    b.hs    LOCAL(aesni_wrap_192_armv8_loop)
+LOCAL(aesni_wrap_192_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_wrap_192_armv8_blocks:
+LOCAL(aesni_wrap_192_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -220,7 +220,7 @@ KERNEL_END aesni_wrap_192_armv8
 KERNEL_BEGIN aesni_wrap_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_256_armv8_blocks
+    b.lo    LOCAL(aesni_wrap_256_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -264,9 +264,9 @@ BYTE_SWAP .req v12
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_256_armv8_rest
+    b.lo    LOCAL(aesni_wrap_256_armv8_rest)
     .balign 32
-.Laesni_wrap_256_armv8_loop:
+LOCAL(aesni_wrap_256_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -309,12 +309,12 @@ BYTE_SWAP .req v12
     add     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_wrap_256_armv8_loop
-.Laesni_wrap_256_armv8_rest:
+    b.hs    LOCAL(aesni_wrap_256_armv8_loop)
+LOCAL(aesni_wrap_256_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_wrap_256_armv8_blocks:
+LOCAL(aesni_wrap_256_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -342,7 +342,7 @@ KERNEL_END aesni_wrap_256_armv8
 KERNEL_BEGIN aesni_unwrap_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_128_armv8_blocks
+    b.lo    LOCAL(aesni_unwrap_128_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -378,9 +378,9 @@ BYTE_SWAP .req v16
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_128_armv8_rest
+    b.lo    LOCAL(aesni_unwrap_128_armv8_rest)
     .balign 32
-.Laesni_unwrap_128_armv8_loop:
+LOCAL(aesni_unwrap_128_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -415,12 +415,12 @@ BYTE_SWAP .req v16
     sub     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_unwrap_128_armv8_loop
-.Laesni_unwrap_128_armv8_rest:
+    b.hs    LOCAL(aesni_unwrap_128_armv8_loop)
+LOCAL(aesni_unwrap_128_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_unwrap_128_armv8_blocks:
+LOCAL(aesni_unwrap_128_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -444,7 +444,7 @@ KERNEL_END aesni_unwrap_128_armv8
 KERNEL_BEGIN aesni_unwrap_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_192_armv8_blocks
+    b.lo    LOCAL(aesni_unwrap_192_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -484,9 +484,9 @@ BYTE_SWAP .req v14
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_192_armv8_rest
+    b.lo    LOCAL(aesni_unwrap_192_armv8_rest)
     .balign 32
-.Laesni_unwrap_192_armv8_loop:
+LOCAL(aesni_unwrap_192_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -525,12 +525,12 @@ BYTE_SWAP .req v14
     sub     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_unwrap_192_armv8_loop
-.Laesni_unwrap_192_armv8_rest:
+    b.hs    LOCAL(aesni_unwrap_192_armv8_loop)
+LOCAL(aesni_unwrap_192_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_unwrap_192_armv8_blocks:
+LOCAL(aesni_unwrap_192_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -556,7 +556,7 @@ KERNEL_END aesni_unwrap_192_armv8
 KERNEL_BEGIN aesni_unwrap_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_256_armv8_blocks
+    b.lo    LOCAL(aesni_unwrap_256_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -600,9 +600,9 @@ BYTE_SWAP .req v12
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_256_armv8_rest
+    b.lo    LOCAL(aesni_unwrap_256_armv8_rest)
     .balign 32
-.Laesni_unwrap_256_armv8_loop:
+LOCAL(aesni_unwrap_256_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -645,12 +645,12 @@ BYTE_SWAP .req v12
     sub     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_unwrap_256_armv8_loop
-.Laesni_unwrap_256_armv8_rest:
+    b.hs    LOCAL(aesni_unwrap_256_armv8_loop)
+LOCAL(aesni_unwrap_256_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_unwrap_256_armv8_blocks:
+LOCAL(aesni_unwrap_256_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -678,7 +678,7 @@ KERNEL_END aesni_unwrap_256_armv8
 KERNEL_BEGIN aesni_wrap_inverse_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_inverse_128_armv8_blocks
+    b.lo    LOCAL(aesni_wrap_inverse_128_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -714,9 +714,9 @@ BYTE_SWAP .req v16
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_inverse_128_armv8_rest
+    b.lo    LOCAL(aesni_wrap_inverse_128_armv8_rest)
     .balign 32
-.Laesni_wrap_inverse_128_armv8_loop:
+LOCAL(aesni_wrap_inverse_128_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -751,12 +751,12 @@ BYTE_SWAP .req v16
     add     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_wrap_inverse_128_armv8_loop
-.Laesni_wrap_inverse_128_armv8_rest:
+    b.hs    LOCAL(aesni_wrap_inverse_128_armv8_loop)
+LOCAL(aesni_wrap_inverse_128_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_wrap_inverse_128_armv8_blocks:
+LOCAL(aesni_wrap_inverse_128_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -780,7 +780,7 @@ KERNEL_END aesni_wrap_inverse_128_armv8
 KERNEL_BEGIN aesni_wrap_inverse_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_inverse_192_armv8_blocks
+    b.lo    LOCAL(aesni_wrap_inverse_192_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -820,9 +820,9 @@ BYTE_SWAP .req v14
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_inverse_192_armv8_rest
+    b.lo    LOCAL(aesni_wrap_inverse_192_armv8_rest)
     .balign 32
-.Laesni_wrap_inverse_192_armv8_loop:
+LOCAL(aesni_wrap_inverse_192_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -861,12 +861,12 @@ BYTE_SWAP .req v14
     add     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_wrap_inverse_192_armv8_loop
-.Laesni_wrap_inverse_192_armv8_rest:
+    b.hs    LOCAL(aesni_wrap_inverse_192_armv8_loop)
+LOCAL(aesni_wrap_inverse_192_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_wrap_inverse_192_armv8_blocks:
+LOCAL(aesni_wrap_inverse_192_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -892,7 +892,7 @@ KERNEL_END aesni_wrap_inverse_192_armv8
 KERNEL_BEGIN aesni_wrap_inverse_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_inverse_256_armv8_blocks
+    b.lo    LOCAL(aesni_wrap_inverse_256_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -936,9 +936,9 @@ BYTE_SWAP .req v12
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_wrap_inverse_256_armv8_rest
+    b.lo    LOCAL(aesni_wrap_inverse_256_armv8_rest)
     .balign 32
-.Laesni_wrap_inverse_256_armv8_loop:
+LOCAL(aesni_wrap_inverse_256_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -981,12 +981,12 @@ BYTE_SWAP .req v12
     add     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_wrap_inverse_256_armv8_loop
-.Laesni_wrap_inverse_256_armv8_rest:
+    b.hs    LOCAL(aesni_wrap_inverse_256_armv8_loop)
+LOCAL(aesni_wrap_inverse_256_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_wrap_inverse_256_armv8_blocks:
+LOCAL(aesni_wrap_inverse_256_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -1014,7 +1014,7 @@ KERNEL_END aesni_wrap_inverse_256_armv8
 KERNEL_BEGIN aesni_unwrap_inverse_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_inverse_128_armv8_blocks
+    b.lo    LOCAL(aesni_unwrap_inverse_128_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -1050,9 +1050,9 @@ BYTE_SWAP .req v16
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_inverse_128_armv8_rest
+    b.lo    LOCAL(aesni_unwrap_inverse_128_armv8_rest)
     .balign 32
-.Laesni_unwrap_inverse_128_armv8_loop:
+LOCAL(aesni_unwrap_inverse_128_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -1087,12 +1087,12 @@ BYTE_SWAP .req v16
     sub     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_unwrap_inverse_128_armv8_loop
-.Laesni_unwrap_inverse_128_armv8_rest:
+    b.hs    LOCAL(aesni_unwrap_inverse_128_armv8_loop)
+LOCAL(aesni_unwrap_inverse_128_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_unwrap_inverse_128_armv8_blocks:
+LOCAL(aesni_unwrap_inverse_128_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -1116,7 +1116,7 @@ KERNEL_END aesni_unwrap_inverse_128_armv8
 KERNEL_BEGIN aesni_unwrap_inverse_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_inverse_192_armv8_blocks
+    b.lo    LOCAL(aesni_unwrap_inverse_192_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -1156,9 +1156,9 @@ BYTE_SWAP .req v14
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_inverse_192_armv8_rest
+    b.lo    LOCAL(aesni_unwrap_inverse_192_armv8_rest)
     .balign 32
-.Laesni_unwrap_inverse_192_armv8_loop:
+LOCAL(aesni_unwrap_inverse_192_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -1197,12 +1197,12 @@ BYTE_SWAP .req v14
     sub     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_unwrap_inverse_192_armv8_loop
-.Laesni_unwrap_inverse_192_armv8_rest:
+    b.hs    LOCAL(aesni_unwrap_inverse_192_armv8_loop)
+LOCAL(aesni_unwrap_inverse_192_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_unwrap_inverse_192_armv8_blocks:
+LOCAL(aesni_unwrap_inverse_192_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER
@@ -1228,7 +1228,7 @@ KERNEL_END aesni_unwrap_inverse_192_armv8
 KERNEL_BEGIN aesni_unwrap_inverse_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_inverse_256_armv8_blocks
+    b.lo    LOCAL(aesni_unwrap_inverse_256_armv8_blocks)
 WHITENED .req v31
 BRIDGE .req v30
 COUNTER .req v29
@@ -1272,9 +1272,9 @@ BYTE_SWAP .req v12
     ldr     q29, [STATE, #16]                           // counter
     ldr     q28, [STATE, #48]                           // increment
     cmp     COUNT, #1
-    b.lo    .Laesni_unwrap_inverse_256_armv8_rest
+    b.lo    LOCAL(aesni_unwrap_inverse_256_armv8_rest)
     .balign 32
-.Laesni_unwrap_inverse_256_armv8_loop:
+LOCAL(aesni_unwrap_inverse_256_armv8_loop):
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, INCREMENT.2d
     ldr     d1, [SOURCE]
@@ -1317,12 +1317,12 @@ BYTE_SWAP .req v12
     sub     TARGET, TARGET, #8
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_unwrap_inverse_256_armv8_loop
-.Laesni_unwrap_inverse_256_armv8_rest:
+    b.hs    LOCAL(aesni_unwrap_inverse_256_armv8_loop)
+LOCAL(aesni_unwrap_inverse_256_armv8_rest):
     eor     v0.16b, WHITENED.16b, KEY_0.16b
     str     q0, [STATE]
     str     q29, [STATE, #16]                           // COUNTER
-.Laesni_unwrap_inverse_256_armv8_blocks:
+LOCAL(aesni_unwrap_inverse_256_armv8_blocks):
 .unreq WHITENED
 .unreq BRIDGE
 .unreq COUNTER

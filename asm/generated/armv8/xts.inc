@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_xts_encrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_blocks)
 TWEAKS .req v31
 KEY_0 .req v30
 KEY_8 .req v29
@@ -24,7 +24,7 @@ KEY_9 .req v24
     ldr     q24, [KEYS, #144]                           // KEY_9
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_rest)
     // Fill the pipeline.
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
@@ -358,9 +358,9 @@ KEY_9 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_encrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_xts_encrypt_128_armv8_loop:
+LOCAL(aesni_xts_encrypt_128_armv8_loop):
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
     ldr     q14, [SOURCE]                               // v0 round 1
@@ -765,8 +765,8 @@ KEY_9 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_xts_encrypt_128_armv8_loop
-.Laesni_xts_encrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_encrypt_128_armv8_loop)
+LOCAL(aesni_xts_encrypt_128_armv8_loop_drain):
     aese    v1.16b, KEY_8.16b                           // v6 round 9
     aesmc   v1.16b, v1.16b
     aese    v7.16b, KEY_5.16b                           // v9 round 6
@@ -839,10 +839,10 @@ KEY_9 .req v24
     eor     v1.16b, v1.16b, v9.16b                      // v11 round 10
     eor     v11.16b, v11.16b, v1.16b                    // v11 round 10
     str     q11, [TARGET, #-16]                         // v11
-.Laesni_xts_encrypt_128_armv8_rest:
-.Laesni_xts_encrypt_128_armv8_tail_8:
+LOCAL(aesni_xts_encrypt_128_armv8_rest):
+LOCAL(aesni_xts_encrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_encrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_tail_8_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -1107,10 +1107,10 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_xts_encrypt_128_armv8_tail_8_end:
-.Laesni_xts_encrypt_128_armv8_tail_4:
+LOCAL(aesni_xts_encrypt_128_armv8_tail_8_end):
+LOCAL(aesni_xts_encrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_encrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -1243,10 +1243,10 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_encrypt_128_armv8_tail_4_end:
-.Laesni_xts_encrypt_128_armv8_tail_2:
+LOCAL(aesni_xts_encrypt_128_armv8_tail_4_end):
+LOCAL(aesni_xts_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v2.16b, v1.16b, v0.16b, #8                  // v1 next iteration
@@ -1317,10 +1317,10 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_encrypt_128_armv8_tail_2_end:
-.Laesni_xts_encrypt_128_armv8_tail_1:
+LOCAL(aesni_xts_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_xts_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v1.16b, v1.16b, v0.16b, #8                  // next iteration
@@ -1361,9 +1361,9 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_encrypt_128_armv8_tail_1_end:
+LOCAL(aesni_xts_encrypt_128_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_encrypt_128_armv8_blocks:
+LOCAL(aesni_xts_encrypt_128_armv8_blocks):
 .unreq TWEAKS
 .unreq KEY_0
 .unreq KEY_8
@@ -1379,7 +1379,7 @@ KERNEL_END aesni_xts_encrypt_128_armv8
 KERNEL_BEGIN aesni_xts_encrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_blocks)
 TWEAKS .req v31
 KEY_0 .req v30
 KEY_9 .req v29
@@ -1397,7 +1397,7 @@ KEY_4 .req v24
     ldr     q24, [KEYS, #64]                            // KEY_4
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_rest)
     // Fill the pipeline.
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
@@ -1774,9 +1774,9 @@ KEY_4 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_encrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_xts_encrypt_192_armv8_loop:
+LOCAL(aesni_xts_encrypt_192_armv8_loop):
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
     ldr     q14, [SOURCE]                               // v0 round 1
@@ -2239,8 +2239,8 @@ KEY_4 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_xts_encrypt_192_armv8_loop
-.Laesni_xts_encrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_encrypt_192_armv8_loop)
+LOCAL(aesni_xts_encrypt_192_armv8_loop_drain):
     aese    v3.16b, KEY_9.16b                           // v7 round 10
     aesmc   v3.16b, v3.16b
     aese    v7.16b, KEY_6.16b                           // v9 round 7
@@ -2328,10 +2328,10 @@ KEY_4 .req v24
     eor     v0.16b, v4.16b, v9.16b                      // v11 round 12
     eor     v11.16b, v11.16b, v0.16b                    // v11 round 12
     str     q11, [TARGET, #-16]                         // v11
-.Laesni_xts_encrypt_192_armv8_rest:
-.Laesni_xts_encrypt_192_armv8_tail_8:
+LOCAL(aesni_xts_encrypt_192_armv8_rest):
+LOCAL(aesni_xts_encrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_encrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_tail_8_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -2637,10 +2637,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_xts_encrypt_192_armv8_tail_8_end:
-.Laesni_xts_encrypt_192_armv8_tail_4:
+LOCAL(aesni_xts_encrypt_192_armv8_tail_8_end):
+LOCAL(aesni_xts_encrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_encrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -2793,10 +2793,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_encrypt_192_armv8_tail_4_end:
-.Laesni_xts_encrypt_192_armv8_tail_2:
+LOCAL(aesni_xts_encrypt_192_armv8_tail_4_end):
+LOCAL(aesni_xts_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v2.16b, v1.16b, v0.16b, #8                  // v1 next iteration
@@ -2877,10 +2877,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_encrypt_192_armv8_tail_2_end:
-.Laesni_xts_encrypt_192_armv8_tail_1:
+LOCAL(aesni_xts_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_xts_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v1.16b, v1.16b, v0.16b, #8                  // next iteration
@@ -2927,9 +2927,9 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_encrypt_192_armv8_tail_1_end:
+LOCAL(aesni_xts_encrypt_192_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_encrypt_192_armv8_blocks:
+LOCAL(aesni_xts_encrypt_192_armv8_blocks):
 .unreq TWEAKS
 .unreq KEY_0
 .unreq KEY_9
@@ -2945,7 +2945,7 @@ KERNEL_END aesni_xts_encrypt_192_armv8
 KERNEL_BEGIN aesni_xts_encrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_blocks)
 TWEAKS .req v31
 KEY_0 .req v30
 KEY_11 .req v29
@@ -2963,7 +2963,7 @@ KEY_12 .req v24
     ldr     q24, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_rest)
     // Fill the pipeline.
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
@@ -3387,9 +3387,9 @@ KEY_12 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_encrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_xts_encrypt_256_armv8_loop:
+LOCAL(aesni_xts_encrypt_256_armv8_loop):
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
     ldr     q14, [SOURCE]                               // v0 round 1
@@ -3914,8 +3914,8 @@ KEY_12 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_xts_encrypt_256_armv8_loop
-.Laesni_xts_encrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_encrypt_256_armv8_loop)
+LOCAL(aesni_xts_encrypt_256_armv8_loop_drain):
     aese    v1.16b, KEY_11.16b                          // v6 round 12
     aesmc   v1.16b, v1.16b
     aese    v7.16b, KEY_7.16b                           // v9 round 8
@@ -4018,10 +4018,10 @@ KEY_12 .req v24
     eor     v0.16b, v0.16b, v9.16b                      // v11 round 14
     eor     v11.16b, v11.16b, v0.16b                    // v11 round 14
     str     q11, [TARGET, #-16]                         // v11
-.Laesni_xts_encrypt_256_armv8_rest:
-.Laesni_xts_encrypt_256_armv8_tail_8:
+LOCAL(aesni_xts_encrypt_256_armv8_rest):
+LOCAL(aesni_xts_encrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_encrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_tail_8_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -4367,10 +4367,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_xts_encrypt_256_armv8_tail_8_end:
-.Laesni_xts_encrypt_256_armv8_tail_4:
+LOCAL(aesni_xts_encrypt_256_armv8_tail_8_end):
+LOCAL(aesni_xts_encrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_encrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -4545,10 +4545,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_encrypt_256_armv8_tail_4_end:
-.Laesni_xts_encrypt_256_armv8_tail_2:
+LOCAL(aesni_xts_encrypt_256_armv8_tail_4_end):
+LOCAL(aesni_xts_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v2.16b, v1.16b, v0.16b, #8                  // v1 next iteration
@@ -4639,10 +4639,10 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_encrypt_256_armv8_tail_2_end:
-.Laesni_xts_encrypt_256_armv8_tail_1:
+LOCAL(aesni_xts_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_xts_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v1.16b, v1.16b, v0.16b, #8                  // next iteration
@@ -4695,9 +4695,9 @@ KEY_12 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_encrypt_256_armv8_tail_1_end:
+LOCAL(aesni_xts_encrypt_256_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_encrypt_256_armv8_blocks:
+LOCAL(aesni_xts_encrypt_256_armv8_blocks):
 .unreq TWEAKS
 .unreq KEY_0
 .unreq KEY_11
@@ -4713,7 +4713,7 @@ KERNEL_END aesni_xts_encrypt_256_armv8
 KERNEL_BEGIN aesni_xts_decrypt_128_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_blocks)
 TWEAKS .req v31
 KEY_0 .req v30
 KEY_8 .req v29
@@ -4731,7 +4731,7 @@ KEY_9 .req v24
     ldr     q24, [KEYS, #144]                           // KEY_9
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_rest)
     // Fill the pipeline.
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
@@ -5065,9 +5065,9 @@ KEY_9 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_xts_decrypt_128_armv8_loop:
+LOCAL(aesni_xts_decrypt_128_armv8_loop):
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
     ldr     q14, [SOURCE]                               // v0 round 1
@@ -5472,8 +5472,8 @@ KEY_9 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_xts_decrypt_128_armv8_loop
-.Laesni_xts_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_decrypt_128_armv8_loop)
+LOCAL(aesni_xts_decrypt_128_armv8_loop_drain):
     aesd    v1.16b, KEY_8.16b                           // v6 round 9
     aesimc  v1.16b, v1.16b
     aesd    v7.16b, KEY_5.16b                           // v9 round 6
@@ -5546,10 +5546,10 @@ KEY_9 .req v24
     eor     v1.16b, v1.16b, v9.16b                      // v11 round 10
     eor     v11.16b, v11.16b, v1.16b                    // v11 round 10
     str     q11, [TARGET, #-16]                         // v11
-.Laesni_xts_decrypt_128_armv8_rest:
-.Laesni_xts_decrypt_128_armv8_tail_8:
+LOCAL(aesni_xts_decrypt_128_armv8_rest):
+LOCAL(aesni_xts_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_tail_8_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -5814,10 +5814,10 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_xts_decrypt_128_armv8_tail_8_end:
-.Laesni_xts_decrypt_128_armv8_tail_4:
+LOCAL(aesni_xts_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_xts_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -5950,10 +5950,10 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_decrypt_128_armv8_tail_4_end:
-.Laesni_xts_decrypt_128_armv8_tail_2:
+LOCAL(aesni_xts_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_xts_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v2.16b, v1.16b, v0.16b, #8                  // v1 next iteration
@@ -6024,10 +6024,10 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_decrypt_128_armv8_tail_2_end:
-.Laesni_xts_decrypt_128_armv8_tail_1:
+LOCAL(aesni_xts_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_xts_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v1.16b, v1.16b, v0.16b, #8                  // next iteration
@@ -6068,9 +6068,9 @@ KEY_9 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_decrypt_128_armv8_tail_1_end:
+LOCAL(aesni_xts_decrypt_128_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_decrypt_128_armv8_blocks:
+LOCAL(aesni_xts_decrypt_128_armv8_blocks):
 .unreq TWEAKS
 .unreq KEY_0
 .unreq KEY_8
@@ -6086,7 +6086,7 @@ KERNEL_END aesni_xts_decrypt_128_armv8
 KERNEL_BEGIN aesni_xts_decrypt_192_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_xts_decrypt_192_armv8_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -6122,9 +6122,9 @@ XTS_POLYNOMIAL .req v15
     ldr     q15, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_xts_decrypt_192_armv8_rest)
     .balign 32
-.Laesni_xts_decrypt_192_armv8_loop:
+LOCAL(aesni_xts_decrypt_192_armv8_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -6400,11 +6400,11 @@ XTS_POLYNOMIAL .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_decrypt_192_armv8_loop
-.Laesni_xts_decrypt_192_armv8_rest:
-.Laesni_xts_decrypt_192_armv8_tail_4:
+    b.hs    LOCAL(aesni_xts_decrypt_192_armv8_loop)
+LOCAL(aesni_xts_decrypt_192_armv8_rest):
+LOCAL(aesni_xts_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_decrypt_192_armv8_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     ext     v1.16b, ZERO.16b, v0.16b, #8                // v3 next iteration
     shl     v2.2d, TWEAKS.2d, #4                        // v3 next iteration
@@ -6545,10 +6545,10 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_decrypt_192_armv8_tail_4_end:
-.Laesni_xts_decrypt_192_armv8_tail_2:
+LOCAL(aesni_xts_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_xts_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_decrypt_192_armv8_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     ext     v1.16b, ZERO.16b, v0.16b, #8                // v1 next iteration
     shl     v2.2d, TWEAKS.2d, #2                        // v1 next iteration
@@ -6621,10 +6621,10 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_decrypt_192_armv8_tail_2_end:
-.Laesni_xts_decrypt_192_armv8_tail_1:
+LOCAL(aesni_xts_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_xts_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_decrypt_192_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ext     v1.16b, ZERO.16b, v0.16b, #8                // next iteration
     shl     v2.2d, TWEAKS.2d, #1                        // next iteration
@@ -6663,9 +6663,9 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_decrypt_192_armv8_tail_1_end:
+LOCAL(aesni_xts_decrypt_192_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_decrypt_192_armv8_blocks:
+LOCAL(aesni_xts_decrypt_192_armv8_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -6690,7 +6690,7 @@ KERNEL_END aesni_xts_decrypt_192_armv8
 KERNEL_BEGIN aesni_xts_decrypt_256_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_blocks)
 TWEAKS .req v31
 KEY_0 .req v30
 KEY_10 .req v29
@@ -6708,7 +6708,7 @@ KEY_8 .req v24
     ldr     q24, [KEYS, #128]                           // KEY_8
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_rest)
     // Fill the pipeline.
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
@@ -7125,9 +7125,9 @@ KEY_8 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.lo    .Laesni_xts_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_xts_decrypt_256_armv8_loop:
+LOCAL(aesni_xts_decrypt_256_armv8_loop):
     mov     v12.16b, TWEAKS.16b                         // v0 tweak
     eor     v13.16b, v12.16b, KEY_0.16b                 // v0 round 1
     ldr     q14, [SOURCE]                               // v0 round 1
@@ -7652,8 +7652,8 @@ KEY_8 .req v24
     add     TARGET, TARGET, #192
     sub     COUNT, COUNT, #12
     cmp     COUNT, #12
-    b.hs    .Laesni_xts_decrypt_256_armv8_loop
-.Laesni_xts_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_decrypt_256_armv8_loop)
+LOCAL(aesni_xts_decrypt_256_armv8_loop_drain):
     aesd    v3.16b, KEY_10.16b                          // v7 round 11
     aesimc  v3.16b, v3.16b
     aesd    v5.16b, KEY_7.16b                           // v8 round 8
@@ -7763,10 +7763,10 @@ KEY_8 .req v24
     eor     v0.16b, v1.16b, v9.16b                      // v11 round 14
     eor     v11.16b, v11.16b, v0.16b                    // v11 round 14
     str     q11, [TARGET, #-16]                         // v11
-.Laesni_xts_decrypt_256_armv8_rest:
-.Laesni_xts_decrypt_256_armv8_tail_8:
+LOCAL(aesni_xts_decrypt_256_armv8_rest):
+LOCAL(aesni_xts_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_tail_8_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -8112,10 +8112,10 @@ KEY_8 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_xts_decrypt_256_armv8_tail_8_end:
-.Laesni_xts_decrypt_256_armv8_tail_4:
+LOCAL(aesni_xts_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_xts_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -8290,10 +8290,10 @@ KEY_8 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_decrypt_256_armv8_tail_4_end:
-.Laesni_xts_decrypt_256_armv8_tail_2:
+LOCAL(aesni_xts_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_xts_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v2.16b, v1.16b, v0.16b, #8                  // v1 next iteration
@@ -8384,10 +8384,10 @@ KEY_8 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_decrypt_256_armv8_tail_2_end:
-.Laesni_xts_decrypt_256_armv8_tail_1:
+LOCAL(aesni_xts_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_xts_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ldr     q1, [CONSTANTS]                             // zero
     ext     v1.16b, v1.16b, v0.16b, #8                  // next iteration
@@ -8440,9 +8440,9 @@ KEY_8 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_decrypt_256_armv8_tail_1_end:
+LOCAL(aesni_xts_decrypt_256_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_decrypt_256_armv8_blocks:
+LOCAL(aesni_xts_decrypt_256_armv8_blocks):
 .unreq TWEAKS
 .unreq KEY_0
 .unreq KEY_10
@@ -8458,7 +8458,7 @@ KERNEL_END aesni_xts_decrypt_256_armv8
 KERNEL_BEGIN aesni_xts_tweaks_armv8
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_tweaks_armv8_blocks
+    b.lo    LOCAL(aesni_xts_tweaks_armv8_blocks)
 TWEAKS .req v31
 ZERO .req v30
 SWAPPED_XTS_POLYNOMIAL .req v29
@@ -8468,9 +8468,9 @@ XTS_POLYNOMIAL .req v28
     ldr     q28, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_tweaks_armv8_rest
+    b.lo    LOCAL(aesni_xts_tweaks_armv8_rest)
     .balign 32
-.Laesni_xts_tweaks_armv8_loop:
+LOCAL(aesni_xts_tweaks_armv8_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     str     q0, [TARGET]                                // v0
     ushr    v0.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -8530,11 +8530,11 @@ XTS_POLYNOMIAL .req v28
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_tweaks_armv8_loop
-.Laesni_xts_tweaks_armv8_rest:
-.Laesni_xts_tweaks_armv8_tail_4:
+    b.hs    LOCAL(aesni_xts_tweaks_armv8_loop)
+LOCAL(aesni_xts_tweaks_armv8_rest):
+LOCAL(aesni_xts_tweaks_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_tweaks_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_tweaks_armv8_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     str     q0, [TARGET]                                // v0
     ushr    v0.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -8567,10 +8567,10 @@ XTS_POLYNOMIAL .req v28
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_tweaks_armv8_tail_4_end:
-.Laesni_xts_tweaks_armv8_tail_2:
+LOCAL(aesni_xts_tweaks_armv8_tail_4_end):
+LOCAL(aesni_xts_tweaks_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_tweaks_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_tweaks_armv8_tail_2_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     str     q0, [TARGET]                                // v0
     ushr    v0.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -8589,10 +8589,10 @@ XTS_POLYNOMIAL .req v28
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_tweaks_armv8_tail_2_end:
-.Laesni_xts_tweaks_armv8_tail_1:
+LOCAL(aesni_xts_tweaks_armv8_tail_2_end):
+LOCAL(aesni_xts_tweaks_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_tweaks_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_tweaks_armv8_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     ext     v1.16b, ZERO.16b, v0.16b, #8                // next iteration
     shl     v2.2d, TWEAKS.2d, #1                        // next iteration
@@ -8604,9 +8604,9 @@ XTS_POLYNOMIAL .req v28
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_tweaks_armv8_tail_1_end:
+LOCAL(aesni_xts_tweaks_armv8_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_tweaks_armv8_blocks:
+LOCAL(aesni_xts_tweaks_armv8_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq SWAPPED_XTS_POLYNOMIAL
@@ -8621,7 +8621,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_blocks)
 KEY_8 .req v31
 KEY_2 .req v30
 KEY_5 .req v29
@@ -8639,7 +8639,7 @@ KEY_10 .req v24
     ldr     q25, [KEYS]                                 // KEY_0
     ldr     q24, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
@@ -8975,9 +8975,9 @@ KEY_10 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_xts_long_encrypt_128_armv8_loop:
+LOCAL(aesni_xts_long_encrypt_128_armv8_loop):
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
     ldr     q14, [TABLE, #32]                           // v0 repeat the ring
@@ -9545,8 +9545,8 @@ KEY_10 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_encrypt_128_armv8_loop
-.Laesni_xts_long_encrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_encrypt_128_armv8_loop)
+LOCAL(aesni_xts_long_encrypt_128_armv8_loop_drain):
     aese    v2.16b, KEY_8.16b                           // v6 round 9
     aesmc   v2.16b, v2.16b
     aese    v9.16b, KEY_2.16b                           // v13 round 3
@@ -9780,10 +9780,10 @@ KEY_10 .req v24
     eor     v11.16b, v11.16b, v10.16b                   // v15 round 10
     str     q11, [TARGET, #-16]                         // v15
     str     q22, [LAST_ROW, #240]                       // v15 next tweak
-.Laesni_xts_long_encrypt_128_armv8_rest:
-.Laesni_xts_long_encrypt_128_armv8_tail_8:
+LOCAL(aesni_xts_long_encrypt_128_armv8_rest):
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -10078,10 +10078,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_encrypt_128_armv8_tail_8_end:
-.Laesni_xts_long_encrypt_128_armv8_tail_4:
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_8_end):
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -10241,10 +10241,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_encrypt_128_armv8_tail_4_end:
-.Laesni_xts_long_encrypt_128_armv8_tail_2:
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_4_end):
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -10338,10 +10338,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_encrypt_128_armv8_tail_2_end:
-.Laesni_xts_long_encrypt_128_armv8_tail_1:
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_2_end):
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_armv8_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -10402,8 +10402,8 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_encrypt_128_armv8_tail_1_end:
-.Laesni_xts_long_encrypt_128_armv8_blocks:
+LOCAL(aesni_xts_long_encrypt_128_armv8_tail_1_end):
+LOCAL(aesni_xts_long_encrypt_128_armv8_blocks):
 .unreq KEY_8
 .unreq KEY_2
 .unreq KEY_5
@@ -10422,7 +10422,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_blocks)
 KEY_2 .req v31
 KEY_6 .req v30
 KEY_10 .req v29
@@ -10434,7 +10434,7 @@ KEY_7 .req v27
     ldr     q28, [KEYS, #48]                            // KEY_3
     ldr     q27, [KEYS, #112]                           // KEY_7
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
@@ -10846,9 +10846,9 @@ KEY_7 .req v27
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_xts_long_encrypt_192_armv8_loop:
+LOCAL(aesni_xts_long_encrypt_192_armv8_loop):
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
     ldr     q14, [TABLE, #32]                           // v0 repeat the ring
@@ -11536,8 +11536,8 @@ KEY_7 .req v27
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_encrypt_192_armv8_loop
-.Laesni_xts_long_encrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_encrypt_192_armv8_loop)
+LOCAL(aesni_xts_long_encrypt_192_armv8_loop_drain):
     aese    v11.16b, KEY_2.16b                          // v15 round 3
     aesmc   v11.16b, v11.16b
     aese    v6.16b, KEY_6.16b                           // v10 round 7
@@ -11815,10 +11815,10 @@ KEY_7 .req v27
     eor     v11.16b, v11.16b, v12.16b                   // v15 round 12
     str     q11, [TARGET, #-16]                         // v15
     str     q23, [LAST_ROW, #240]                       // v15 next tweak
-.Laesni_xts_long_encrypt_192_armv8_rest:
-.Laesni_xts_long_encrypt_192_armv8_tail_8:
+LOCAL(aesni_xts_long_encrypt_192_armv8_rest):
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -12155,10 +12155,10 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_encrypt_192_armv8_tail_8_end:
-.Laesni_xts_long_encrypt_192_armv8_tail_4:
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_8_end):
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -12339,10 +12339,10 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_encrypt_192_armv8_tail_4_end:
-.Laesni_xts_long_encrypt_192_armv8_tail_2:
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_4_end):
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -12449,10 +12449,10 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_encrypt_192_armv8_tail_2_end:
-.Laesni_xts_long_encrypt_192_armv8_tail_1:
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_2_end):
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_armv8_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -12522,8 +12522,8 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_encrypt_192_armv8_tail_1_end:
-.Laesni_xts_long_encrypt_192_armv8_blocks:
+LOCAL(aesni_xts_long_encrypt_192_armv8_tail_1_end):
+LOCAL(aesni_xts_long_encrypt_192_armv8_blocks):
 .unreq KEY_2
 .unreq KEY_6
 .unreq KEY_10
@@ -12539,7 +12539,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_blocks)
 KEY_12 .req v31
 KEY_7 .req v30
 KEY_3 .req v29
@@ -12549,7 +12549,7 @@ KEY_8 .req v28
     ldr     q29, [KEYS, #48]                            // KEY_3
     ldr     q28, [KEYS, #128]                           // KEY_8
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
@@ -13021,9 +13021,9 @@ KEY_8 .req v28
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_xts_long_encrypt_256_armv8_loop:
+LOCAL(aesni_xts_long_encrypt_256_armv8_loop):
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
     ldr     q14, [TABLE, #32]                           // v0 repeat the ring
@@ -13795,8 +13795,8 @@ KEY_8 .req v28
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_encrypt_256_armv8_loop
-.Laesni_xts_long_encrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_encrypt_256_armv8_loop)
+LOCAL(aesni_xts_long_encrypt_256_armv8_loop_drain):
     aese    v0.16b, KEY_12.16b                          // v4 round 13
     aesmc   v0.16b, v0.16b
     aese    v7.16b, KEY_7.16b                           // v11 round 8
@@ -14098,10 +14098,10 @@ KEY_8 .req v28
     eor     v11.16b, v11.16b, v10.16b                   // v15 round 14
     str     q11, [TARGET, #-16]                         // v15
     str     q23, [LAST_ROW, #240]                       // v15 next tweak
-.Laesni_xts_long_encrypt_256_armv8_rest:
-.Laesni_xts_long_encrypt_256_armv8_tail_8:
+LOCAL(aesni_xts_long_encrypt_256_armv8_rest):
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -14476,10 +14476,10 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_encrypt_256_armv8_tail_8_end:
-.Laesni_xts_long_encrypt_256_armv8_tail_4:
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_8_end):
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -14679,10 +14679,10 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_encrypt_256_armv8_tail_4_end:
-.Laesni_xts_long_encrypt_256_armv8_tail_2:
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_4_end):
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -14800,10 +14800,10 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_encrypt_256_armv8_tail_2_end:
-.Laesni_xts_long_encrypt_256_armv8_tail_1:
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_2_end):
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_armv8_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -14880,8 +14880,8 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_encrypt_256_armv8_tail_1_end:
-.Laesni_xts_long_encrypt_256_armv8_blocks:
+LOCAL(aesni_xts_long_encrypt_256_armv8_tail_1_end):
+LOCAL(aesni_xts_long_encrypt_256_armv8_blocks):
 .unreq KEY_12
 .unreq KEY_7
 .unreq KEY_3
@@ -14896,7 +14896,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_blocks
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_blocks)
 KEY_8 .req v31
 KEY_2 .req v30
 KEY_5 .req v29
@@ -14914,7 +14914,7 @@ KEY_10 .req v24
     ldr     q25, [KEYS]                                 // KEY_0
     ldr     q24, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_rest
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
@@ -15250,9 +15250,9 @@ KEY_10 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_loop_drain)
     .balign 32
-.Laesni_xts_long_decrypt_128_armv8_loop:
+LOCAL(aesni_xts_long_decrypt_128_armv8_loop):
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
     ldr     q14, [TABLE, #32]                           // v0 repeat the ring
@@ -15820,8 +15820,8 @@ KEY_10 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_decrypt_128_armv8_loop
-.Laesni_xts_long_decrypt_128_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_decrypt_128_armv8_loop)
+LOCAL(aesni_xts_long_decrypt_128_armv8_loop_drain):
     aesd    v2.16b, KEY_8.16b                           // v6 round 9
     aesimc  v2.16b, v2.16b
     aesd    v9.16b, KEY_2.16b                           // v13 round 3
@@ -16055,10 +16055,10 @@ KEY_10 .req v24
     eor     v11.16b, v11.16b, v10.16b                   // v15 round 10
     str     q11, [TARGET, #-16]                         // v15
     str     q22, [LAST_ROW, #240]                       // v15 next tweak
-.Laesni_xts_long_decrypt_128_armv8_rest:
-.Laesni_xts_long_decrypt_128_armv8_tail_8:
+LOCAL(aesni_xts_long_decrypt_128_armv8_rest):
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -16353,10 +16353,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_decrypt_128_armv8_tail_8_end:
-.Laesni_xts_long_decrypt_128_armv8_tail_4:
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_8_end):
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -16516,10 +16516,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_decrypt_128_armv8_tail_4_end:
-.Laesni_xts_long_decrypt_128_armv8_tail_2:
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_4_end):
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -16613,10 +16613,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_decrypt_128_armv8_tail_2_end:
-.Laesni_xts_long_decrypt_128_armv8_tail_1:
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_2_end):
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_128_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_armv8_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -16677,8 +16677,8 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_decrypt_128_armv8_tail_1_end:
-.Laesni_xts_long_decrypt_128_armv8_blocks:
+LOCAL(aesni_xts_long_decrypt_128_armv8_tail_1_end):
+LOCAL(aesni_xts_long_decrypt_128_armv8_blocks):
 .unreq KEY_8
 .unreq KEY_2
 .unreq KEY_5
@@ -16697,7 +16697,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_blocks
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_blocks)
 KEY_2 .req v31
 KEY_6 .req v30
 KEY_10 .req v29
@@ -16709,7 +16709,7 @@ KEY_7 .req v27
     ldr     q28, [KEYS, #48]                            // KEY_3
     ldr     q27, [KEYS, #112]                           // KEY_7
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_rest
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
@@ -17121,9 +17121,9 @@ KEY_7 .req v27
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_loop_drain)
     .balign 32
-.Laesni_xts_long_decrypt_192_armv8_loop:
+LOCAL(aesni_xts_long_decrypt_192_armv8_loop):
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
     ldr     q14, [TABLE, #32]                           // v0 repeat the ring
@@ -17811,8 +17811,8 @@ KEY_7 .req v27
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_decrypt_192_armv8_loop
-.Laesni_xts_long_decrypt_192_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_decrypt_192_armv8_loop)
+LOCAL(aesni_xts_long_decrypt_192_armv8_loop_drain):
     aesd    v11.16b, KEY_2.16b                          // v15 round 3
     aesimc  v11.16b, v11.16b
     aesd    v6.16b, KEY_6.16b                           // v10 round 7
@@ -18090,10 +18090,10 @@ KEY_7 .req v27
     eor     v11.16b, v11.16b, v12.16b                   // v15 round 12
     str     q11, [TARGET, #-16]                         // v15
     str     q23, [LAST_ROW, #240]                       // v15 next tweak
-.Laesni_xts_long_decrypt_192_armv8_rest:
-.Laesni_xts_long_decrypt_192_armv8_tail_8:
+LOCAL(aesni_xts_long_decrypt_192_armv8_rest):
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -18430,10 +18430,10 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_decrypt_192_armv8_tail_8_end:
-.Laesni_xts_long_decrypt_192_armv8_tail_4:
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_8_end):
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -18614,10 +18614,10 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_decrypt_192_armv8_tail_4_end:
-.Laesni_xts_long_decrypt_192_armv8_tail_2:
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_4_end):
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -18724,10 +18724,10 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_decrypt_192_armv8_tail_2_end:
-.Laesni_xts_long_decrypt_192_armv8_tail_1:
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_2_end):
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_192_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_armv8_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -18797,8 +18797,8 @@ KEY_7 .req v27
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_decrypt_192_armv8_tail_1_end:
-.Laesni_xts_long_decrypt_192_armv8_blocks:
+LOCAL(aesni_xts_long_decrypt_192_armv8_tail_1_end):
+LOCAL(aesni_xts_long_decrypt_192_armv8_blocks):
 .unreq KEY_2
 .unreq KEY_6
 .unreq KEY_10
@@ -18814,7 +18814,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_armv8
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_blocks
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_blocks)
 KEY_12 .req v31
 KEY_7 .req v30
 KEY_3 .req v29
@@ -18824,7 +18824,7 @@ KEY_8 .req v28
     ldr     q29, [KEYS, #48]                            // KEY_3
     ldr     q28, [KEYS, #128]                           // KEY_8
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_rest
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_rest)
     // Fill the pipeline.
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
@@ -19296,9 +19296,9 @@ KEY_8 .req v28
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_loop_drain
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_loop_drain)
     .balign 32
-.Laesni_xts_long_decrypt_256_armv8_loop:
+LOCAL(aesni_xts_long_decrypt_256_armv8_loop):
     ldr     q12, [TABLE]                                // v0 repeat the ring
     ldr     q13, [TABLE, #16]                           // v0 repeat the ring
     ldr     q14, [TABLE, #32]                           // v0 repeat the ring
@@ -20070,8 +20070,8 @@ KEY_8 .req v28
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_decrypt_256_armv8_loop
-.Laesni_xts_long_decrypt_256_armv8_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_decrypt_256_armv8_loop)
+LOCAL(aesni_xts_long_decrypt_256_armv8_loop_drain):
     aesd    v0.16b, KEY_12.16b                          // v4 round 13
     aesimc  v0.16b, v0.16b
     aesd    v7.16b, KEY_7.16b                           // v11 round 8
@@ -20373,10 +20373,10 @@ KEY_8 .req v28
     eor     v11.16b, v11.16b, v10.16b                   // v15 round 14
     str     q11, [TARGET, #-16]                         // v15
     str     q23, [LAST_ROW, #240]                       // v15 next tweak
-.Laesni_xts_long_decrypt_256_armv8_rest:
-.Laesni_xts_long_decrypt_256_armv8_tail_8:
+LOCAL(aesni_xts_long_decrypt_256_armv8_rest):
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -20751,10 +20751,10 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_decrypt_256_armv8_tail_8_end:
-.Laesni_xts_long_decrypt_256_armv8_tail_4:
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_8_end):
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -20954,10 +20954,10 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_decrypt_256_armv8_tail_4_end:
-.Laesni_xts_long_decrypt_256_armv8_tail_2:
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_4_end):
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -21075,10 +21075,10 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_decrypt_256_armv8_tail_2_end:
-.Laesni_xts_long_decrypt_256_armv8_tail_1:
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_2_end):
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_256_armv8_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_armv8_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -21155,8 +21155,8 @@ KEY_8 .req v28
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_decrypt_256_armv8_tail_1_end:
-.Laesni_xts_long_decrypt_256_armv8_blocks:
+LOCAL(aesni_xts_long_decrypt_256_armv8_tail_1_end):
+LOCAL(aesni_xts_long_decrypt_256_armv8_blocks):
 .unreq KEY_12
 .unreq KEY_7
 .unreq KEY_3

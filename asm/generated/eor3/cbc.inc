@@ -7,7 +7,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -71,9 +71,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_cbc_encrypt_many_128_eor3_loop:
+LOCAL(aesni_cbc_encrypt_many_128_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -342,8 +342,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_many_128_eor3_loop
-.Laesni_cbc_encrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_many_128_eor3_loop)
+LOCAL(aesni_cbc_encrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -352,7 +352,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cbc_encrypt_many_128_eor3_blocks:
+LOCAL(aesni_cbc_encrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -392,7 +392,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -456,9 +456,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_cbc_encrypt_many_192_eor3_loop:
+LOCAL(aesni_cbc_encrypt_many_192_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -775,8 +775,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_many_192_eor3_loop
-.Laesni_cbc_encrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_many_192_eor3_loop)
+LOCAL(aesni_cbc_encrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -785,7 +785,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cbc_encrypt_many_192_eor3_blocks:
+LOCAL(aesni_cbc_encrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -825,7 +825,7 @@ KERNEL_BEGIN aesni_cbc_encrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_cbc_encrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -889,9 +889,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_encrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_cbc_encrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_cbc_encrypt_many_256_eor3_loop:
+LOCAL(aesni_cbc_encrypt_many_256_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1256,8 +1256,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cbc_encrypt_many_256_eor3_loop
-.Laesni_cbc_encrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_cbc_encrypt_many_256_eor3_loop)
+LOCAL(aesni_cbc_encrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1266,7 +1266,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cbc_encrypt_many_256_eor3_blocks:
+LOCAL(aesni_cbc_encrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1305,7 +1305,7 @@ KERNEL_END aesni_cbc_encrypt_many_256_eor3
 KERNEL_BEGIN aesni_cbc_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_cbc_decrypt_128_eor3_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -1331,9 +1331,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cbc_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_cbc_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_cbc_decrypt_128_eor3_loop:
+LOCAL(aesni_cbc_decrypt_128_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1522,11 +1522,11 @@ KEY_10 .req v20
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cbc_decrypt_128_eor3_loop
-.Laesni_cbc_decrypt_128_eor3_rest:
-.Laesni_cbc_decrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_cbc_decrypt_128_eor3_loop)
+LOCAL(aesni_cbc_decrypt_128_eor3_rest):
+LOCAL(aesni_cbc_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cbc_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1622,10 +1622,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cbc_decrypt_128_eor3_tail_4_end:
-.Laesni_cbc_decrypt_128_eor3_tail_2:
+LOCAL(aesni_cbc_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_cbc_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cbc_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1675,10 +1675,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cbc_decrypt_128_eor3_tail_2_end:
-.Laesni_cbc_decrypt_128_eor3_tail_1:
+LOCAL(aesni_cbc_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_cbc_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_cbc_decrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -1705,9 +1705,9 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cbc_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_cbc_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cbc_decrypt_128_eor3_blocks:
+LOCAL(aesni_cbc_decrypt_128_eor3_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1
@@ -1727,7 +1727,7 @@ KERNEL_END aesni_cbc_decrypt_128_eor3
 KERNEL_BEGIN aesni_cbc_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_cbc_decrypt_192_eor3_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -1757,9 +1757,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cbc_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_cbc_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_cbc_decrypt_192_eor3_loop:
+LOCAL(aesni_cbc_decrypt_192_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1980,11 +1980,11 @@ KEY_12 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cbc_decrypt_192_eor3_loop
-.Laesni_cbc_decrypt_192_eor3_rest:
-.Laesni_cbc_decrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_cbc_decrypt_192_eor3_loop)
+LOCAL(aesni_cbc_decrypt_192_eor3_rest):
+LOCAL(aesni_cbc_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cbc_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2096,10 +2096,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cbc_decrypt_192_eor3_tail_4_end:
-.Laesni_cbc_decrypt_192_eor3_tail_2:
+LOCAL(aesni_cbc_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_cbc_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cbc_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2157,10 +2157,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cbc_decrypt_192_eor3_tail_2_end:
-.Laesni_cbc_decrypt_192_eor3_tail_1:
+LOCAL(aesni_cbc_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_cbc_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_cbc_decrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2191,9 +2191,9 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cbc_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_cbc_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cbc_decrypt_192_eor3_blocks:
+LOCAL(aesni_cbc_decrypt_192_eor3_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1
@@ -2215,7 +2215,7 @@ KERNEL_END aesni_cbc_decrypt_192_eor3
 KERNEL_BEGIN aesni_cbc_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_cbc_decrypt_256_eor3_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -2249,9 +2249,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cbc_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_cbc_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_cbc_decrypt_256_eor3_loop:
+LOCAL(aesni_cbc_decrypt_256_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2504,11 +2504,11 @@ KEY_14 .req v16
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cbc_decrypt_256_eor3_loop
-.Laesni_cbc_decrypt_256_eor3_rest:
-.Laesni_cbc_decrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_cbc_decrypt_256_eor3_loop)
+LOCAL(aesni_cbc_decrypt_256_eor3_rest):
+LOCAL(aesni_cbc_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cbc_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2636,10 +2636,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cbc_decrypt_256_eor3_tail_4_end:
-.Laesni_cbc_decrypt_256_eor3_tail_2:
+LOCAL(aesni_cbc_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_cbc_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cbc_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2705,10 +2705,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cbc_decrypt_256_eor3_tail_2_end:
-.Laesni_cbc_decrypt_256_eor3_tail_1:
+LOCAL(aesni_cbc_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_cbc_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cbc_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_cbc_decrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2743,9 +2743,9 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cbc_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_cbc_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cbc_decrypt_256_eor3_blocks:
+LOCAL(aesni_cbc_decrypt_256_eor3_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1

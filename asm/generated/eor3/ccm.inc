@@ -7,7 +7,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -69,9 +69,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_ccm_encrypt_many_128_eor3_loop:
+LOCAL(aesni_ccm_encrypt_many_128_eor3_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -298,8 +298,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_many_128_eor3_loop
-.Laesni_ccm_encrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_many_128_eor3_loop)
+LOCAL(aesni_ccm_encrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -312,7 +312,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_encrypt_many_128_eor3_blocks:
+LOCAL(aesni_ccm_encrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -347,7 +347,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -409,9 +409,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_ccm_encrypt_many_192_eor3_loop:
+LOCAL(aesni_ccm_encrypt_many_192_eor3_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -678,8 +678,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_many_192_eor3_loop
-.Laesni_ccm_encrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_many_192_eor3_loop)
+LOCAL(aesni_ccm_encrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -692,7 +692,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_encrypt_many_192_eor3_blocks:
+LOCAL(aesni_ccm_encrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -727,7 +727,7 @@ KERNEL_BEGIN aesni_ccm_encrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_ccm_encrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -789,9 +789,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_encrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_ccm_encrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_ccm_encrypt_many_256_eor3_loop:
+LOCAL(aesni_ccm_encrypt_many_256_eor3_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -1098,8 +1098,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_encrypt_many_256_eor3_loop
-.Laesni_ccm_encrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_ccm_encrypt_many_256_eor3_loop)
+LOCAL(aesni_ccm_encrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -1112,7 +1112,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_encrypt_many_256_eor3_blocks:
+LOCAL(aesni_ccm_encrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -1147,7 +1147,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -1209,9 +1209,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_ccm_decrypt_many_128_eor3_loop:
+LOCAL(aesni_ccm_decrypt_many_128_eor3_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -1457,8 +1457,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_many_128_eor3_loop
-.Laesni_ccm_decrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_many_128_eor3_loop)
+LOCAL(aesni_ccm_decrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -1471,7 +1471,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_decrypt_many_128_eor3_blocks:
+LOCAL(aesni_ccm_decrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -1506,7 +1506,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -1568,9 +1568,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_ccm_decrypt_many_192_eor3_loop:
+LOCAL(aesni_ccm_decrypt_many_192_eor3_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -1864,8 +1864,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_many_192_eor3_loop
-.Laesni_ccm_decrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_many_192_eor3_loop)
+LOCAL(aesni_ccm_decrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -1878,7 +1878,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_decrypt_many_192_eor3_blocks:
+LOCAL(aesni_ccm_decrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1
@@ -1913,7 +1913,7 @@ KERNEL_BEGIN aesni_ccm_decrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_ccm_decrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 COUNTER_V0 .req v30
 CHAIN_V1 .req v29
@@ -1975,9 +1975,9 @@ KEY_4_V0 .req v6
     ldr     q27, [STATE, #32]                           // chain_v2
     ldr     q25, [STATE, #48]                           // chain_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ccm_decrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_ccm_decrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_ccm_decrypt_many_256_eor3_loop:
+LOCAL(aesni_ccm_decrypt_many_256_eor3_loop):
     rev64   v0.16b, COUNTER_V0.16b                      // v0 counter
     add     COUNTER_V0.2d, COUNTER_V0.2d, SWAPPED_COUNT_1.2d // v0 counter
     rev64   v1.16b, COUNTER_V1.16b                      // v1 counter
@@ -2319,8 +2319,8 @@ KEY_4_V0 .req v6
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ccm_decrypt_many_256_eor3_loop
-.Laesni_ccm_decrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_ccm_decrypt_many_256_eor3_loop)
+LOCAL(aesni_ccm_decrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     ext     v0.16b, COUNTER_V0.16b, COUNTER_V0.16b, #8  // v0
     str     q0, [STATE, #256]                           // v0
@@ -2333,7 +2333,7 @@ KEY_4_V0 .req v6
     str     q25, [STATE, #48]                           // v3
     ext     v0.16b, COUNTER_V3.16b, COUNTER_V3.16b, #8  // v3
     str     q0, [STATE, #304]                           // v3
-.Laesni_ccm_decrypt_many_256_eor3_blocks:
+LOCAL(aesni_ccm_decrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq COUNTER_V0
 .unreq CHAIN_V1

@@ -7,7 +7,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -69,9 +69,9 @@ KEY_2_V5 .req v2
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_cfb_encrypt_many_128_eor3_loop:
+LOCAL(aesni_cfb_encrypt_many_128_eor3_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -333,8 +333,8 @@ KEY_2_V5 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_many_128_eor3_loop
-.Laesni_cfb_encrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_many_128_eor3_loop)
+LOCAL(aesni_cfb_encrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -343,7 +343,7 @@ KEY_2_V5 .req v2
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cfb_encrypt_many_128_eor3_blocks:
+LOCAL(aesni_cfb_encrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -382,7 +382,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -444,9 +444,9 @@ KEY_2_V5 .req v2
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_cfb_encrypt_many_192_eor3_loop:
+LOCAL(aesni_cfb_encrypt_many_192_eor3_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -756,8 +756,8 @@ KEY_2_V5 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_many_192_eor3_loop
-.Laesni_cfb_encrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_many_192_eor3_loop)
+LOCAL(aesni_cfb_encrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -766,7 +766,7 @@ KEY_2_V5 .req v2
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cfb_encrypt_many_192_eor3_blocks:
+LOCAL(aesni_cfb_encrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -805,7 +805,7 @@ KERNEL_BEGIN aesni_cfb_encrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_cfb_encrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -867,9 +867,9 @@ KEY_2_V5 .req v2
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_encrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_cfb_encrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_cfb_encrypt_many_256_eor3_loop:
+LOCAL(aesni_cfb_encrypt_many_256_eor3_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1227,8 +1227,8 @@ KEY_2_V5 .req v2
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_cfb_encrypt_many_256_eor3_loop
-.Laesni_cfb_encrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_cfb_encrypt_many_256_eor3_loop)
+LOCAL(aesni_cfb_encrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1237,7 +1237,7 @@ KEY_2_V5 .req v2
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_cfb_encrypt_many_256_eor3_blocks:
+LOCAL(aesni_cfb_encrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1275,7 +1275,7 @@ KERNEL_END aesni_cfb_encrypt_many_256_eor3
 KERNEL_BEGIN aesni_cfb_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_cfb_decrypt_128_eor3_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -1301,9 +1301,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_cfb_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_cfb_decrypt_128_eor3_loop:
+LOCAL(aesni_cfb_decrypt_128_eor3_loop):
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1493,11 +1493,11 @@ KEY_10 .req v20
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cfb_decrypt_128_eor3_loop
-.Laesni_cfb_decrypt_128_eor3_rest:
-.Laesni_cfb_decrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_cfb_decrypt_128_eor3_loop)
+LOCAL(aesni_cfb_decrypt_128_eor3_rest):
+LOCAL(aesni_cfb_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cfb_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_cfb_decrypt_128_eor3_tail_4_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1594,10 +1594,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cfb_decrypt_128_eor3_tail_4_end:
-.Laesni_cfb_decrypt_128_eor3_tail_2:
+LOCAL(aesni_cfb_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_cfb_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cfb_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_cfb_decrypt_128_eor3_tail_2_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1648,10 +1648,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cfb_decrypt_128_eor3_tail_2_end:
-.Laesni_cfb_decrypt_128_eor3_tail_1:
+LOCAL(aesni_cfb_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_cfb_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_cfb_decrypt_128_eor3_tail_1_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -1679,9 +1679,9 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cfb_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_cfb_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cfb_decrypt_128_eor3_blocks:
+LOCAL(aesni_cfb_decrypt_128_eor3_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1
@@ -1701,7 +1701,7 @@ KERNEL_END aesni_cfb_decrypt_128_eor3
 KERNEL_BEGIN aesni_cfb_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_cfb_decrypt_192_eor3_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -1731,9 +1731,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_cfb_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_cfb_decrypt_192_eor3_loop:
+LOCAL(aesni_cfb_decrypt_192_eor3_loop):
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1955,11 +1955,11 @@ KEY_12 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cfb_decrypt_192_eor3_loop
-.Laesni_cfb_decrypt_192_eor3_rest:
-.Laesni_cfb_decrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_cfb_decrypt_192_eor3_loop)
+LOCAL(aesni_cfb_decrypt_192_eor3_rest):
+LOCAL(aesni_cfb_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cfb_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_cfb_decrypt_192_eor3_tail_4_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2072,10 +2072,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cfb_decrypt_192_eor3_tail_4_end:
-.Laesni_cfb_decrypt_192_eor3_tail_2:
+LOCAL(aesni_cfb_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_cfb_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cfb_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_cfb_decrypt_192_eor3_tail_2_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2134,10 +2134,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cfb_decrypt_192_eor3_tail_2_end:
-.Laesni_cfb_decrypt_192_eor3_tail_1:
+LOCAL(aesni_cfb_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_cfb_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_cfb_decrypt_192_eor3_tail_1_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -2169,9 +2169,9 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cfb_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_cfb_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cfb_decrypt_192_eor3_blocks:
+LOCAL(aesni_cfb_decrypt_192_eor3_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1
@@ -2193,7 +2193,7 @@ KERNEL_END aesni_cfb_decrypt_192_eor3
 KERNEL_BEGIN aesni_cfb_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_cfb_decrypt_256_eor3_blocks)
 PREVIOUS .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -2227,9 +2227,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // previous
     cmp     COUNT, #8
-    b.lo    .Laesni_cfb_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_cfb_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_cfb_decrypt_256_eor3_loop:
+LOCAL(aesni_cfb_decrypt_256_eor3_loop):
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2483,11 +2483,11 @@ KEY_14 .req v16
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_cfb_decrypt_256_eor3_loop
-.Laesni_cfb_decrypt_256_eor3_rest:
-.Laesni_cfb_decrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_cfb_decrypt_256_eor3_loop)
+LOCAL(aesni_cfb_decrypt_256_eor3_rest):
+LOCAL(aesni_cfb_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_cfb_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_cfb_decrypt_256_eor3_tail_4_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2616,10 +2616,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_cfb_decrypt_256_eor3_tail_4_end:
-.Laesni_cfb_decrypt_256_eor3_tail_2:
+LOCAL(aesni_cfb_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_cfb_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_cfb_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_cfb_decrypt_256_eor3_tail_2_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2686,10 +2686,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_cfb_decrypt_256_eor3_tail_2_end:
-.Laesni_cfb_decrypt_256_eor3_tail_1:
+LOCAL(aesni_cfb_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_cfb_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_cfb_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_cfb_decrypt_256_eor3_tail_1_end)
     mov     v0.16b, PREVIOUS.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -2725,9 +2725,9 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_cfb_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_cfb_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE]                                // PREVIOUS
-.Laesni_cfb_decrypt_256_eor3_blocks:
+LOCAL(aesni_cfb_decrypt_256_eor3_blocks):
 .unreq PREVIOUS
 .unreq KEY_0
 .unreq KEY_1

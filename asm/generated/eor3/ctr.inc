@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ctr_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_128_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_128_eor3_blocks)
 COUNTER .req v31
 KEY_6 .req v30
 KEY_2 .req v29
@@ -36,7 +36,7 @@ SWAPPED_COUNT_1 .req v19
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #10
-    b.lo    .Laesni_ctr_128_eor3_rest
+    b.lo    LOCAL(aesni_ctr_128_eor3_rest)
     // Fill the pipeline.
     rev64   v6.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
@@ -212,9 +212,9 @@ SWAPPED_COUNT_1 .req v19
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.lo    .Laesni_ctr_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_ctr_128_eor3_loop_drain)
     .balign 32
-.Laesni_ctr_128_eor3_loop:
+LOCAL(aesni_ctr_128_eor3_loop):
     rev64   v6.16b, COUNTER.16b                         // v0
     aese    v2.16b, KEY_6.16b                           // v6 round 7
     aesmc   v2.16b, v2.16b
@@ -459,8 +459,8 @@ SWAPPED_COUNT_1 .req v19
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.hs    .Laesni_ctr_128_eor3_loop
-.Laesni_ctr_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_ctr_128_eor3_loop)
+LOCAL(aesni_ctr_128_eor3_loop_drain):
     aese    v2.16b, KEY_6.16b                           // v6 round 7
     aesmc   v2.16b, v2.16b
     aese    v5.16b, KEY_2.16b                           // v9 round 3
@@ -531,10 +531,10 @@ SWAPPED_COUNT_1 .req v19
     ldr     q4, [SOURCE, #-16]                          // v9
     eor3    v5.16b, v5.16b, KEY_10.16b, v4.16b          // v9
     str     q5, [TARGET, #-16]                          // v9
-.Laesni_ctr_128_eor3_rest:
-.Laesni_ctr_128_eor3_tail_8:
+LOCAL(aesni_ctr_128_eor3_rest):
+LOCAL(aesni_ctr_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_ctr_128_eor3_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -730,10 +730,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_128_eor3_tail_8_end:
-.Laesni_ctr_128_eor3_tail_4:
+LOCAL(aesni_ctr_128_eor3_tail_8_end):
+LOCAL(aesni_ctr_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_128_eor3_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -833,10 +833,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_128_eor3_tail_4_end:
-.Laesni_ctr_128_eor3_tail_2:
+LOCAL(aesni_ctr_128_eor3_tail_4_end):
+LOCAL(aesni_ctr_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_128_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -888,10 +888,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_128_eor3_tail_2_end:
-.Laesni_ctr_128_eor3_tail_1:
+LOCAL(aesni_ctr_128_eor3_tail_2_end):
+LOCAL(aesni_ctr_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_128_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -919,10 +919,10 @@ SWAPPED_COUNT_1 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_128_eor3_tail_1_end:
+LOCAL(aesni_ctr_128_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ctr_128_eor3_blocks:
+LOCAL(aesni_ctr_128_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_6
 .unreq KEY_2
@@ -943,7 +943,7 @@ KERNEL_END aesni_ctr_128_eor3
 KERNEL_BEGIN aesni_ctr_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_192_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_192_eor3_blocks)
 COUNTER .req v31
 KEY_8 .req v30
 KEY_3 .req v29
@@ -977,7 +977,7 @@ SWAPPED_COUNT_1 .req v17
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #10
-    b.lo    .Laesni_ctr_192_eor3_rest
+    b.lo    LOCAL(aesni_ctr_192_eor3_rest)
     // Fill the pipeline.
     rev64   v6.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
@@ -1183,9 +1183,9 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.lo    .Laesni_ctr_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_ctr_192_eor3_loop_drain)
     .balign 32
-.Laesni_ctr_192_eor3_loop:
+LOCAL(aesni_ctr_192_eor3_loop):
     rev64   v6.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_8.16b                           // v4 round 9
     aesmc   v0.16b, v0.16b
@@ -1470,8 +1470,8 @@ SWAPPED_COUNT_1 .req v17
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.hs    .Laesni_ctr_192_eor3_loop
-.Laesni_ctr_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_ctr_192_eor3_loop)
+LOCAL(aesni_ctr_192_eor3_loop_drain):
     aese    v0.16b, KEY_8.16b                           // v4 round 9
     aesmc   v0.16b, v0.16b
     aese    v4.16b, KEY_3.16b                           // v8 round 4
@@ -1552,10 +1552,10 @@ SWAPPED_COUNT_1 .req v17
     ldr     q4, [SOURCE, #-16]                          // v9
     eor3    v5.16b, v5.16b, KEY_12.16b, v4.16b          // v9
     str     q5, [TARGET, #-16]                          // v9
-.Laesni_ctr_192_eor3_rest:
-.Laesni_ctr_192_eor3_tail_8:
+LOCAL(aesni_ctr_192_eor3_rest):
+LOCAL(aesni_ctr_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_ctr_192_eor3_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -1783,10 +1783,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_192_eor3_tail_8_end:
-.Laesni_ctr_192_eor3_tail_4:
+LOCAL(aesni_ctr_192_eor3_tail_8_end):
+LOCAL(aesni_ctr_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_192_eor3_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -1902,10 +1902,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_192_eor3_tail_4_end:
-.Laesni_ctr_192_eor3_tail_2:
+LOCAL(aesni_ctr_192_eor3_tail_4_end):
+LOCAL(aesni_ctr_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_192_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -1965,10 +1965,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_192_eor3_tail_2_end:
-.Laesni_ctr_192_eor3_tail_1:
+LOCAL(aesni_ctr_192_eor3_tail_2_end):
+LOCAL(aesni_ctr_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_192_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -2000,10 +2000,10 @@ SWAPPED_COUNT_1 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_192_eor3_tail_1_end:
+LOCAL(aesni_ctr_192_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ctr_192_eor3_blocks:
+LOCAL(aesni_ctr_192_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_8
 .unreq KEY_3
@@ -2026,7 +2026,7 @@ KERNEL_END aesni_ctr_192_eor3
 KERNEL_BEGIN aesni_ctr_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_256_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_256_eor3_blocks)
 COUNTER .req v31
 KEY_9 .req v30
 KEY_4 .req v29
@@ -2064,7 +2064,7 @@ SWAPPED_COUNT_1 .req v15
     ldr     q0, [STATE, #16]
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     cmp     COUNT, #10
-    b.lo    .Laesni_ctr_256_eor3_rest
+    b.lo    LOCAL(aesni_ctr_256_eor3_rest)
     // Fill the pipeline.
     rev64   v6.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
@@ -2304,9 +2304,9 @@ SWAPPED_COUNT_1 .req v15
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.lo    .Laesni_ctr_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_ctr_256_eor3_loop_drain)
     .balign 32
-.Laesni_ctr_256_eor3_loop:
+LOCAL(aesni_ctr_256_eor3_loop):
     rev64   v6.16b, COUNTER.16b                         // v0
     aese    v3.16b, KEY_9.16b                           // v7 round 10
     aesmc   v3.16b, v3.16b
@@ -2631,8 +2631,8 @@ SWAPPED_COUNT_1 .req v15
     add     TARGET, TARGET, #160
     sub     COUNT, COUNT, #10
     cmp     COUNT, #10
-    b.hs    .Laesni_ctr_256_eor3_loop
-.Laesni_ctr_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_ctr_256_eor3_loop)
+LOCAL(aesni_ctr_256_eor3_loop_drain):
     aese    v3.16b, KEY_9.16b                           // v7 round 10
     aesmc   v3.16b, v3.16b
     aese    v4.16b, KEY_4.16b                           // v8 round 5
@@ -2719,10 +2719,10 @@ SWAPPED_COUNT_1 .req v15
     ldr     q4, [SOURCE, #-16]                          // v9
     eor3    v5.16b, v5.16b, KEY_14.16b, v4.16b          // v9
     str     q5, [TARGET, #-16]                          // v9
-.Laesni_ctr_256_eor3_rest:
-.Laesni_ctr_256_eor3_tail_8:
+LOCAL(aesni_ctr_256_eor3_rest):
+LOCAL(aesni_ctr_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_ctr_256_eor3_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -2982,10 +2982,10 @@ SWAPPED_COUNT_1 .req v15
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ctr_256_eor3_tail_8_end:
-.Laesni_ctr_256_eor3_tail_4:
+LOCAL(aesni_ctr_256_eor3_tail_8_end):
+LOCAL(aesni_ctr_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_256_eor3_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -3117,10 +3117,10 @@ SWAPPED_COUNT_1 .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_256_eor3_tail_4_end:
-.Laesni_ctr_256_eor3_tail_2:
+LOCAL(aesni_ctr_256_eor3_tail_4_end):
+LOCAL(aesni_ctr_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_256_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d  // v0
     rev64   v1.16b, COUNTER.16b                         // v1
@@ -3188,10 +3188,10 @@ SWAPPED_COUNT_1 .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_256_eor3_tail_2_end:
-.Laesni_ctr_256_eor3_tail_1:
+LOCAL(aesni_ctr_256_eor3_tail_2_end):
+LOCAL(aesni_ctr_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_256_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.2d, COUNTER.2d, SWAPPED_COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -3227,10 +3227,10 @@ SWAPPED_COUNT_1 .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_256_eor3_tail_1_end:
+LOCAL(aesni_ctr_256_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
-.Laesni_ctr_256_eor3_blocks:
+LOCAL(aesni_ctr_256_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_9
 .unreq KEY_4
@@ -3255,7 +3255,7 @@ KERNEL_END aesni_ctr_256_eor3
 KERNEL_BEGIN aesni_ctr_little_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_128_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_little_128_eor3_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -3283,9 +3283,9 @@ COUNT_1 .req v19
     ldr     q19, [CONSTANTS, #48]                       // COUNT_1
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_128_eor3_rest
+    b.lo    LOCAL(aesni_ctr_little_128_eor3_rest)
     .balign 32
-.Laesni_ctr_little_128_eor3_loop:
+LOCAL(aesni_ctr_little_128_eor3_loop):
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     add     v2.4s, v1.4s, COUNT_1.4s                    // v2
@@ -3475,11 +3475,11 @@ COUNT_1 .req v19
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_little_128_eor3_loop
-.Laesni_ctr_little_128_eor3_rest:
-.Laesni_ctr_little_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_ctr_little_128_eor3_loop)
+LOCAL(aesni_ctr_little_128_eor3_rest):
+LOCAL(aesni_ctr_little_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_little_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_little_128_eor3_tail_4_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     mov     v2.16b, COUNTER.16b
@@ -3576,10 +3576,10 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_little_128_eor3_tail_4_end:
-.Laesni_ctr_little_128_eor3_tail_2:
+LOCAL(aesni_ctr_little_128_eor3_tail_4_end):
+LOCAL(aesni_ctr_little_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_little_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_little_128_eor3_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3630,10 +3630,10 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_little_128_eor3_tail_2_end:
-.Laesni_ctr_little_128_eor3_tail_1:
+LOCAL(aesni_ctr_little_128_eor3_tail_2_end):
+LOCAL(aesni_ctr_little_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_little_128_eor3_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -3661,9 +3661,9 @@ COUNT_1 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_little_128_eor3_tail_1_end:
+LOCAL(aesni_ctr_little_128_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_ctr_little_128_eor3_blocks:
+LOCAL(aesni_ctr_little_128_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1
@@ -3684,7 +3684,7 @@ KERNEL_END aesni_ctr_little_128_eor3
 KERNEL_BEGIN aesni_ctr_little_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_192_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_little_192_eor3_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -3716,9 +3716,9 @@ COUNT_1 .req v17
     ldr     q17, [CONSTANTS, #48]                       // COUNT_1
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_192_eor3_rest
+    b.lo    LOCAL(aesni_ctr_little_192_eor3_rest)
     .balign 32
-.Laesni_ctr_little_192_eor3_loop:
+LOCAL(aesni_ctr_little_192_eor3_loop):
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     add     v2.4s, v1.4s, COUNT_1.4s                    // v2
@@ -3940,11 +3940,11 @@ COUNT_1 .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_little_192_eor3_loop
-.Laesni_ctr_little_192_eor3_rest:
-.Laesni_ctr_little_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_ctr_little_192_eor3_loop)
+LOCAL(aesni_ctr_little_192_eor3_rest):
+LOCAL(aesni_ctr_little_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_little_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_little_192_eor3_tail_4_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     mov     v2.16b, COUNTER.16b
@@ -4057,10 +4057,10 @@ COUNT_1 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_little_192_eor3_tail_4_end:
-.Laesni_ctr_little_192_eor3_tail_2:
+LOCAL(aesni_ctr_little_192_eor3_tail_4_end):
+LOCAL(aesni_ctr_little_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_little_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_little_192_eor3_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4119,10 +4119,10 @@ COUNT_1 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_little_192_eor3_tail_2_end:
-.Laesni_ctr_little_192_eor3_tail_1:
+LOCAL(aesni_ctr_little_192_eor3_tail_2_end):
+LOCAL(aesni_ctr_little_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_little_192_eor3_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -4154,9 +4154,9 @@ COUNT_1 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_little_192_eor3_tail_1_end:
+LOCAL(aesni_ctr_little_192_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_ctr_little_192_eor3_blocks:
+LOCAL(aesni_ctr_little_192_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1
@@ -4179,7 +4179,7 @@ KERNEL_END aesni_ctr_little_192_eor3
 KERNEL_BEGIN aesni_ctr_little_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_256_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_little_256_eor3_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -4215,9 +4215,9 @@ COUNT_1 .req v15
     ldr     q15, [CONSTANTS, #48]                       // COUNT_1
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_little_256_eor3_rest
+    b.lo    LOCAL(aesni_ctr_little_256_eor3_rest)
     .balign 32
-.Laesni_ctr_little_256_eor3_loop:
+LOCAL(aesni_ctr_little_256_eor3_loop):
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     add     v2.4s, v1.4s, COUNT_1.4s                    // v2
@@ -4471,11 +4471,11 @@ COUNT_1 .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_little_256_eor3_loop
-.Laesni_ctr_little_256_eor3_rest:
-.Laesni_ctr_little_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_ctr_little_256_eor3_loop)
+LOCAL(aesni_ctr_little_256_eor3_rest):
+LOCAL(aesni_ctr_little_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_little_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_little_256_eor3_tail_4_end)
     add     v0.4s, COUNTER.4s, COUNT_1.4s               // v0
     add     v1.4s, v0.4s, COUNT_1.4s                    // v1
     mov     v2.16b, COUNTER.16b
@@ -4604,10 +4604,10 @@ COUNT_1 .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ctr_little_256_eor3_tail_4_end:
-.Laesni_ctr_little_256_eor3_tail_2:
+LOCAL(aesni_ctr_little_256_eor3_tail_4_end):
+LOCAL(aesni_ctr_little_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_little_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_little_256_eor3_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4674,10 +4674,10 @@ COUNT_1 .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ctr_little_256_eor3_tail_2_end:
-.Laesni_ctr_little_256_eor3_tail_1:
+LOCAL(aesni_ctr_little_256_eor3_tail_2_end):
+LOCAL(aesni_ctr_little_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_little_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_little_256_eor3_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -4713,9 +4713,9 @@ COUNT_1 .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ctr_little_256_eor3_tail_1_end:
+LOCAL(aesni_ctr_little_256_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_ctr_little_256_eor3_blocks:
+LOCAL(aesni_ctr_little_256_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1
@@ -4743,7 +4743,7 @@ KERNEL_BEGIN aesni_ctr_cached_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_128_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_cached_128_eor3_blocks)
 KEY_3 .req v31
 KEY_4 .req v30
 KEY_5 .req v29
@@ -4761,9 +4761,9 @@ KEY_10 .req v24
     ldr     q25, [KEYS, #144]                           // KEY_9
     ldr     q24, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_cached_128_eor3_rest
+    b.lo    LOCAL(aesni_ctr_cached_128_eor3_rest)
     .balign 32
-.Laesni_ctr_cached_128_eor3_loop:
+LOCAL(aesni_ctr_cached_128_eor3_loop):
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -4926,11 +4926,11 @@ KEY_10 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_cached_128_eor3_loop
-.Laesni_ctr_cached_128_eor3_rest:
-.Laesni_ctr_cached_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_ctr_cached_128_eor3_loop)
+LOCAL(aesni_ctr_cached_128_eor3_rest):
+LOCAL(aesni_ctr_cached_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_cached_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_cached_128_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5016,10 +5016,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ctr_cached_128_eor3_tail_4_end:
-.Laesni_ctr_cached_128_eor3_tail_2:
+LOCAL(aesni_ctr_cached_128_eor3_tail_4_end):
+LOCAL(aesni_ctr_cached_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_cached_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_cached_128_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5067,10 +5067,10 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ctr_cached_128_eor3_tail_2_end:
-.Laesni_ctr_cached_128_eor3_tail_1:
+LOCAL(aesni_ctr_cached_128_eor3_tail_2_end):
+LOCAL(aesni_ctr_cached_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_cached_128_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -5099,8 +5099,8 @@ KEY_10 .req v24
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ctr_cached_128_eor3_tail_1_end:
-.Laesni_ctr_cached_128_eor3_blocks:
+LOCAL(aesni_ctr_cached_128_eor3_tail_1_end):
+LOCAL(aesni_ctr_cached_128_eor3_blocks):
 .unreq KEY_3
 .unreq KEY_4
 .unreq KEY_5
@@ -5119,7 +5119,7 @@ KERNEL_BEGIN aesni_ctr_cached_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_192_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_cached_192_eor3_blocks)
 KEY_3 .req v31
 KEY_4 .req v30
 KEY_5 .req v29
@@ -5141,9 +5141,9 @@ KEY_12 .req v22
     ldr     q23, [KEYS, #176]                           // KEY_11
     ldr     q22, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_cached_192_eor3_rest
+    b.lo    LOCAL(aesni_ctr_cached_192_eor3_rest)
     .balign 32
-.Laesni_ctr_cached_192_eor3_loop:
+LOCAL(aesni_ctr_cached_192_eor3_loop):
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5338,11 +5338,11 @@ KEY_12 .req v22
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_cached_192_eor3_loop
-.Laesni_ctr_cached_192_eor3_rest:
-.Laesni_ctr_cached_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_ctr_cached_192_eor3_loop)
+LOCAL(aesni_ctr_cached_192_eor3_rest):
+LOCAL(aesni_ctr_cached_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_cached_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_cached_192_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5444,10 +5444,10 @@ KEY_12 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ctr_cached_192_eor3_tail_4_end:
-.Laesni_ctr_cached_192_eor3_tail_2:
+LOCAL(aesni_ctr_cached_192_eor3_tail_4_end):
+LOCAL(aesni_ctr_cached_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_cached_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_cached_192_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5503,10 +5503,10 @@ KEY_12 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ctr_cached_192_eor3_tail_2_end:
-.Laesni_ctr_cached_192_eor3_tail_1:
+LOCAL(aesni_ctr_cached_192_eor3_tail_2_end):
+LOCAL(aesni_ctr_cached_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_cached_192_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -5539,8 +5539,8 @@ KEY_12 .req v22
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ctr_cached_192_eor3_tail_1_end:
-.Laesni_ctr_cached_192_eor3_blocks:
+LOCAL(aesni_ctr_cached_192_eor3_tail_1_end):
+LOCAL(aesni_ctr_cached_192_eor3_blocks):
 .unreq KEY_3
 .unreq KEY_4
 .unreq KEY_5
@@ -5561,7 +5561,7 @@ KERNEL_BEGIN aesni_ctr_cached_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_256_eor3_blocks
+    b.lo    LOCAL(aesni_ctr_cached_256_eor3_blocks)
 KEY_3 .req v31
 KEY_4 .req v30
 KEY_5 .req v29
@@ -5587,9 +5587,9 @@ KEY_14 .req v20
     ldr     q21, [KEYS, #208]                           // KEY_13
     ldr     q20, [KEYS, #224]                           // KEY_14
     cmp     COUNT, #8
-    b.lo    .Laesni_ctr_cached_256_eor3_rest
+    b.lo    LOCAL(aesni_ctr_cached_256_eor3_rest)
     .balign 32
-.Laesni_ctr_cached_256_eor3_loop:
+LOCAL(aesni_ctr_cached_256_eor3_loop):
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5816,11 +5816,11 @@ KEY_14 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ctr_cached_256_eor3_loop
-.Laesni_ctr_cached_256_eor3_rest:
-.Laesni_ctr_cached_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_ctr_cached_256_eor3_loop)
+LOCAL(aesni_ctr_cached_256_eor3_rest):
+LOCAL(aesni_ctr_cached_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ctr_cached_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ctr_cached_256_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -5938,10 +5938,10 @@ KEY_14 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ctr_cached_256_eor3_tail_4_end:
-.Laesni_ctr_cached_256_eor3_tail_2:
+LOCAL(aesni_ctr_cached_256_eor3_tail_4_end):
+LOCAL(aesni_ctr_cached_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ctr_cached_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ctr_cached_256_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -6005,10 +6005,10 @@ KEY_14 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ctr_cached_256_eor3_tail_2_end:
-.Laesni_ctr_cached_256_eor3_tail_1:
+LOCAL(aesni_ctr_cached_256_eor3_tail_2_end):
+LOCAL(aesni_ctr_cached_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ctr_cached_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ctr_cached_256_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -6045,8 +6045,8 @@ KEY_14 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ctr_cached_256_eor3_tail_1_end:
-.Laesni_ctr_cached_256_eor3_blocks:
+LOCAL(aesni_ctr_cached_256_eor3_tail_1_end):
+LOCAL(aesni_ctr_cached_256_eor3_blocks):
 .unreq KEY_3
 .unreq KEY_4
 .unreq KEY_5
@@ -6066,7 +6066,7 @@ KERNEL_END aesni_ctr_cached_256_eor3
 KERNEL_BEGIN aesni_counter_rows_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_rows_eor3_blocks
+    b.lo    LOCAL(aesni_counter_rows_eor3_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -6082,9 +6082,9 @@ BYTE_SWAP .req v26
     ldr     q0, [CONSTANTS, #32]                        // lane numbers
     add     COUNTER.2d, COUNTER.2d, v0.2d
     cmp     COUNT, #4
-    b.lo    .Laesni_counter_rows_eor3_rest
+    b.lo    LOCAL(aesni_counter_rows_eor3_rest)
     .balign 32
-.Laesni_counter_rows_eor3_loop:
+LOCAL(aesni_counter_rows_eor3_loop):
     add     v0.2d, COUNTER.2d, COUNT_1.2d               // v0
     add     v1.2d, v0.2d, COUNT_1.2d                    // v1
     tbl     v2.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
@@ -6121,11 +6121,11 @@ BYTE_SWAP .req v26
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_counter_rows_eor3_loop
-.Laesni_counter_rows_eor3_rest:
-.Laesni_counter_rows_eor3_tail_2:
+    b.hs    LOCAL(aesni_counter_rows_eor3_loop)
+LOCAL(aesni_counter_rows_eor3_rest):
+LOCAL(aesni_counter_rows_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_counter_rows_eor3_tail_2_end
+    b.lo    LOCAL(aesni_counter_rows_eor3_tail_2_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
     add     v1.2d, COUNTER.2d, COUNT_1.2d               // v0
     add     COUNTER.2d, v1.2d, COUNT_1.2d               // v1
@@ -6145,10 +6145,10 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_counter_rows_eor3_tail_2_end:
-.Laesni_counter_rows_eor3_tail_1:
+LOCAL(aesni_counter_rows_eor3_tail_2_end):
+LOCAL(aesni_counter_rows_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_rows_eor3_tail_1_end
+    b.lo    LOCAL(aesni_counter_rows_eor3_tail_1_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, COUNT_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -6160,9 +6160,9 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_counter_rows_eor3_tail_1_end:
+LOCAL(aesni_counter_rows_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_counter_rows_eor3_blocks:
+LOCAL(aesni_counter_rows_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1
@@ -6176,7 +6176,7 @@ KERNEL_END aesni_counter_rows_eor3
 KERNEL_BEGIN aesni_counter_pages_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_pages_eor3_blocks
+    b.lo    LOCAL(aesni_counter_pages_eor3_blocks)
 COUNTER .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -6192,9 +6192,9 @@ BYTE_SWAP .req v26
     ldr     q0, [CONSTANTS, #96]                        // lane pages
     add     COUNTER.2d, COUNTER.2d, v0.2d
     cmp     COUNT, #4
-    b.lo    .Laesni_counter_pages_eor3_rest
+    b.lo    LOCAL(aesni_counter_pages_eor3_rest)
     .balign 32
-.Laesni_counter_pages_eor3_loop:
+LOCAL(aesni_counter_pages_eor3_loop):
     add     v0.2d, COUNTER.2d, PAGES_1.2d               // v0
     add     v1.2d, v0.2d, PAGES_1.2d                    // v1
     tbl     v2.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
@@ -6231,11 +6231,11 @@ BYTE_SWAP .req v26
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_counter_pages_eor3_loop
-.Laesni_counter_pages_eor3_rest:
-.Laesni_counter_pages_eor3_tail_2:
+    b.hs    LOCAL(aesni_counter_pages_eor3_loop)
+LOCAL(aesni_counter_pages_eor3_rest):
+LOCAL(aesni_counter_pages_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_counter_pages_eor3_tail_2_end
+    b.lo    LOCAL(aesni_counter_pages_eor3_tail_2_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b        // v0
     add     v1.2d, COUNTER.2d, PAGES_1.2d               // v0
     add     COUNTER.2d, v1.2d, PAGES_1.2d               // v1
@@ -6255,10 +6255,10 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_counter_pages_eor3_tail_2_end:
-.Laesni_counter_pages_eor3_tail_1:
+LOCAL(aesni_counter_pages_eor3_tail_2_end):
+LOCAL(aesni_counter_pages_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_counter_pages_eor3_tail_1_end
+    b.lo    LOCAL(aesni_counter_pages_eor3_tail_1_end)
     tbl     v0.16b, {COUNTER.16b}, BYTE_SWAP.16b
     add     COUNTER.2d, COUNTER.2d, PAGES_1.2d
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -6270,9 +6270,9 @@ BYTE_SWAP .req v26
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_counter_pages_eor3_tail_1_end:
+LOCAL(aesni_counter_pages_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
-.Laesni_counter_pages_eor3_blocks:
+LOCAL(aesni_counter_pages_eor3_blocks):
 .unreq COUNTER
 .unreq KEY_0
 .unreq KEY_1

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_ecb_encrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_ecb_encrypt_128_eor3_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -30,9 +30,9 @@ KEY_10 .req v21
     ldr     q22, [KEYS, #144]                           // KEY_9
     ldr     q21, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_ecb_encrypt_128_eor3_rest)
     .balign 32
-.Laesni_ecb_encrypt_128_eor3_loop:
+LOCAL(aesni_ecb_encrypt_128_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -213,11 +213,11 @@ KEY_10 .req v21
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ecb_encrypt_128_eor3_loop
-.Laesni_ecb_encrypt_128_eor3_rest:
-.Laesni_ecb_encrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_ecb_encrypt_128_eor3_loop)
+LOCAL(aesni_ecb_encrypt_128_eor3_rest):
+LOCAL(aesni_ecb_encrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_encrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -309,10 +309,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_encrypt_128_eor3_tail_4_end:
-.Laesni_ecb_encrypt_128_eor3_tail_2:
+LOCAL(aesni_ecb_encrypt_128_eor3_tail_4_end):
+LOCAL(aesni_ecb_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -360,10 +360,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_encrypt_128_eor3_tail_2_end:
-.Laesni_ecb_encrypt_128_eor3_tail_1:
+LOCAL(aesni_ecb_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_ecb_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ecb_encrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -389,8 +389,8 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_encrypt_128_eor3_tail_1_end:
-.Laesni_ecb_encrypt_128_eor3_blocks:
+LOCAL(aesni_ecb_encrypt_128_eor3_tail_1_end):
+LOCAL(aesni_ecb_encrypt_128_eor3_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2
@@ -409,7 +409,7 @@ KERNEL_END aesni_ecb_encrypt_128_eor3
 KERNEL_BEGIN aesni_ecb_encrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_ecb_encrypt_192_eor3_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -437,9 +437,9 @@ KEY_12 .req v19
     ldr     q20, [KEYS, #176]                           // KEY_11
     ldr     q19, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_ecb_encrypt_192_eor3_rest)
     .balign 32
-.Laesni_ecb_encrypt_192_eor3_loop:
+LOCAL(aesni_ecb_encrypt_192_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -652,11 +652,11 @@ KEY_12 .req v19
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ecb_encrypt_192_eor3_loop
-.Laesni_ecb_encrypt_192_eor3_rest:
-.Laesni_ecb_encrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_ecb_encrypt_192_eor3_loop)
+LOCAL(aesni_ecb_encrypt_192_eor3_rest):
+LOCAL(aesni_ecb_encrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_encrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -764,10 +764,10 @@ KEY_12 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_encrypt_192_eor3_tail_4_end:
-.Laesni_ecb_encrypt_192_eor3_tail_2:
+LOCAL(aesni_ecb_encrypt_192_eor3_tail_4_end):
+LOCAL(aesni_ecb_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -823,10 +823,10 @@ KEY_12 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_encrypt_192_eor3_tail_2_end:
-.Laesni_ecb_encrypt_192_eor3_tail_1:
+LOCAL(aesni_ecb_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_ecb_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ecb_encrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -856,8 +856,8 @@ KEY_12 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_encrypt_192_eor3_tail_1_end:
-.Laesni_ecb_encrypt_192_eor3_blocks:
+LOCAL(aesni_ecb_encrypt_192_eor3_tail_1_end):
+LOCAL(aesni_ecb_encrypt_192_eor3_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2
@@ -878,7 +878,7 @@ KERNEL_END aesni_ecb_encrypt_192_eor3
 KERNEL_BEGIN aesni_ecb_encrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_ecb_encrypt_256_eor3_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -910,9 +910,9 @@ KEY_14 .req v17
     ldr     q18, [KEYS, #208]                           // KEY_13
     ldr     q17, [KEYS, #224]                           // KEY_14
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_ecb_encrypt_256_eor3_rest)
     .balign 32
-.Laesni_ecb_encrypt_256_eor3_loop:
+LOCAL(aesni_ecb_encrypt_256_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1157,11 +1157,11 @@ KEY_14 .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ecb_encrypt_256_eor3_loop
-.Laesni_ecb_encrypt_256_eor3_rest:
-.Laesni_ecb_encrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_ecb_encrypt_256_eor3_loop)
+LOCAL(aesni_ecb_encrypt_256_eor3_rest):
+LOCAL(aesni_ecb_encrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_encrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1285,10 +1285,10 @@ KEY_14 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_encrypt_256_eor3_tail_4_end:
-.Laesni_ecb_encrypt_256_eor3_tail_2:
+LOCAL(aesni_ecb_encrypt_256_eor3_tail_4_end):
+LOCAL(aesni_ecb_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1352,10 +1352,10 @@ KEY_14 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_encrypt_256_eor3_tail_2_end:
-.Laesni_ecb_encrypt_256_eor3_tail_1:
+LOCAL(aesni_ecb_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_ecb_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ecb_encrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -1389,8 +1389,8 @@ KEY_14 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_encrypt_256_eor3_tail_1_end:
-.Laesni_ecb_encrypt_256_eor3_blocks:
+LOCAL(aesni_ecb_encrypt_256_eor3_tail_1_end):
+LOCAL(aesni_ecb_encrypt_256_eor3_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2
@@ -1413,7 +1413,7 @@ KERNEL_END aesni_ecb_encrypt_256_eor3
 KERNEL_BEGIN aesni_ecb_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_ecb_decrypt_128_eor3_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -1437,9 +1437,9 @@ KEY_10 .req v21
     ldr     q22, [KEYS, #144]                           // KEY_9
     ldr     q21, [KEYS, #160]                           // KEY_10
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_ecb_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_ecb_decrypt_128_eor3_loop:
+LOCAL(aesni_ecb_decrypt_128_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1620,11 +1620,11 @@ KEY_10 .req v21
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ecb_decrypt_128_eor3_loop
-.Laesni_ecb_decrypt_128_eor3_rest:
-.Laesni_ecb_decrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_ecb_decrypt_128_eor3_loop)
+LOCAL(aesni_ecb_decrypt_128_eor3_rest):
+LOCAL(aesni_ecb_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1716,10 +1716,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_decrypt_128_eor3_tail_4_end:
-.Laesni_ecb_decrypt_128_eor3_tail_2:
+LOCAL(aesni_ecb_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_ecb_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1767,10 +1767,10 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_decrypt_128_eor3_tail_2_end:
-.Laesni_ecb_decrypt_128_eor3_tail_1:
+LOCAL(aesni_ecb_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_ecb_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ecb_decrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -1796,8 +1796,8 @@ KEY_10 .req v21
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_decrypt_128_eor3_tail_1_end:
-.Laesni_ecb_decrypt_128_eor3_blocks:
+LOCAL(aesni_ecb_decrypt_128_eor3_tail_1_end):
+LOCAL(aesni_ecb_decrypt_128_eor3_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2
@@ -1816,7 +1816,7 @@ KERNEL_END aesni_ecb_decrypt_128_eor3
 KERNEL_BEGIN aesni_ecb_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_ecb_decrypt_192_eor3_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -1844,9 +1844,9 @@ KEY_12 .req v19
     ldr     q20, [KEYS, #176]                           // KEY_11
     ldr     q19, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_ecb_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_ecb_decrypt_192_eor3_loop:
+LOCAL(aesni_ecb_decrypt_192_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2059,11 +2059,11 @@ KEY_12 .req v19
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ecb_decrypt_192_eor3_loop
-.Laesni_ecb_decrypt_192_eor3_rest:
-.Laesni_ecb_decrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_ecb_decrypt_192_eor3_loop)
+LOCAL(aesni_ecb_decrypt_192_eor3_rest):
+LOCAL(aesni_ecb_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2171,10 +2171,10 @@ KEY_12 .req v19
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_decrypt_192_eor3_tail_4_end:
-.Laesni_ecb_decrypt_192_eor3_tail_2:
+LOCAL(aesni_ecb_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_ecb_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2230,10 +2230,10 @@ KEY_12 .req v19
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_decrypt_192_eor3_tail_2_end:
-.Laesni_ecb_decrypt_192_eor3_tail_1:
+LOCAL(aesni_ecb_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_ecb_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ecb_decrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2263,8 +2263,8 @@ KEY_12 .req v19
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_decrypt_192_eor3_tail_1_end:
-.Laesni_ecb_decrypt_192_eor3_blocks:
+LOCAL(aesni_ecb_decrypt_192_eor3_tail_1_end):
+LOCAL(aesni_ecb_decrypt_192_eor3_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2
@@ -2285,7 +2285,7 @@ KERNEL_END aesni_ecb_decrypt_192_eor3
 KERNEL_BEGIN aesni_ecb_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_ecb_decrypt_256_eor3_blocks)
 KEY_0 .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -2317,9 +2317,9 @@ KEY_14 .req v17
     ldr     q18, [KEYS, #208]                           // KEY_13
     ldr     q17, [KEYS, #224]                           // KEY_14
     cmp     COUNT, #8
-    b.lo    .Laesni_ecb_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_ecb_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_ecb_decrypt_256_eor3_loop:
+LOCAL(aesni_ecb_decrypt_256_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2564,11 +2564,11 @@ KEY_14 .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ecb_decrypt_256_eor3_loop
-.Laesni_ecb_decrypt_256_eor3_rest:
-.Laesni_ecb_decrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_ecb_decrypt_256_eor3_loop)
+LOCAL(aesni_ecb_decrypt_256_eor3_rest):
+LOCAL(aesni_ecb_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ecb_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2692,10 +2692,10 @@ KEY_14 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ecb_decrypt_256_eor3_tail_4_end:
-.Laesni_ecb_decrypt_256_eor3_tail_2:
+LOCAL(aesni_ecb_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_ecb_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ecb_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2759,10 +2759,10 @@ KEY_14 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ecb_decrypt_256_eor3_tail_2_end:
-.Laesni_ecb_decrypt_256_eor3_tail_1:
+LOCAL(aesni_ecb_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_ecb_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ecb_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ecb_decrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2796,8 +2796,8 @@ KEY_14 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ecb_decrypt_256_eor3_tail_1_end:
-.Laesni_ecb_decrypt_256_eor3_blocks:
+LOCAL(aesni_ecb_decrypt_256_eor3_tail_1_end):
+LOCAL(aesni_ecb_decrypt_256_eor3_blocks):
 .unreq KEY_0
 .unreq KEY_1
 .unreq KEY_2

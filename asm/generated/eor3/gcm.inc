@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_gcm_encrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_10 .req v29
@@ -28,7 +28,7 @@ KEY_5 .req v23
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_rest)
     // Fill the pipeline.
     rev64   v19.16b, COUNTER.16b                        // v0
     aese    v19.16b, KEY_0.16b                          // v0 round 1
@@ -403,9 +403,9 @@ KEY_5 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_encrypt_128_eor3_loop:
+LOCAL(aesni_gcm_encrypt_128_eor3_loop):
     rev64   v19.16b, COUNTER.16b                        // v0
     eor3    v7.16b, v7.16b, v13.16b, v17.16b            // hash with H^11
     eor3    v8.16b, v8.16b, v14.16b, v18.16b            // hash with H^11
@@ -1064,8 +1064,8 @@ KEY_5 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_encrypt_128_eor3_loop
-.Laesni_gcm_encrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_encrypt_128_eor3_loop)
+LOCAL(aesni_gcm_encrypt_128_eor3_loop_drain):
     eor3    v7.16b, v7.16b, v13.16b, v17.16b            // hash with H^11
     eor3    v8.16b, v8.16b, v14.16b, v18.16b            // hash with H^11
     ldr     q13, [SOURCE, #-160]                        // v6 round 10
@@ -1351,10 +1351,10 @@ KEY_5 .req v23
     pmull   HASH.1q, v15.1d, v7.1d                      // reduce
     ext     v15.16b, v15.16b, v15.16b, #8               // reduce
     eor3    HASH.16b, HASH.16b, v15.16b, v9.16b         // reduce
-.Laesni_gcm_encrypt_128_eor3_rest:
-.Laesni_gcm_encrypt_128_eor3_tail_8:
+LOCAL(aesni_gcm_encrypt_128_eor3_rest):
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_encrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1686,10 +1686,10 @@ KEY_5 .req v23
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_encrypt_128_eor3_tail_8_end:
-.Laesni_gcm_encrypt_128_eor3_tail_4:
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_8_end):
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_encrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -1861,10 +1861,10 @@ KEY_5 .req v23
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_encrypt_128_eor3_tail_4_end:
-.Laesni_gcm_encrypt_128_eor3_tail_2:
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_4_end):
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     v2.4s, COUNTER.4s, v1.4s                    // v0
@@ -1954,10 +1954,10 @@ KEY_5 .req v23
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_encrypt_128_eor3_tail_2_end:
-.Laesni_gcm_encrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_encrypt_128_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -2010,11 +2010,11 @@ KEY_5 .req v23
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_encrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_encrypt_128_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_encrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_encrypt_128_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_10
@@ -2031,7 +2031,7 @@ KERNEL_END aesni_gcm_encrypt_128_eor3
 KERNEL_BEGIN aesni_gcm_encrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_2 .req v29
@@ -2053,7 +2053,7 @@ KEY_12 .req v23
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_rest)
     // Fill the pipeline.
     rev64   v19.16b, COUNTER.16b                        // v0
     aese    v19.16b, KEY_0.16b                          // v0 round 1
@@ -2503,9 +2503,9 @@ KEY_12 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_encrypt_192_eor3_loop:
+LOCAL(aesni_gcm_encrypt_192_eor3_loop):
     rev64   v19.16b, COUNTER.16b                        // v0
     aese    v12.16b, KEY_2.16b                          // v14 round 3
     aesmc   v12.16b, v12.16b
@@ -3257,8 +3257,8 @@ KEY_12 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_encrypt_192_eor3_loop
-.Laesni_gcm_encrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_encrypt_192_eor3_loop)
+LOCAL(aesni_gcm_encrypt_192_eor3_loop_drain):
     aese    v12.16b, KEY_2.16b                          // v14 round 3
     aesmc   v12.16b, v12.16b
     eor3    v7.16b, v7.16b, v13.16b, v17.16b            // hash with H^11
@@ -3562,10 +3562,10 @@ KEY_12 .req v23
     pmull   HASH.1q, v12.1d, v6.1d                      // reduce
     ext     v12.16b, v12.16b, v12.16b, #8               // reduce
     eor3    HASH.16b, HASH.16b, v12.16b, v9.16b         // reduce
-.Laesni_gcm_encrypt_192_eor3_rest:
-.Laesni_gcm_encrypt_192_eor3_tail_8:
+LOCAL(aesni_gcm_encrypt_192_eor3_rest):
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_encrypt_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3946,10 +3946,10 @@ KEY_12 .req v23
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_encrypt_192_eor3_tail_8_end:
-.Laesni_gcm_encrypt_192_eor3_tail_4:
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_8_end):
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_encrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4146,10 +4146,10 @@ KEY_12 .req v23
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_encrypt_192_eor3_tail_4_end:
-.Laesni_gcm_encrypt_192_eor3_tail_2:
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_4_end):
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -4254,10 +4254,10 @@ KEY_12 .req v23
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_encrypt_192_eor3_tail_2_end:
-.Laesni_gcm_encrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_encrypt_192_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -4316,11 +4316,11 @@ KEY_12 .req v23
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_encrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_encrypt_192_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_encrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_encrypt_192_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_2
@@ -4337,7 +4337,7 @@ KERNEL_END aesni_gcm_encrypt_192_eor3
 KERNEL_BEGIN aesni_gcm_encrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_13 .req v29
@@ -4359,7 +4359,7 @@ KEY_4 .req v23
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_rest)
     // Fill the pipeline.
     rev64   v19.16b, COUNTER.16b                        // v0
     ldr     q13, [KEYS]                                 // key 0
@@ -4876,9 +4876,9 @@ KEY_4 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_encrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_encrypt_256_eor3_loop:
+LOCAL(aesni_gcm_encrypt_256_eor3_loop):
     rev64   v19.16b, COUNTER.16b                        // v0
     aese    v1.16b, KEY_13.16b                          // v6 round 14
     aese    v4.16b, KEY_9.16b                           // v9 round 10
@@ -5726,8 +5726,8 @@ KEY_4 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_encrypt_256_eor3_loop
-.Laesni_gcm_encrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_encrypt_256_eor3_loop)
+LOCAL(aesni_gcm_encrypt_256_eor3_loop_drain):
     aese    v1.16b, KEY_13.16b                          // v6 round 14
     aese    v4.16b, KEY_9.16b                           // v9 round 10
     aesmc   v4.16b, v4.16b
@@ -6060,10 +6060,10 @@ KEY_4 .req v23
     pmull   HASH.1q, v12.1d, v6.1d                      // reduce
     ext     v12.16b, v12.16b, v12.16b, #8               // reduce
     eor3    HASH.16b, HASH.16b, v12.16b, v9.16b         // reduce
-.Laesni_gcm_encrypt_256_eor3_rest:
-.Laesni_gcm_encrypt_256_eor3_tail_8:
+LOCAL(aesni_gcm_encrypt_256_eor3_rest):
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_encrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_tail_8_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [KEYS]                                  // key 0
     aese    v0.16b, v1.16b                              // v0 round 1
@@ -6492,10 +6492,10 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_encrypt_256_eor3_tail_8_end:
-.Laesni_gcm_encrypt_256_eor3_tail_4:
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_8_end):
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_encrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_tail_4_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [KEYS]                                  // key 0
     aese    v0.16b, v1.16b                              // v0 round 1
@@ -6716,10 +6716,10 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_encrypt_256_eor3_tail_4_end:
-.Laesni_gcm_encrypt_256_eor3_tail_2:
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_4_end):
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [KEYS]                                  // key 0
     aese    v0.16b, v1.16b                              // v0 round 1
@@ -6836,10 +6836,10 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_encrypt_256_eor3_tail_2_end:
-.Laesni_gcm_encrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_encrypt_256_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -6904,11 +6904,11 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_encrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_encrypt_256_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_encrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_encrypt_256_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_13
@@ -6925,7 +6925,7 @@ KERNEL_END aesni_gcm_encrypt_256_eor3
 KERNEL_BEGIN aesni_gcm_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_10 .req v29
@@ -6945,7 +6945,7 @@ KEY_4 .req v24
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_rest)
     // Fill the pipeline.
     ldr     q19, [SOURCE, #16]                          // hash with H^15
     ldr     q20, [CONSTANTS, #16]                       // byte swap
@@ -7292,9 +7292,9 @@ KEY_4 .req v24
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_decrypt_128_eor3_loop:
+LOCAL(aesni_gcm_decrypt_128_eor3_loop):
     ldr     q19, [SOURCE, #16]                          // hash with H^15
     ldr     q20, [CONSTANTS, #16]                       // byte swap
     tbl     v19.16b, {v19.16b}, v20.16b                 // hash with H^15
@@ -7981,8 +7981,8 @@ KEY_4 .req v24
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_decrypt_128_eor3_loop
-.Laesni_gcm_decrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_decrypt_128_eor3_loop)
+LOCAL(aesni_gcm_decrypt_128_eor3_loop_drain):
     ldr     q20, [KEYS, #1264]                          // halves 1
     pmull2  v16.1q, v16.2d, v20.2d                      // hash with H^1
     eor     v13.16b, v13.16b, v0.16b                    // reduce
@@ -8324,10 +8324,10 @@ KEY_4 .req v24
     ldr     q17, [SOURCE, #-16]                         // v15 round 10
     eor3    v19.16b, v19.16b, KEY_10.16b, v17.16b       // v15 round 10
     str     q19, [TARGET, #-16]                         // v15
-.Laesni_gcm_decrypt_128_eor3_rest:
-.Laesni_gcm_decrypt_128_eor3_tail_8:
+LOCAL(aesni_gcm_decrypt_128_eor3_rest):
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_decrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^7
@@ -8676,10 +8676,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_decrypt_128_eor3_tail_8_end:
-.Laesni_gcm_decrypt_128_eor3_tail_4:
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_8_end):
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^3
@@ -8860,10 +8860,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_decrypt_128_eor3_tail_4_end:
-.Laesni_gcm_decrypt_128_eor3_tail_2:
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -8956,10 +8956,10 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_decrypt_128_eor3_tail_2_end:
-.Laesni_gcm_decrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_decrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -9013,11 +9013,11 @@ KEY_4 .req v24
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_decrypt_128_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_decrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_decrypt_128_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_10
@@ -9033,7 +9033,7 @@ KERNEL_END aesni_gcm_decrypt_128_eor3
 KERNEL_BEGIN aesni_gcm_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_3 .req v29
@@ -9055,7 +9055,7 @@ KEY_0 .req v23
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_rest)
     // Fill the pipeline.
     ldr     q19, [SOURCE, #16]                          // hash with H^15
     ldr     q20, [CONSTANTS, #16]                       // byte swap
@@ -9426,9 +9426,9 @@ KEY_0 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_decrypt_192_eor3_loop:
+LOCAL(aesni_gcm_decrypt_192_eor3_loop):
     ldr     q19, [SOURCE, #16]                          // hash with H^15
     ldr     q20, [CONSTANTS, #16]                       // byte swap
     tbl     v19.16b, {v19.16b}, v20.16b                 // hash with H^15
@@ -10195,8 +10195,8 @@ KEY_0 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_decrypt_192_eor3_loop
-.Laesni_gcm_decrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_decrypt_192_eor3_loop)
+LOCAL(aesni_gcm_decrypt_192_eor3_loop_drain):
     aese    v10.16b, KEY_3.16b                          // v7 round 4
     aesmc   v10.16b, v10.16b
     eor     v13.16b, v13.16b, v0.16b                    // reduce
@@ -10594,10 +10594,10 @@ KEY_0 .req v23
     ldr     q19, [KEYS, #192]                           // key 12
     eor3    v17.16b, v17.16b, v19.16b, v18.16b          // v15 round 12
     str     q17, [TARGET, #-16]                         // v15
-.Laesni_gcm_decrypt_192_eor3_rest:
-.Laesni_gcm_decrypt_192_eor3_tail_8:
+LOCAL(aesni_gcm_decrypt_192_eor3_rest):
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_decrypt_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^7
@@ -10986,10 +10986,10 @@ KEY_0 .req v23
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_decrypt_192_eor3_tail_8_end:
-.Laesni_gcm_decrypt_192_eor3_tail_4:
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_8_end):
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^3
@@ -11190,10 +11190,10 @@ KEY_0 .req v23
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_decrypt_192_eor3_tail_4_end:
-.Laesni_gcm_decrypt_192_eor3_tail_2:
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -11300,10 +11300,10 @@ KEY_0 .req v23
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_decrypt_192_eor3_tail_2_end:
-.Laesni_gcm_decrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_decrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -11363,11 +11363,11 @@ KEY_0 .req v23
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_decrypt_192_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_decrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_decrypt_192_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_3
@@ -11384,7 +11384,7 @@ KERNEL_END aesni_gcm_decrypt_192_eor3
 KERNEL_BEGIN aesni_gcm_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_13 .req v29
@@ -11406,7 +11406,7 @@ KEY_4 .req v23
     ext     COUNTER.16b, v0.16b, COUNTER.16b, #8
     ldr     q30, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_rest)
     // Fill the pipeline.
     ldr     q18, [SOURCE, #16]                          // hash with H^15
     ldr     q19, [CONSTANTS, #16]                       // byte swap
@@ -11819,9 +11819,9 @@ KEY_4 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_decrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_decrypt_256_eor3_loop:
+LOCAL(aesni_gcm_decrypt_256_eor3_loop):
     ldr     q18, [SOURCE, #16]                          // hash with H^15
     ldr     q19, [CONSTANTS, #16]                       // byte swap
     tbl     v18.16b, {v18.16b}, v19.16b                 // hash with H^15
@@ -12684,8 +12684,8 @@ KEY_4 .req v23
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_decrypt_256_eor3_loop
-.Laesni_gcm_decrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_decrypt_256_eor3_loop)
+LOCAL(aesni_gcm_decrypt_256_eor3_loop_drain):
     ldr     q19, [CONSTANTS, #208]                      // swapped count 1
     add     v2.4s, v2.4s, v19.4s                        // v9
     rev64   v19.16b, v2.16b                             // v10
@@ -13137,10 +13137,10 @@ KEY_4 .req v23
     ldr     q18, [KEYS, #224]                           // key 14
     eor3    v21.16b, v21.16b, v18.16b, v16.16b          // v15 round 14
     str     q21, [TARGET, #-16]                         // v15
-.Laesni_gcm_decrypt_256_eor3_rest:
-.Laesni_gcm_decrypt_256_eor3_tail_8:
+LOCAL(aesni_gcm_decrypt_256_eor3_rest):
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_decrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^7
@@ -13572,10 +13572,10 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_decrypt_256_eor3_tail_8_end:
-.Laesni_gcm_decrypt_256_eor3_tail_4:
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_8_end):
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^3
@@ -13800,10 +13800,10 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_decrypt_256_eor3_tail_4_end:
-.Laesni_gcm_decrypt_256_eor3_tail_2:
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -13922,10 +13922,10 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_decrypt_256_eor3_tail_2_end:
-.Laesni_gcm_decrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_decrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -13991,11 +13991,11 @@ KEY_4 .req v23
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_decrypt_256_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_decrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_decrypt_256_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_13
@@ -14015,7 +14015,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_blocks)
 HASH .req v31
 KEY_10 .req v30
 KEY_3 .req v29
@@ -14035,7 +14035,7 @@ KEY_9 .req v23
     ldr     q23, [KEYS, #144]                           // KEY_9
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_rest)
     // Fill the pipeline.
     ldr     q18, [PAGE, #64]                            // v0
     ldr     q19, [ROW]                                  // v0 round 3
@@ -14354,9 +14354,9 @@ KEY_9 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_cached_encrypt_128_eor3_loop:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_loop):
     ldr     q18, [PAGE, #64]                            // v0
     ldr     q19, [ROW]                                  // v0 round 3
     eor3    v2.16b, v2.16b, v10.16b, v14.16b            // hash with H^9
@@ -14864,8 +14864,8 @@ KEY_9 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_encrypt_128_eor3_loop
-.Laesni_gcm_cached_encrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_encrypt_128_eor3_loop)
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_loop_drain):
     eor3    v2.16b, v2.16b, v10.16b, v14.16b            // hash with H^9
     eor3    v3.16b, v3.16b, v11.16b, v15.16b            // hash with H^9
     ldr     q10, [KEYS, #512]                           // powers 16
@@ -15056,10 +15056,10 @@ KEY_9 .req v23
     pmull   HASH.1q, v9.1d, v1.1d                       // reduce
     ext     v9.16b, v9.16b, v9.16b, #8                  // reduce
     eor3    HASH.16b, HASH.16b, v9.16b, v4.16b          // reduce
-.Laesni_gcm_cached_encrypt_128_eor3_rest:
-.Laesni_gcm_cached_encrypt_128_eor3_tail_8:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_rest):
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -15319,10 +15319,10 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_encrypt_128_eor3_tail_8_end:
-.Laesni_gcm_cached_encrypt_128_eor3_tail_4:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_8_end):
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -15462,10 +15462,10 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_encrypt_128_eor3_tail_4_end:
-.Laesni_gcm_cached_encrypt_128_eor3_tail_2:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_4_end):
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -15545,10 +15545,10 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_encrypt_128_eor3_tail_2_end:
-.Laesni_gcm_cached_encrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -15597,9 +15597,9 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_encrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_encrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_cached_encrypt_128_eor3_blocks):
 .unreq HASH
 .unreq KEY_10
 .unreq KEY_3
@@ -15619,7 +15619,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_blocks)
 HASH .req v31
 KEY_4 .req v30
 KEY_11 .req v29
@@ -15639,7 +15639,7 @@ KEY_12 .req v23
     ldr     q23, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_rest)
     // Fill the pipeline.
     ldr     q17, [PAGE, #64]                            // v0
     ldr     q18, [ROW]                                  // v0 round 3
@@ -16026,9 +16026,9 @@ KEY_12 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_cached_encrypt_192_eor3_loop:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_loop):
     ldr     q17, [PAGE, #64]                            // v0
     ldr     q18, [ROW]                                  // v0 round 3
     aese    v9.16b, KEY_4.16b                           // v14 round 5
@@ -16629,8 +16629,8 @@ KEY_12 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_encrypt_192_eor3_loop
-.Laesni_gcm_cached_encrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_encrypt_192_eor3_loop)
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_loop_drain):
     aese    v9.16b, KEY_4.16b                           // v14 round 5
     aesmc   v9.16b, v9.16b
     aese    v0.16b, KEY_11.16b                          // v8 round 12
@@ -16846,10 +16846,10 @@ KEY_12 .req v23
     pmull   HASH.1q, v6.1d, v2.1d                       // reduce
     ext     v6.16b, v6.16b, v6.16b, #8                  // reduce
     eor3    HASH.16b, HASH.16b, v6.16b, v4.16b          // reduce
-.Laesni_gcm_cached_encrypt_192_eor3_rest:
-.Laesni_gcm_cached_encrypt_192_eor3_tail_8:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_rest):
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -17157,10 +17157,10 @@ KEY_12 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_encrypt_192_eor3_tail_8_end:
-.Laesni_gcm_cached_encrypt_192_eor3_tail_4:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_8_end):
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -17324,10 +17324,10 @@ KEY_12 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_encrypt_192_eor3_tail_4_end:
-.Laesni_gcm_cached_encrypt_192_eor3_tail_2:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_4_end):
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -17419,10 +17419,10 @@ KEY_12 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_encrypt_192_eor3_tail_2_end:
-.Laesni_gcm_cached_encrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -17477,9 +17477,9 @@ KEY_12 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_encrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_encrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_cached_encrypt_192_eor3_blocks):
 .unreq HASH
 .unreq KEY_4
 .unreq KEY_11
@@ -17499,7 +17499,7 @@ KERNEL_BEGIN aesni_gcm_cached_encrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_blocks)
 HASH .req v31
 KEY_10 .req v30
 KEY_11 .req v29
@@ -17515,7 +17515,7 @@ KEY_13 .req v25
     ldr     q25, [KEYS, #208]                           // KEY_13
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_rest)
     // Fill the pipeline.
     ldr     q14, [PAGE, #64]                            // v0
     ldr     q15, [ROW]                                  // v0 round 3
@@ -18018,9 +18018,9 @@ KEY_13 .req v25
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_cached_encrypt_256_eor3_loop:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_loop):
     ldr     q14, [PAGE, #64]                            // v0
     ldr     q15, [ROW]                                  // v0 round 3
     aese    v0.16b, KEY_10.16b                          // v8 round 11
@@ -18713,8 +18713,8 @@ KEY_13 .req v25
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_encrypt_256_eor3_loop
-.Laesni_gcm_cached_encrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_encrypt_256_eor3_loop)
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_loop_drain):
     aese    v0.16b, KEY_10.16b                          // v8 round 11
     aesmc   v0.16b, v0.16b
     aese    v1.16b, KEY_10.16b                          // v9 round 11
@@ -18906,10 +18906,10 @@ KEY_13 .req v25
     ldr     q1, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v1.1d                     // reduce
     eor3    HASH.16b, HASH.16b, v0.16b, v2.16b          // reduce
-.Laesni_gcm_cached_encrypt_256_eor3_rest:
-.Laesni_gcm_cached_encrypt_256_eor3_tail_8:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_rest):
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_8_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -19246,10 +19246,10 @@ KEY_13 .req v25
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_encrypt_256_eor3_tail_8_end:
-.Laesni_gcm_cached_encrypt_256_eor3_tail_4:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_8_end):
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     ldr     q2, [ROW, #16]                              // v1 round 3
@@ -19430,10 +19430,10 @@ KEY_13 .req v25
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_encrypt_256_eor3_tail_4_end:
-.Laesni_gcm_cached_encrypt_256_eor3_tail_2:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_4_end):
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     ldr     q1, [ROW]                                   // v0 round 3
     aese    v1.16b, v0.16b                              // v0 round 3
@@ -19536,10 +19536,10 @@ KEY_13 .req v25
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_encrypt_256_eor3_tail_2_end:
-.Laesni_gcm_cached_encrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     ldr     q1, [ROW]                                   // round 3
     aese    v0.16b, v1.16b                              // round 3
@@ -19602,9 +19602,9 @@ KEY_13 .req v25
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_encrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_encrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_cached_encrypt_256_eor3_blocks):
 .unreq HASH
 .unreq KEY_10
 .unreq KEY_11
@@ -19622,7 +19622,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_blocks)
 HASH .req v31
 KEY_10 .req v30
 KEY_3 .req v29
@@ -19642,7 +19642,7 @@ KEY_9 .req v23
     ldr     q23, [KEYS, #144]                           // KEY_9
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_rest)
     // Fill the pipeline.
     ldr     q17, [SOURCE, #16]                          // hash with H^15
     ldr     q18, [CONSTANTS, #16]                       // byte swap
@@ -19924,9 +19924,9 @@ KEY_9 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_cached_decrypt_128_eor3_loop:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_loop):
     ldr     q17, [SOURCE, #16]                          // hash with H^15
     ldr     q18, [CONSTANTS, #16]                       // byte swap
     tbl     v17.16b, {v17.16b}, v18.16b                 // hash with H^15
@@ -20446,8 +20446,8 @@ KEY_9 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_decrypt_128_eor3_loop
-.Laesni_gcm_cached_decrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_decrypt_128_eor3_loop)
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_loop_drain):
     ldr     q18, [KEYS, #1264]                          // halves 1
     pmull2  v14.1q, v14.2d, v18.2d                      // hash with H^1
     eor     v11.16b, v11.16b, v0.16b                    // reduce
@@ -20687,10 +20687,10 @@ KEY_9 .req v23
     ldr     q16, [SOURCE, #-16]                         // v15 round 10
     eor3    v15.16b, v15.16b, KEY_10.16b, v16.16b       // v15 round 10
     str     q15, [TARGET, #-16]                         // v15
-.Laesni_gcm_cached_decrypt_128_eor3_rest:
-.Laesni_gcm_cached_decrypt_128_eor3_tail_8:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_rest):
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^7
@@ -20958,10 +20958,10 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_decrypt_128_eor3_tail_8_end:
-.Laesni_gcm_cached_decrypt_128_eor3_tail_4:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_8_end):
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^3
@@ -21105,10 +21105,10 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_decrypt_128_eor3_tail_4_end:
-.Laesni_gcm_cached_decrypt_128_eor3_tail_2:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -21190,10 +21190,10 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_decrypt_128_eor3_tail_2_end:
-.Laesni_gcm_cached_decrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -21242,9 +21242,9 @@ KEY_9 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_decrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_cached_decrypt_128_eor3_blocks):
 .unreq HASH
 .unreq KEY_10
 .unreq KEY_3
@@ -21264,7 +21264,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_blocks)
 HASH .req v31
 KEY_9 .req v30
 KEY_10 .req v29
@@ -21276,7 +21276,7 @@ KEY_12 .req v27
     ldr     q27, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_rest)
     // Fill the pipeline.
     ldr     q16, [SOURCE]                               // hash with H^16
     ldr     q17, [CONSTANTS, #16]                       // byte swap
@@ -21713,9 +21713,9 @@ KEY_12 .req v27
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_cached_decrypt_192_eor3_loop:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_loop):
     ldr     q16, [SOURCE]                               // hash with H^16
     ldr     q17, [CONSTANTS, #16]                       // byte swap
     tbl     v16.16b, {v16.16b}, v17.16b                 // hash with H^16
@@ -22273,8 +22273,8 @@ KEY_12 .req v27
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_decrypt_192_eor3_loop
-.Laesni_gcm_cached_decrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_decrypt_192_eor3_loop)
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_loop_drain):
     aese    v4.16b, KEY_9.16b                           // v3 round 10
     aesmc   v4.16b, v4.16b
     aese    v5.16b, KEY_9.16b                           // v4 round 10
@@ -22397,10 +22397,10 @@ KEY_12 .req v27
     ldr     q3, [SOURCE, #-16]                          // v15
     eor3    v0.16b, v0.16b, KEY_12.16b, v3.16b          // v15
     str     q0, [TARGET, #-16]                          // v15
-.Laesni_gcm_cached_decrypt_192_eor3_rest:
-.Laesni_gcm_cached_decrypt_192_eor3_tail_8:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_rest):
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_8_end)
     ldr     q0, [SOURCE]                                // hash with H^8
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^8
@@ -22690,10 +22690,10 @@ KEY_12 .req v27
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_decrypt_192_eor3_tail_8_end:
-.Laesni_gcm_cached_decrypt_192_eor3_tail_4:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_8_end):
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // hash with H^4
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^4
@@ -22851,10 +22851,10 @@ KEY_12 .req v27
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_decrypt_192_eor3_tail_4_end:
-.Laesni_gcm_cached_decrypt_192_eor3_tail_2:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // hash with H^2
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^2
@@ -22946,10 +22946,10 @@ KEY_12 .req v27
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_decrypt_192_eor3_tail_2_end:
-.Laesni_gcm_cached_decrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -23007,9 +23007,9 @@ KEY_12 .req v27
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_decrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_cached_decrypt_192_eor3_blocks):
 .unreq HASH
 .unreq KEY_9
 .unreq KEY_10
@@ -23025,7 +23025,7 @@ KERNEL_BEGIN aesni_gcm_cached_decrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_blocks)
 HASH .req v31
 KEY_13 .req v30
 KEY_9 .req v29
@@ -23045,7 +23045,7 @@ KEY_7 .req v23
     ldr     q23, [KEYS, #112]                           // KEY_7
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_rest)
     // Fill the pipeline.
     ldr     q17, [SOURCE, #16]                          // hash with H^15
     ldr     q18, [CONSTANTS, #16]                       // byte swap
@@ -23383,9 +23383,9 @@ KEY_7 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_cached_decrypt_256_eor3_loop:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_loop):
     ldr     q17, [SOURCE, #16]                          // hash with H^15
     ldr     q18, [CONSTANTS, #16]                       // byte swap
     tbl     v17.16b, {v17.16b}, v18.16b                 // hash with H^15
@@ -24097,8 +24097,8 @@ KEY_7 .req v23
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_cached_decrypt_256_eor3_loop
-.Laesni_gcm_cached_decrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_cached_decrypt_256_eor3_loop)
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_loop_drain):
     aese    v2.16b, KEY_13.16b                          // v0 round 14
     aese    v5.16b, KEY_9.16b                           // v3 round 10
     aesmc   v5.16b, v5.16b
@@ -24474,10 +24474,10 @@ KEY_7 .req v23
     ldr     q17, [KEYS, #224]                           // key 14
     eor3    v20.16b, v20.16b, v17.16b, v15.16b          // v15 round 14
     str     q20, [TARGET, #-16]                         // v15
-.Laesni_gcm_cached_decrypt_256_eor3_rest:
-.Laesni_gcm_cached_decrypt_256_eor3_tail_8:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_rest):
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^7
@@ -24835,10 +24835,10 @@ KEY_7 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_gcm_cached_decrypt_256_eor3_tail_8_end:
-.Laesni_gcm_cached_decrypt_256_eor3_tail_4:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_8_end):
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^3
@@ -25030,10 +25030,10 @@ KEY_7 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_gcm_cached_decrypt_256_eor3_tail_4_end:
-.Laesni_gcm_cached_decrypt_256_eor3_tail_2:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -25139,10 +25139,10 @@ KEY_7 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_cached_decrypt_256_eor3_tail_2_end:
-.Laesni_gcm_cached_decrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_cached_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash with H^1
@@ -25204,9 +25204,9 @@ KEY_7 .req v23
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_cached_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_gcm_cached_decrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_cached_decrypt_256_eor3_blocks):
 .unreq HASH
 .unreq KEY_13
 .unreq KEY_9
@@ -25223,7 +25223,7 @@ KERNEL_END aesni_gcm_cached_decrypt_256_eor3
 KERNEL_BEGIN aesni_ghash_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_ghash_eor3_blocks
+    b.lo    LOCAL(aesni_ghash_eor3_blocks)
 HASH .req v31
 BYTE_SWAP .req v30
 POWERS_3 .req v29
@@ -25239,7 +25239,7 @@ POWERS_15 .req v25
     ldr     q25, [KEYS, #528]                           // POWERS_15
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_ghash_eor3_rest
+    b.lo    LOCAL(aesni_ghash_eor3_rest)
     // Fill the pipeline.
     ldr     q11, [SOURCE, #16]                          // hash with H^15
     tbl     v11.16b, {v11.16b}, BYTE_SWAP.16b           // hash with H^15
@@ -25373,9 +25373,9 @@ POWERS_15 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_ghash_eor3_loop_drain
+    b.lo    LOCAL(aesni_ghash_eor3_loop_drain)
     .balign 32
-.Laesni_ghash_eor3_loop:
+LOCAL(aesni_ghash_eor3_loop):
     ldr     q11, [SOURCE, #16]                          // hash with H^15
     tbl     v11.16b, {v11.16b}, BYTE_SWAP.16b           // hash with H^15
     pmull   v12.1q, v4.1d, POWERS_3.1d                  // hash with H^3
@@ -25544,8 +25544,8 @@ POWERS_15 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_ghash_eor3_loop
-.Laesni_ghash_eor3_loop_drain:
+    b.hs    LOCAL(aesni_ghash_eor3_loop)
+LOCAL(aesni_ghash_eor3_loop_drain):
     pmull   v12.1q, v4.1d, POWERS_3.1d                  // hash with H^3
     eor3    v0.16b, v0.16b, v8.16b, v12.16b             // hash with H^3
     pmull2  v4.1q, v4.2d, POWERS_3.2d                   // hash with H^3
@@ -25582,10 +25582,10 @@ POWERS_15 .req v25
     ext     v2.16b, HASH.16b, HASH.16b, #8              // reduce
     pmull   HASH.1q, HASH.1d, v13.1d                    // reduce
     eor3    HASH.16b, HASH.16b, v2.16b, v10.16b         // reduce
-.Laesni_ghash_eor3_rest:
-.Laesni_ghash_eor3_tail_8:
+LOCAL(aesni_ghash_eor3_rest):
+LOCAL(aesni_ghash_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_ghash_eor3_tail_8_end
+    b.lo    LOCAL(aesni_ghash_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^7
     ldr     q1, [SOURCE, #32]                           // hash with H^6
@@ -25675,10 +25675,10 @@ POWERS_15 .req v25
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_ghash_eor3_tail_8_end:
-.Laesni_ghash_eor3_tail_4:
+LOCAL(aesni_ghash_eor3_tail_8_end):
+LOCAL(aesni_ghash_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ghash_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ghash_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^3
     ldr     q1, [SOURCE, #32]                           // hash with H^2
@@ -25728,10 +25728,10 @@ POWERS_15 .req v25
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_ghash_eor3_tail_4_end:
-.Laesni_ghash_eor3_tail_2:
+LOCAL(aesni_ghash_eor3_tail_4_end):
+LOCAL(aesni_ghash_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ghash_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ghash_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     ldr     q1, [SOURCE]                                // hash with H^2
@@ -25762,10 +25762,10 @@ POWERS_15 .req v25
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_ghash_eor3_tail_2_end:
-.Laesni_ghash_eor3_tail_1:
+LOCAL(aesni_ghash_eor3_tail_2_end):
+LOCAL(aesni_ghash_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ghash_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ghash_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
@@ -25786,9 +25786,9 @@ POWERS_15 .req v25
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_ghash_eor3_tail_1_end:
+LOCAL(aesni_ghash_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_ghash_eor3_blocks:
+LOCAL(aesni_ghash_eor3_blocks):
 .unreq HASH
 .unreq BYTE_SWAP
 .unreq POWERS_3
@@ -25803,15 +25803,15 @@ KERNEL_END aesni_ghash_eor3
 KERNEL_BEGIN aesni_hash_scale_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_hash_scale_eor3_blocks
+    b.lo    LOCAL(aesni_hash_scale_eor3_blocks)
 FACTOR .req v31
 HASH_POLYNOMIAL .req v30
     ldr     q30, [CONSTANTS, #160]                      // HASH_POLYNOMIAL
     ldr     q31, [STATE, #48]                           // factor
     cmp     COUNT, #1
-    b.lo    .Laesni_hash_scale_eor3_rest
+    b.lo    LOCAL(aesni_hash_scale_eor3_rest)
     .balign 32
-.Laesni_hash_scale_eor3_loop:
+LOCAL(aesni_hash_scale_eor3_loop):
     ldr     q0, [SOURCE]
     ext     v1.16b, v0.16b, v0.16b, #8
     pmull   v2.1q, v0.1d, FACTOR.1d
@@ -25830,9 +25830,9 @@ HASH_POLYNOMIAL .req v30
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_hash_scale_eor3_loop
-.Laesni_hash_scale_eor3_rest:
-.Laesni_hash_scale_eor3_blocks:
+    b.hs    LOCAL(aesni_hash_scale_eor3_loop)
+LOCAL(aesni_hash_scale_eor3_rest):
+LOCAL(aesni_hash_scale_eor3_blocks):
 .unreq FACTOR
 .unreq HASH_POLYNOMIAL
 KERNEL_END aesni_hash_scale_eor3
@@ -25845,7 +25845,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -25887,9 +25887,9 @@ ZERO .req v13
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_eor3_rest)
     .balign 32
-.Laesni_gcm_end_encrypt_128_eor3_loop:
+LOCAL(aesni_gcm_end_encrypt_128_eor3_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     v1.4s, v0.4s, SWAPPED_COUNT_1.4s            // v1
     rev64   v2.16b, COUNTER.16b                         // v0
@@ -26037,11 +26037,11 @@ ZERO .req v13
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_encrypt_128_eor3_loop
-.Laesni_gcm_end_encrypt_128_eor3_rest:
-.Laesni_gcm_end_encrypt_128_eor3_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_encrypt_128_eor3_loop)
+LOCAL(aesni_gcm_end_encrypt_128_eor3_rest):
+LOCAL(aesni_gcm_end_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     v1.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     COUNTER.4s, v1.4s, SWAPPED_COUNT_1.4s       // v1
@@ -26120,10 +26120,10 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_encrypt_128_eor3_tail_2_end:
-.Laesni_gcm_end_encrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_end_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_end_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_128_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.4s, COUNTER.4s, SWAPPED_COUNT_1.4s
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -26168,7 +26168,7 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_encrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_end_encrypt_128_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -26180,7 +26180,7 @@ ZERO .req v13
     ext     v1.16b, v1.16b, v1.16b, #8
     eor3    v0.16b, v0.16b, v1.16b, HIGH.16b
     str     q0, [STATE]
-.Laesni_gcm_end_encrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_end_encrypt_128_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -26210,7 +26210,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -26254,9 +26254,9 @@ BYTE_SWAP .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_eor3_rest)
     .balign 32
-.Laesni_gcm_end_encrypt_192_eor3_loop:
+LOCAL(aesni_gcm_end_encrypt_192_eor3_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     v1.4s, v0.4s, SWAPPED_COUNT_1.4s            // v1
     rev64   v2.16b, COUNTER.16b                         // v0
@@ -26420,11 +26420,11 @@ BYTE_SWAP .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_encrypt_192_eor3_loop
-.Laesni_gcm_end_encrypt_192_eor3_rest:
-.Laesni_gcm_end_encrypt_192_eor3_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_encrypt_192_eor3_loop)
+LOCAL(aesni_gcm_end_encrypt_192_eor3_rest):
+LOCAL(aesni_gcm_end_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     add     v1.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     add     COUNTER.4s, v1.4s, SWAPPED_COUNT_1.4s       // v1
@@ -26511,10 +26511,10 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_encrypt_192_eor3_tail_2_end:
-.Laesni_gcm_end_encrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_end_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_end_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_192_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     add     COUNTER.4s, COUNTER.4s, SWAPPED_COUNT_1.4s
     aese    v0.16b, KEY_0.16b                           // round 1
@@ -26563,7 +26563,7 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_encrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_end_encrypt_192_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -26575,7 +26575,7 @@ BYTE_SWAP .req v12
     ext     v1.16b, v1.16b, v1.16b, #8
     eor3    v0.16b, v0.16b, v1.16b, HIGH.16b
     str     q0, [STATE]
-.Laesni_gcm_end_encrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_end_encrypt_192_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -26606,7 +26606,7 @@ KERNEL_BEGIN aesni_gcm_end_encrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -26650,9 +26650,9 @@ KEY_14 .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_eor3_rest)
     .balign 32
-.Laesni_gcm_end_encrypt_256_eor3_loop:
+LOCAL(aesni_gcm_end_encrypt_256_eor3_loop):
     ldr     q0, [CONSTANTS, #208]                       // swapped count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -26834,11 +26834,11 @@ KEY_14 .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_encrypt_256_eor3_loop
-.Laesni_gcm_end_encrypt_256_eor3_rest:
-.Laesni_gcm_end_encrypt_256_eor3_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_encrypt_256_eor3_loop)
+LOCAL(aesni_gcm_end_encrypt_256_eor3_rest):
+LOCAL(aesni_gcm_end_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_eor3_tail_2_end)
     rev64   v0.16b, COUNTER.16b                         // v0
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     v2.4s, COUNTER.4s, v1.4s                    // v0
@@ -26935,10 +26935,10 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_encrypt_256_eor3_tail_2_end:
-.Laesni_gcm_end_encrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_end_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_end_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_encrypt_256_eor3_tail_1_end)
     rev64   v0.16b, COUNTER.16b
     ldr     q1, [CONSTANTS, #208]                       // swapped count 1
     add     COUNTER.4s, COUNTER.4s, v1.4s
@@ -26993,7 +26993,7 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_encrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_end_encrypt_256_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -27005,7 +27005,7 @@ KEY_14 .req v12
     ext     v1.16b, v1.16b, v1.16b, #8
     eor3    v0.16b, v0.16b, v1.16b, HIGH.16b
     str     q0, [STATE]
-.Laesni_gcm_end_encrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_end_encrypt_256_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -27036,7 +27036,7 @@ KERNEL_BEGIN aesni_gcm_end_decrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -27078,9 +27078,9 @@ ZERO .req v13
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_gcm_end_decrypt_128_eor3_loop:
+LOCAL(aesni_gcm_end_decrypt_128_eor3_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     ldr     q1, [SOURCE]                                // v0 hash
     tbl     v1.16b, {v1.16b}, BYTE_SWAP.16b             // v0 hash
@@ -27232,11 +27232,11 @@ ZERO .req v13
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_decrypt_128_eor3_loop
-.Laesni_gcm_end_decrypt_128_eor3_rest:
-.Laesni_gcm_end_decrypt_128_eor3_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_decrypt_128_eor3_loop)
+LOCAL(aesni_gcm_end_decrypt_128_eor3_rest):
+LOCAL(aesni_gcm_end_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // v0 hash
     rev64   v1.16b, COUNTER.16b                         // v0
@@ -27317,10 +27317,10 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_decrypt_128_eor3_tail_2_end:
-.Laesni_gcm_end_decrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_end_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_end_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash
     rev64   v1.16b, COUNTER.16b
@@ -27366,7 +27366,7 @@ ZERO .req v13
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_end_decrypt_128_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -27378,7 +27378,7 @@ ZERO .req v13
     ext     v1.16b, v1.16b, v1.16b, #8
     eor3    v0.16b, v0.16b, v1.16b, HIGH.16b
     str     q0, [STATE]
-.Laesni_gcm_end_decrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_end_decrypt_128_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -27408,7 +27408,7 @@ KERNEL_BEGIN aesni_gcm_end_decrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -27452,9 +27452,9 @@ BYTE_SWAP .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_gcm_end_decrypt_192_eor3_loop:
+LOCAL(aesni_gcm_end_decrypt_192_eor3_loop):
     add     v0.4s, COUNTER.4s, SWAPPED_COUNT_1.4s       // v0
     ldr     q1, [SOURCE]                                // v0 hash
     tbl     v1.16b, {v1.16b}, BYTE_SWAP.16b             // v0 hash
@@ -27622,11 +27622,11 @@ BYTE_SWAP .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_decrypt_192_eor3_loop
-.Laesni_gcm_end_decrypt_192_eor3_rest:
-.Laesni_gcm_end_decrypt_192_eor3_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_decrypt_192_eor3_loop)
+LOCAL(aesni_gcm_end_decrypt_192_eor3_rest):
+LOCAL(aesni_gcm_end_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // v0 hash
     rev64   v1.16b, COUNTER.16b                         // v0
@@ -27715,10 +27715,10 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_decrypt_192_eor3_tail_2_end:
-.Laesni_gcm_end_decrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_end_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_end_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash
     tbl     v0.16b, {v0.16b}, BYTE_SWAP.16b             // hash
     rev64   v1.16b, COUNTER.16b
@@ -27768,7 +27768,7 @@ BYTE_SWAP .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_end_decrypt_192_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -27780,7 +27780,7 @@ BYTE_SWAP .req v12
     ext     v1.16b, v1.16b, v1.16b, #8
     eor3    v0.16b, v0.16b, v1.16b, HIGH.16b
     str     q0, [STATE]
-.Laesni_gcm_end_decrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_end_decrypt_192_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW
@@ -27811,7 +27811,7 @@ KERNEL_BEGIN aesni_gcm_end_decrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 LOW .req v29
@@ -27855,9 +27855,9 @@ KEY_14 .req v12
     ldr     q29, [CONSTANTS]                            // low
     ldr     q28, [CONSTANTS]                            // middle
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_end_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_gcm_end_decrypt_256_eor3_loop:
+LOCAL(aesni_gcm_end_decrypt_256_eor3_loop):
     ldr     q0, [CONSTANTS, #208]                       // swapped count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     ldr     q2, [SOURCE]                                // v0 hash
@@ -28046,11 +28046,11 @@ KEY_14 .req v12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
     cmp     COUNT, #4
-    b.hs    .Laesni_gcm_end_decrypt_256_eor3_loop
-.Laesni_gcm_end_decrypt_256_eor3_rest:
-.Laesni_gcm_end_decrypt_256_eor3_tail_2:
+    b.hs    LOCAL(aesni_gcm_end_decrypt_256_eor3_loop)
+LOCAL(aesni_gcm_end_decrypt_256_eor3_rest):
+LOCAL(aesni_gcm_end_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_end_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 hash
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // v0 hash
@@ -28150,10 +28150,10 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_gcm_end_decrypt_256_eor3_tail_2_end:
-.Laesni_gcm_end_decrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_end_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_end_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_end_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_end_decrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash
     ldr     q1, [CONSTANTS, #16]                        // byte swap
     tbl     v0.16b, {v0.16b}, v1.16b                    // hash
@@ -28209,7 +28209,7 @@ KEY_14 .req v12
     lsr     PAGE, POSITION, #9
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_gcm_end_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_end_decrypt_256_eor3_tail_1_end):
     ext     v0.16b, COUNTER.16b, COUNTER.16b, #8
     str     q0, [STATE, #16]
     str     q30, [STATE, #32]                           // HASH
@@ -28221,7 +28221,7 @@ KEY_14 .req v12
     ext     v1.16b, v1.16b, v1.16b, #8
     eor3    v0.16b, v0.16b, v1.16b, HIGH.16b
     str     q0, [STATE]
-.Laesni_gcm_end_decrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_end_decrypt_256_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq LOW

@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_polyval_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_polyval_eor3_blocks
+    b.lo    LOCAL(aesni_polyval_eor3_blocks)
 HASH .req v31
 POWERS_3 .req v30
 POWERS_2 .req v29
@@ -22,7 +22,7 @@ POWERS_14 .req v25
     ldr     q25, [KEYS, #544]                           // POWERS_14
     ldr     q31, [STATE, #32]                           // HASH
     cmp     COUNT, #16
-    b.lo    .Laesni_polyval_eor3_rest
+    b.lo    LOCAL(aesni_polyval_eor3_rest)
     // Fill the pipeline.
     ldr     q11, [SOURCE, #16]                          // hash with H^15
     ldr     q4, [SOURCE, #32]                           // hash with H^14
@@ -139,9 +139,9 @@ POWERS_14 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_polyval_eor3_loop_drain
+    b.lo    LOCAL(aesni_polyval_eor3_loop_drain)
     .balign 32
-.Laesni_polyval_eor3_loop:
+LOCAL(aesni_polyval_eor3_loop):
     ldr     q11, [SOURCE, #16]                          // hash with H^15
     pmull   v12.1q, v4.1d, POWERS_3.1d                  // hash with H^3
     eor3    v0.16b, v0.16b, v8.16b, v12.16b             // hash with H^3
@@ -293,8 +293,8 @@ POWERS_14 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_polyval_eor3_loop
-.Laesni_polyval_eor3_loop_drain:
+    b.hs    LOCAL(aesni_polyval_eor3_loop)
+LOCAL(aesni_polyval_eor3_loop_drain):
     pmull   v12.1q, v4.1d, POWERS_3.1d                  // hash with H^3
     eor3    v0.16b, v0.16b, v8.16b, v12.16b             // hash with H^3
     pmull2  v4.1q, v4.2d, POWERS_3.2d                   // hash with H^3
@@ -331,10 +331,10 @@ POWERS_14 .req v25
     ext     v2.16b, HASH.16b, HASH.16b, #8              // reduce
     pmull   HASH.1q, HASH.1d, v13.1d                    // reduce
     eor3    HASH.16b, HASH.16b, v2.16b, v10.16b         // reduce
-.Laesni_polyval_eor3_rest:
-.Laesni_polyval_eor3_tail_8:
+LOCAL(aesni_polyval_eor3_rest):
+LOCAL(aesni_polyval_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_polyval_eor3_tail_8_end
+    b.lo    LOCAL(aesni_polyval_eor3_tail_8_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^7
     ldr     q1, [SOURCE, #32]                           // hash with H^6
     zip1    v2.2d, v0.2d, v1.2d                         // hash with H^6
@@ -416,10 +416,10 @@ POWERS_14 .req v25
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_polyval_eor3_tail_8_end:
-.Laesni_polyval_eor3_tail_4:
+LOCAL(aesni_polyval_eor3_tail_8_end):
+LOCAL(aesni_polyval_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_polyval_eor3_tail_4_end
+    b.lo    LOCAL(aesni_polyval_eor3_tail_4_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^3
     ldr     q1, [SOURCE, #32]                           // hash with H^2
     zip1    v2.2d, v0.2d, v1.2d                         // hash with H^2
@@ -465,10 +465,10 @@ POWERS_14 .req v25
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_polyval_eor3_tail_4_end:
-.Laesni_polyval_eor3_tail_2:
+LOCAL(aesni_polyval_eor3_tail_4_end):
+LOCAL(aesni_polyval_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_polyval_eor3_tail_2_end
+    b.lo    LOCAL(aesni_polyval_eor3_tail_2_end)
     ldr     q0, [SOURCE, #16]                           // hash with H^1
     ldr     q1, [SOURCE]                                // hash with H^2
     eor     v1.16b, HASH.16b, v1.16b                    // hash with H^2
@@ -497,10 +497,10 @@ POWERS_14 .req v25
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_polyval_eor3_tail_2_end:
-.Laesni_polyval_eor3_tail_1:
+LOCAL(aesni_polyval_eor3_tail_2_end):
+LOCAL(aesni_polyval_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_polyval_eor3_tail_1_end
+    b.lo    LOCAL(aesni_polyval_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // hash with H^1
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^1
     pmull   HASH.1q, v0.1d, POWERS_1.1d                 // hash with H^1
@@ -520,9 +520,9 @@ POWERS_14 .req v25
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_polyval_eor3_tail_1_end:
+LOCAL(aesni_polyval_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // HASH
-.Laesni_polyval_eor3_blocks:
+LOCAL(aesni_polyval_eor3_blocks):
 .unreq HASH
 .unreq POWERS_3
 .unreq POWERS_2
@@ -537,7 +537,7 @@ KERNEL_END aesni_polyval_eor3
 KERNEL_BEGIN aesni_gcm_siv_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_5 .req v29
@@ -553,7 +553,7 @@ KEY_1 .req v25
     ldr     q30, [STATE, #32]                           // HASH
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_rest)
     // Fill the pipeline.
     ldr     q15, [CONSTANTS, #48]                       // count 1
     add     v15.4s, COUNTER.4s, v15.4s                  // v0
@@ -967,9 +967,9 @@ KEY_1 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_siv_decrypt_128_eor3_loop:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_loop):
     ldr     q15, [CONSTANTS, #48]                       // count 1
     add     v15.4s, COUNTER.4s, v15.4s                  // v0
     aese    v7.16b, KEY_5.16b                           // v15 round 6
@@ -1577,8 +1577,8 @@ KEY_1 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_siv_decrypt_128_eor3_loop
-.Laesni_gcm_siv_decrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_siv_decrypt_128_eor3_loop)
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_loop_drain):
     aese    v7.16b, KEY_5.16b                           // v15 round 6
     aesmc   v7.16b, v7.16b
     ldr     q16, [KEYS, #624]                           // powers 9
@@ -1774,10 +1774,10 @@ KEY_1 .req v25
     ldr     q9, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v9.1d                     // reduce
     eor3    HASH.16b, HASH.16b, v8.16b, v12.16b         // reduce
-.Laesni_gcm_siv_decrypt_128_eor3_rest:
-.Laesni_gcm_siv_decrypt_128_eor3_tail_8:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_rest):
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_8_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -2069,10 +2069,10 @@ KEY_1 .req v25
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_siv_decrypt_128_eor3_tail_8_end:
-.Laesni_gcm_siv_decrypt_128_eor3_tail_4:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_8_end):
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_4_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -2228,10 +2228,10 @@ KEY_1 .req v25
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_siv_decrypt_128_eor3_tail_4_end:
-.Laesni_gcm_siv_decrypt_128_eor3_tail_2:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -2319,10 +2319,10 @@ KEY_1 .req v25
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_siv_decrypt_128_eor3_tail_2_end:
-.Laesni_gcm_siv_decrypt_128_eor3_tail_1:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -2375,10 +2375,10 @@ KEY_1 .req v25
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_siv_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_siv_decrypt_128_eor3_blocks:
+LOCAL(aesni_gcm_siv_decrypt_128_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_5
@@ -2393,7 +2393,7 @@ KERNEL_END aesni_gcm_siv_decrypt_128_eor3
 KERNEL_BEGIN aesni_gcm_siv_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_0 .req v29
@@ -2425,7 +2425,7 @@ KEY_12 .req v17
     ldr     q30, [STATE, #32]                           // HASH
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_eor3_rest)
     // Fill the pipeline.
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
@@ -2649,9 +2649,9 @@ KEY_12 .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_siv_decrypt_192_eor3_loop:
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_loop):
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -2955,8 +2955,8 @@ KEY_12 .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_gcm_siv_decrypt_192_eor3_loop
-.Laesni_gcm_siv_decrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_siv_decrypt_192_eor3_loop)
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_loop_drain):
     ldr     q0, [TARGET, #-128]                         // hash with H^8
     eor     v0.16b, HASH.16b, v0.16b                    // hash with H^8
     ldr     q9, [KEYS, #640]                            // powers 8
@@ -3038,10 +3038,10 @@ KEY_12 .req v17
     ext     v9.16b, HASH.16b, HASH.16b, #8              // reduce
     pmull   HASH.1q, HASH.1d, v0.1d                     // reduce
     eor3    HASH.16b, HASH.16b, v9.16b, v13.16b         // reduce
-.Laesni_gcm_siv_decrypt_192_eor3_rest:
-.Laesni_gcm_siv_decrypt_192_eor3_tail_4:
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_rest):
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_siv_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_4_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -3200,10 +3200,10 @@ KEY_12 .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_siv_decrypt_192_eor3_tail_4_end:
-.Laesni_gcm_siv_decrypt_192_eor3_tail_2:
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_siv_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -3290,10 +3290,10 @@ KEY_12 .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_siv_decrypt_192_eor3_tail_2_end:
-.Laesni_gcm_siv_decrypt_192_eor3_tail_1:
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -3343,10 +3343,10 @@ KEY_12 .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_siv_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_siv_decrypt_192_eor3_blocks:
+LOCAL(aesni_gcm_siv_decrypt_192_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_0
@@ -3369,7 +3369,7 @@ KERNEL_END aesni_gcm_siv_decrypt_192_eor3
 KERNEL_BEGIN aesni_gcm_siv_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_blocks)
 COUNTER .req v31
 HASH .req v30
 KEY_8 .req v29
@@ -3385,7 +3385,7 @@ KEY_10 .req v25
     ldr     q30, [STATE, #32]                           // HASH
     ldr     q31, [STATE, #16]                           // counter
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_rest)
     // Fill the pipeline.
     ldr     q14, [CONSTANTS, #48]                       // count 1
     add     v14.4s, COUNTER.4s, v14.4s                  // v0
@@ -3904,9 +3904,9 @@ KEY_10 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_gcm_siv_decrypt_256_eor3_loop:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_loop):
     ldr     q14, [CONSTANTS, #48]                       // count 1
     add     v14.4s, COUNTER.4s, v14.4s                  // v0
     aese    v0.16b, KEY_8.16b                           // v9 round 9
@@ -4651,8 +4651,8 @@ KEY_10 .req v25
     add     TARGET, TARGET, #256
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_gcm_siv_decrypt_256_eor3_loop
-.Laesni_gcm_siv_decrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_gcm_siv_decrypt_256_eor3_loop)
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_loop_drain):
     aese    v0.16b, KEY_8.16b                           // v9 round 9
     aesmc   v0.16b, v0.16b
     ldr     q15, [KEYS, #624]                           // powers 9
@@ -4880,10 +4880,10 @@ KEY_10 .req v25
     ldr     q8, [CONSTANTS, #160]                       // hash polynomial
     pmull   HASH.1q, HASH.1d, v8.1d                     // reduce
     eor3    HASH.16b, HASH.16b, v7.16b, v12.16b         // reduce
-.Laesni_gcm_siv_decrypt_256_eor3_rest:
-.Laesni_gcm_siv_decrypt_256_eor3_tail_8:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_rest):
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_8_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -5243,10 +5243,10 @@ KEY_10 .req v25
     add     SOURCE, SOURCE, #128
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
-.Laesni_gcm_siv_decrypt_256_eor3_tail_8_end:
-.Laesni_gcm_siv_decrypt_256_eor3_tail_4:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_8_end):
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_4_end)
     ldr     q0, [CONSTANTS, #48]                        // count 1
     add     v1.4s, COUNTER.4s, v0.4s                    // v0
     add     v2.4s, v1.4s, v0.4s                         // v1
@@ -5438,10 +5438,10 @@ KEY_10 .req v25
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_gcm_siv_decrypt_256_eor3_tail_4_end:
-.Laesni_gcm_siv_decrypt_256_eor3_tail_2:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_2_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // v0 round 1
     aesmc   v0.16b, v0.16b
@@ -5549,10 +5549,10 @@ KEY_10 .req v25
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_gcm_siv_decrypt_256_eor3_tail_2_end:
-.Laesni_gcm_siv_decrypt_256_eor3_tail_1:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_gcm_siv_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_1_end)
     mov     v0.16b, COUNTER.16b
     aese    v0.16b, KEY_0.16b                           // round 1
     aesmc   v0.16b, v0.16b
@@ -5617,10 +5617,10 @@ KEY_10 .req v25
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_gcm_siv_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE, #16]                           // COUNTER
     str     q30, [STATE, #32]                           // HASH
-.Laesni_gcm_siv_decrypt_256_eor3_blocks:
+LOCAL(aesni_gcm_siv_decrypt_256_eor3_blocks):
 .unreq COUNTER
 .unreq HASH
 .unreq KEY_8

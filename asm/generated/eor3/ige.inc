@@ -7,7 +7,7 @@ KERNEL_BEGIN aesni_ige_encrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -71,9 +71,9 @@ KEY_5_V2 .req v1
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_ige_encrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_ige_encrypt_many_128_eor3_loop:
+LOCAL(aesni_ige_encrypt_many_128_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -206,8 +206,8 @@ KEY_5_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_many_128_eor3_loop
-.Laesni_ige_encrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_many_128_eor3_loop)
+LOCAL(aesni_ige_encrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -216,7 +216,7 @@ KEY_5_V2 .req v1
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_encrypt_many_128_eor3_blocks:
+LOCAL(aesni_ige_encrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -256,7 +256,7 @@ KERNEL_BEGIN aesni_ige_encrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -320,9 +320,9 @@ KEY_5_V2 .req v1
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_ige_encrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_ige_encrypt_many_192_eor3_loop:
+LOCAL(aesni_ige_encrypt_many_192_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -479,8 +479,8 @@ KEY_5_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_many_192_eor3_loop
-.Laesni_ige_encrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_many_192_eor3_loop)
+LOCAL(aesni_ige_encrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -489,7 +489,7 @@ KEY_5_V2 .req v1
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_encrypt_many_192_eor3_blocks:
+LOCAL(aesni_ige_encrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -529,7 +529,7 @@ KERNEL_BEGIN aesni_ige_encrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_ige_encrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -593,9 +593,9 @@ KEY_5_V2 .req v1
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_encrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_ige_encrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_ige_encrypt_many_256_eor3_loop:
+LOCAL(aesni_ige_encrypt_many_256_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -776,8 +776,8 @@ KEY_5_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_encrypt_many_256_eor3_loop
-.Laesni_ige_encrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_ige_encrypt_many_256_eor3_loop)
+LOCAL(aesni_ige_encrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -786,7 +786,7 @@ KEY_5_V2 .req v1
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_encrypt_many_256_eor3_blocks:
+LOCAL(aesni_ige_encrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -826,7 +826,7 @@ KERNEL_BEGIN aesni_ige_decrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -890,9 +890,9 @@ KEY_5_V2 .req v1
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_ige_decrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_ige_decrypt_many_128_eor3_loop:
+LOCAL(aesni_ige_decrypt_many_128_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1025,8 +1025,8 @@ KEY_5_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_many_128_eor3_loop
-.Laesni_ige_decrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_many_128_eor3_loop)
+LOCAL(aesni_ige_decrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -1035,7 +1035,7 @@ KEY_5_V2 .req v1
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_decrypt_many_128_eor3_blocks:
+LOCAL(aesni_ige_decrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -1075,7 +1075,7 @@ KERNEL_BEGIN aesni_ige_decrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -1139,9 +1139,9 @@ KEY_5_V2 .req v1
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_ige_decrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_ige_decrypt_many_192_eor3_loop:
+LOCAL(aesni_ige_decrypt_many_192_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1298,8 +1298,8 @@ KEY_5_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_many_192_eor3_loop
-.Laesni_ige_decrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_many_192_eor3_loop)
+LOCAL(aesni_ige_decrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -1308,7 +1308,7 @@ KEY_5_V2 .req v1
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_decrypt_many_192_eor3_blocks:
+LOCAL(aesni_ige_decrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1
@@ -1348,7 +1348,7 @@ KERNEL_BEGIN aesni_ige_decrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_ige_decrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 PREVIOUS_V0 .req v30
 CHAIN_V1 .req v29
@@ -1412,9 +1412,9 @@ KEY_5_V2 .req v1
     ldr     q25, [STATE, #48]                           // chain_v3
     ldr     q24, [STATE, #304]                          // previous_v3
     cmp     COUNT, #1
-    b.lo    .Laesni_ige_decrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_ige_decrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_ige_decrypt_many_256_eor3_loop:
+LOCAL(aesni_ige_decrypt_many_256_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1595,8 +1595,8 @@ KEY_5_V2 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ige_decrypt_many_256_eor3_loop
-.Laesni_ige_decrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_ige_decrypt_many_256_eor3_loop)
+LOCAL(aesni_ige_decrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #256]                          // v0
     str     q29, [STATE, #16]                           // v1
@@ -1605,7 +1605,7 @@ KEY_5_V2 .req v1
     str     q26, [STATE, #288]                          // v2
     str     q25, [STATE, #48]                           // v3
     str     q24, [STATE, #304]                          // v3
-.Laesni_ige_decrypt_many_256_eor3_blocks:
+LOCAL(aesni_ige_decrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq PREVIOUS_V0
 .unreq CHAIN_V1

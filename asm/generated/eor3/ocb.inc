@@ -9,7 +9,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_ocb_encrypt_128_eor3_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -35,9 +35,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_ocb_encrypt_128_eor3_rest)
     .balign 32
-.Laesni_ocb_encrypt_128_eor3_loop:
+LOCAL(aesni_ocb_encrypt_128_eor3_loop):
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -267,11 +267,11 @@ KEY_10 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_encrypt_128_eor3_loop
-.Laesni_ocb_encrypt_128_eor3_rest:
-.Laesni_ocb_encrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_ocb_encrypt_128_eor3_loop)
+LOCAL(aesni_ocb_encrypt_128_eor3_rest):
+LOCAL(aesni_ocb_encrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_encrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ocb_encrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -392,10 +392,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_encrypt_128_eor3_tail_4_end:
-.Laesni_ocb_encrypt_128_eor3_tail_2:
+LOCAL(aesni_ocb_encrypt_128_eor3_tail_4_end):
+LOCAL(aesni_ocb_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ocb_encrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -462,10 +462,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_encrypt_128_eor3_tail_2_end:
-.Laesni_ocb_encrypt_128_eor3_tail_1:
+LOCAL(aesni_ocb_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_ocb_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ocb_encrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b
     ldr     q0, [PAGE, #64]
@@ -505,9 +505,9 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_encrypt_128_eor3_tail_1_end:
+LOCAL(aesni_ocb_encrypt_128_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_encrypt_128_eor3_blocks:
+LOCAL(aesni_ocb_encrypt_128_eor3_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -530,7 +530,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_ocb_encrypt_192_eor3_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -560,9 +560,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_ocb_encrypt_192_eor3_rest)
     .balign 32
-.Laesni_ocb_encrypt_192_eor3_loop:
+LOCAL(aesni_ocb_encrypt_192_eor3_loop):
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -824,11 +824,11 @@ KEY_12 .req v18
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_encrypt_192_eor3_loop
-.Laesni_ocb_encrypt_192_eor3_rest:
-.Laesni_ocb_encrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_ocb_encrypt_192_eor3_loop)
+LOCAL(aesni_ocb_encrypt_192_eor3_rest):
+LOCAL(aesni_ocb_encrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_encrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ocb_encrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -965,10 +965,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_encrypt_192_eor3_tail_4_end:
-.Laesni_ocb_encrypt_192_eor3_tail_2:
+LOCAL(aesni_ocb_encrypt_192_eor3_tail_4_end):
+LOCAL(aesni_ocb_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ocb_encrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1043,10 +1043,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_encrypt_192_eor3_tail_2_end:
-.Laesni_ocb_encrypt_192_eor3_tail_1:
+LOCAL(aesni_ocb_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_ocb_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ocb_encrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b
     ldr     q0, [PAGE, #64]
@@ -1090,9 +1090,9 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_encrypt_192_eor3_tail_1_end:
+LOCAL(aesni_ocb_encrypt_192_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_encrypt_192_eor3_blocks:
+LOCAL(aesni_ocb_encrypt_192_eor3_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -1117,7 +1117,7 @@ KERNEL_BEGIN aesni_ocb_encrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_ocb_encrypt_256_eor3_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -1151,9 +1151,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_ocb_encrypt_256_eor3_rest)
     .balign 32
-.Laesni_ocb_encrypt_256_eor3_loop:
+LOCAL(aesni_ocb_encrypt_256_eor3_loop):
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1447,11 +1447,11 @@ KEY_14 .req v16
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_encrypt_256_eor3_loop
-.Laesni_ocb_encrypt_256_eor3_rest:
-.Laesni_ocb_encrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_ocb_encrypt_256_eor3_loop)
+LOCAL(aesni_ocb_encrypt_256_eor3_rest):
+LOCAL(aesni_ocb_encrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_encrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ocb_encrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1604,10 +1604,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_encrypt_256_eor3_tail_4_end:
-.Laesni_ocb_encrypt_256_eor3_tail_2:
+LOCAL(aesni_ocb_encrypt_256_eor3_tail_4_end):
+LOCAL(aesni_ocb_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ocb_encrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b          // v0
     ldr     q0, [SOURCE, #16]                           // v1
@@ -1690,10 +1690,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_encrypt_256_eor3_tail_2_end:
-.Laesni_ocb_encrypt_256_eor3_tail_1:
+LOCAL(aesni_ocb_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_ocb_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ocb_encrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]
     eor     CHECKSUM.16b, CHECKSUM.16b, v0.16b
     ldr     q0, [PAGE, #64]
@@ -1741,9 +1741,9 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_encrypt_256_eor3_tail_1_end:
+LOCAL(aesni_ocb_encrypt_256_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_encrypt_256_eor3_blocks:
+LOCAL(aesni_ocb_encrypt_256_eor3_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -1770,7 +1770,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_ocb_decrypt_128_eor3_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -1796,9 +1796,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_ocb_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_ocb_decrypt_128_eor3_loop:
+LOCAL(aesni_ocb_decrypt_128_eor3_loop):
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2020,11 +2020,11 @@ KEY_10 .req v20
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_decrypt_128_eor3_loop
-.Laesni_ocb_decrypt_128_eor3_rest:
-.Laesni_ocb_decrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_ocb_decrypt_128_eor3_loop)
+LOCAL(aesni_ocb_decrypt_128_eor3_rest):
+LOCAL(aesni_ocb_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ocb_decrypt_128_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2141,10 +2141,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_decrypt_128_eor3_tail_4_end:
-.Laesni_ocb_decrypt_128_eor3_tail_2:
+LOCAL(aesni_ocb_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_ocb_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ocb_decrypt_128_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2209,10 +2209,10 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_decrypt_128_eor3_tail_2_end:
-.Laesni_ocb_decrypt_128_eor3_tail_1:
+LOCAL(aesni_ocb_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_ocb_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ocb_decrypt_128_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     eor     v0.16b, v0.16b, KEY_0.16b
     ldr     q1, [ROW]                                   // round 1
@@ -2251,9 +2251,9 @@ KEY_10 .req v20
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_ocb_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_decrypt_128_eor3_blocks:
+LOCAL(aesni_ocb_decrypt_128_eor3_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -2276,7 +2276,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_ocb_decrypt_192_eor3_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -2306,9 +2306,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_ocb_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_ocb_decrypt_192_eor3_loop:
+LOCAL(aesni_ocb_decrypt_192_eor3_loop):
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2562,11 +2562,11 @@ KEY_12 .req v18
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_decrypt_192_eor3_loop
-.Laesni_ocb_decrypt_192_eor3_rest:
-.Laesni_ocb_decrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_ocb_decrypt_192_eor3_loop)
+LOCAL(aesni_ocb_decrypt_192_eor3_rest):
+LOCAL(aesni_ocb_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ocb_decrypt_192_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2699,10 +2699,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_decrypt_192_eor3_tail_4_end:
-.Laesni_ocb_decrypt_192_eor3_tail_2:
+LOCAL(aesni_ocb_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_ocb_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ocb_decrypt_192_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -2775,10 +2775,10 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_decrypt_192_eor3_tail_2_end:
-.Laesni_ocb_decrypt_192_eor3_tail_1:
+LOCAL(aesni_ocb_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_ocb_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ocb_decrypt_192_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     eor     v0.16b, v0.16b, KEY_0.16b
     ldr     q1, [ROW]                                   // round 1
@@ -2821,9 +2821,9 @@ KEY_12 .req v18
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_ocb_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_decrypt_192_eor3_blocks:
+LOCAL(aesni_ocb_decrypt_192_eor3_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2
@@ -2848,7 +2848,7 @@ KERNEL_BEGIN aesni_ocb_decrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_ocb_decrypt_256_eor3_blocks)
 CHECKSUM .req v31
 KEY_1 .req v30
 KEY_2 .req v29
@@ -2882,9 +2882,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE, #32]                           // CHECKSUM
     cmp     COUNT, #8
-    b.lo    .Laesni_ocb_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_ocb_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_ocb_decrypt_256_eor3_loop:
+LOCAL(aesni_ocb_decrypt_256_eor3_loop):
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3170,11 +3170,11 @@ KEY_14 .req v16
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_ocb_decrypt_256_eor3_loop
-.Laesni_ocb_decrypt_256_eor3_rest:
-.Laesni_ocb_decrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_ocb_decrypt_256_eor3_loop)
+LOCAL(aesni_ocb_decrypt_256_eor3_rest):
+LOCAL(aesni_ocb_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_ocb_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_ocb_decrypt_256_eor3_tail_4_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3323,10 +3323,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_ocb_decrypt_256_eor3_tail_4_end:
-.Laesni_ocb_decrypt_256_eor3_tail_2:
+LOCAL(aesni_ocb_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_ocb_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_ocb_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_ocb_decrypt_256_eor3_tail_2_end)
     ldr     q0, [PAGE, #64]                             // v0
     eor     v0.16b, v0.16b, KEY_0.16b                   // v0
     ldr     q1, [ROW]                                   // v0 round 1
@@ -3407,10 +3407,10 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_ocb_decrypt_256_eor3_tail_2_end:
-.Laesni_ocb_decrypt_256_eor3_tail_1:
+LOCAL(aesni_ocb_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_ocb_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_ocb_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_ocb_decrypt_256_eor3_tail_1_end)
     ldr     q0, [PAGE, #64]
     eor     v0.16b, v0.16b, KEY_0.16b
     ldr     q1, [ROW]                                   // round 1
@@ -3457,9 +3457,9 @@ KEY_14 .req v16
     lsr     PAGE, POSITION, #12
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_ocb_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_ocb_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE, #32]                           // CHECKSUM
-.Laesni_ocb_decrypt_256_eor3_blocks:
+LOCAL(aesni_ocb_decrypt_256_eor3_blocks):
 .unreq CHECKSUM
 .unreq KEY_1
 .unreq KEY_2

@@ -7,7 +7,7 @@ KERNEL_BEGIN aesni_ofb_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_ofb_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -71,9 +71,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_128_eor3_rest
+    b.lo    LOCAL(aesni_ofb_many_128_eor3_rest)
     .balign 32
-.Laesni_ofb_many_128_eor3_loop:
+LOCAL(aesni_ofb_many_128_eor3_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -342,8 +342,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_many_128_eor3_loop
-.Laesni_ofb_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_ofb_many_128_eor3_loop)
+LOCAL(aesni_ofb_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -352,7 +352,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_ofb_many_128_eor3_blocks:
+LOCAL(aesni_ofb_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -392,7 +392,7 @@ KERNEL_BEGIN aesni_ofb_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_ofb_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -456,9 +456,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_192_eor3_rest
+    b.lo    LOCAL(aesni_ofb_many_192_eor3_rest)
     .balign 32
-.Laesni_ofb_many_192_eor3_loop:
+LOCAL(aesni_ofb_many_192_eor3_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -775,8 +775,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_many_192_eor3_loop
-.Laesni_ofb_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_ofb_many_192_eor3_loop)
+LOCAL(aesni_ofb_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -785,7 +785,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_ofb_many_192_eor3_blocks:
+LOCAL(aesni_ofb_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -825,7 +825,7 @@ KERNEL_BEGIN aesni_ofb_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_ofb_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -889,9 +889,9 @@ KEY_2_V6 .req v1
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_ofb_many_256_eor3_rest
+    b.lo    LOCAL(aesni_ofb_many_256_eor3_rest)
     .balign 32
-.Laesni_ofb_many_256_eor3_loop:
+LOCAL(aesni_ofb_many_256_eor3_loop):
     aese    CHAIN_V0.16b, KEY_0_V0.16b                  // v0 round 1
     aesmc   CHAIN_V0.16b, CHAIN_V0.16b
     aese    CHAIN_V1.16b, KEY_0_V1.16b                  // v1 round 1
@@ -1256,8 +1256,8 @@ KEY_2_V6 .req v1
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_ofb_many_256_eor3_loop
-.Laesni_ofb_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_ofb_many_256_eor3_loop)
+LOCAL(aesni_ofb_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1266,7 +1266,7 @@ KEY_2_V6 .req v1
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_ofb_many_256_eor3_blocks:
+LOCAL(aesni_ofb_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2

@@ -7,7 +7,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_128_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_128_eor3_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_128_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -55,9 +55,9 @@ KEY_1_V6 .req v9
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_128_eor3_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_128_eor3_rest)
     .balign 32
-.Laesni_pcbc_encrypt_many_128_eor3_loop:
+LOCAL(aesni_pcbc_encrypt_many_128_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -366,8 +366,8 @@ KEY_1_V6 .req v9
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_many_128_eor3_loop
-.Laesni_pcbc_encrypt_many_128_eor3_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_many_128_eor3_loop)
+LOCAL(aesni_pcbc_encrypt_many_128_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -376,7 +376,7 @@ KEY_1_V6 .req v9
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_pcbc_encrypt_many_128_eor3_blocks:
+LOCAL(aesni_pcbc_encrypt_many_128_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -408,7 +408,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_192_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_192_eor3_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_192_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -456,9 +456,9 @@ KEY_1_V6 .req v9
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_192_eor3_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_192_eor3_rest)
     .balign 32
-.Laesni_pcbc_encrypt_many_192_eor3_loop:
+LOCAL(aesni_pcbc_encrypt_many_192_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -815,8 +815,8 @@ KEY_1_V6 .req v9
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_many_192_eor3_loop
-.Laesni_pcbc_encrypt_many_192_eor3_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_many_192_eor3_loop)
+LOCAL(aesni_pcbc_encrypt_many_192_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -825,7 +825,7 @@ KEY_1_V6 .req v9
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_pcbc_encrypt_many_192_eor3_blocks:
+LOCAL(aesni_pcbc_encrypt_many_192_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -857,7 +857,7 @@ KERNEL_BEGIN aesni_pcbc_encrypt_many_256_eor3
     POINT_TO_CONSTANTS
     mov     POSITION, #0
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_256_eor3_blocks
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_256_eor3_blocks)
 CHAIN_V0 .req v31
 CHAIN_V1 .req v30
 CHAIN_V2 .req v29
@@ -905,9 +905,9 @@ KEY_1_V6 .req v9
     ldr     q25, [STATE, #96]                           // chain_v6
     ldr     q24, [STATE, #112]                          // chain_v7
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_encrypt_many_256_eor3_rest
+    b.lo    LOCAL(aesni_pcbc_encrypt_many_256_eor3_rest)
     .balign 32
-.Laesni_pcbc_encrypt_many_256_eor3_loop:
+LOCAL(aesni_pcbc_encrypt_many_256_eor3_loop):
     ldr     ROW, [STATE, #512]
     ldr     q0, [ROW, POSITION]                         // v0 round 1
     eor     v0.16b, v0.16b, KEY_0_V0.16b                // v0 round 1
@@ -1312,8 +1312,8 @@ KEY_1_V6 .req v9
     add     POSITION, POSITION, #16
     sub     COUNT, COUNT, #1
     cmp     COUNT, #1
-    b.hs    .Laesni_pcbc_encrypt_many_256_eor3_loop
-.Laesni_pcbc_encrypt_many_256_eor3_rest:
+    b.hs    LOCAL(aesni_pcbc_encrypt_many_256_eor3_loop)
+LOCAL(aesni_pcbc_encrypt_many_256_eor3_rest):
     str     q31, [STATE]                                // v0
     str     q30, [STATE, #16]                           // v1
     str     q29, [STATE, #32]                           // v2
@@ -1322,7 +1322,7 @@ KEY_1_V6 .req v9
     str     q26, [STATE, #80]                           // v5
     str     q25, [STATE, #96]                           // v6
     str     q24, [STATE, #112]                          // v7
-.Laesni_pcbc_encrypt_many_256_eor3_blocks:
+LOCAL(aesni_pcbc_encrypt_many_256_eor3_blocks):
 .unreq CHAIN_V0
 .unreq CHAIN_V1
 .unreq CHAIN_V2
@@ -1353,7 +1353,7 @@ KERNEL_END aesni_pcbc_encrypt_many_256_eor3
 KERNEL_BEGIN aesni_pcbc_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_eor3_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -1379,9 +1379,9 @@ KEY_10 .req v20
     ldr     q20, [KEYS, #160]                           // KEY_10
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #8
-    b.lo    .Laesni_pcbc_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_pcbc_decrypt_128_eor3_loop:
+LOCAL(aesni_pcbc_decrypt_128_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1594,11 +1594,11 @@ KEY_10 .req v20
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_pcbc_decrypt_128_eor3_loop
-.Laesni_pcbc_decrypt_128_eor3_rest:
-.Laesni_pcbc_decrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_pcbc_decrypt_128_eor3_loop)
+LOCAL(aesni_pcbc_decrypt_128_eor3_rest):
+LOCAL(aesni_pcbc_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_pcbc_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1706,10 +1706,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_pcbc_decrypt_128_eor3_tail_4_end:
-.Laesni_pcbc_decrypt_128_eor3_tail_2:
+LOCAL(aesni_pcbc_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_pcbc_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_pcbc_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -1765,10 +1765,10 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_pcbc_decrypt_128_eor3_tail_2_end:
-.Laesni_pcbc_decrypt_128_eor3_tail_1:
+LOCAL(aesni_pcbc_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_pcbc_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_128_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -1798,9 +1798,9 @@ KEY_10 .req v20
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_pcbc_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_pcbc_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE]                                // CHAIN
-.Laesni_pcbc_decrypt_128_eor3_blocks:
+LOCAL(aesni_pcbc_decrypt_128_eor3_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1
@@ -1820,7 +1820,7 @@ KERNEL_END aesni_pcbc_decrypt_128_eor3
 KERNEL_BEGIN aesni_pcbc_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_eor3_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -1850,9 +1850,9 @@ KEY_12 .req v18
     ldr     q18, [KEYS, #192]                           // KEY_12
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #8
-    b.lo    .Laesni_pcbc_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_pcbc_decrypt_192_eor3_loop:
+LOCAL(aesni_pcbc_decrypt_192_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2097,11 +2097,11 @@ KEY_12 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_pcbc_decrypt_192_eor3_loop
-.Laesni_pcbc_decrypt_192_eor3_rest:
-.Laesni_pcbc_decrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_pcbc_decrypt_192_eor3_loop)
+LOCAL(aesni_pcbc_decrypt_192_eor3_rest):
+LOCAL(aesni_pcbc_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_pcbc_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2225,10 +2225,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_pcbc_decrypt_192_eor3_tail_4_end:
-.Laesni_pcbc_decrypt_192_eor3_tail_2:
+LOCAL(aesni_pcbc_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_pcbc_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_pcbc_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2292,10 +2292,10 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_pcbc_decrypt_192_eor3_tail_2_end:
-.Laesni_pcbc_decrypt_192_eor3_tail_1:
+LOCAL(aesni_pcbc_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_pcbc_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_192_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2329,9 +2329,9 @@ KEY_12 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_pcbc_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_pcbc_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE]                                // CHAIN
-.Laesni_pcbc_decrypt_192_eor3_blocks:
+LOCAL(aesni_pcbc_decrypt_192_eor3_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1
@@ -2353,7 +2353,7 @@ KERNEL_END aesni_pcbc_decrypt_192_eor3
 KERNEL_BEGIN aesni_pcbc_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_eor3_blocks)
 CHAIN .req v31
 KEY_0 .req v30
 KEY_1 .req v29
@@ -2387,9 +2387,9 @@ KEY_14 .req v16
     ldr     q16, [KEYS, #224]                           // KEY_14
     ldr     q31, [STATE]                                // chain
     cmp     COUNT, #8
-    b.lo    .Laesni_pcbc_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_pcbc_decrypt_256_eor3_loop:
+LOCAL(aesni_pcbc_decrypt_256_eor3_loop):
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2666,11 +2666,11 @@ KEY_14 .req v16
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_pcbc_decrypt_256_eor3_loop
-.Laesni_pcbc_decrypt_256_eor3_rest:
-.Laesni_pcbc_decrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_pcbc_decrypt_256_eor3_loop)
+LOCAL(aesni_pcbc_decrypt_256_eor3_rest):
+LOCAL(aesni_pcbc_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_pcbc_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_eor3_tail_4_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2810,10 +2810,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_pcbc_decrypt_256_eor3_tail_4_end:
-.Laesni_pcbc_decrypt_256_eor3_tail_2:
+LOCAL(aesni_pcbc_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_pcbc_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_pcbc_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_eor3_tail_2_end)
     ldr     q0, [SOURCE]                                // v0 round 1
     aesd    v0.16b, KEY_0.16b                           // v0 round 1
     aesimc  v0.16b, v0.16b
@@ -2885,10 +2885,10 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_pcbc_decrypt_256_eor3_tail_2_end:
-.Laesni_pcbc_decrypt_256_eor3_tail_1:
+LOCAL(aesni_pcbc_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_pcbc_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_pcbc_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_pcbc_decrypt_256_eor3_tail_1_end)
     ldr     q0, [SOURCE]                                // round 1
     aesd    v0.16b, KEY_0.16b                           // round 1
     aesimc  v0.16b, v0.16b
@@ -2926,9 +2926,9 @@ KEY_14 .req v16
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_pcbc_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_pcbc_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE]                                // CHAIN
-.Laesni_pcbc_decrypt_256_eor3_blocks:
+LOCAL(aesni_pcbc_decrypt_256_eor3_blocks):
 .unreq CHAIN
 .unreq KEY_0
 .unreq KEY_1

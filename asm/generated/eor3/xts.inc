@@ -6,7 +6,7 @@
 KERNEL_BEGIN aesni_xts_encrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_xts_encrypt_128_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -38,9 +38,9 @@ XTS_POLYNOMIAL .req v17
     ldr     q17, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_xts_encrypt_128_eor3_rest)
     .balign 32
-.Laesni_xts_encrypt_128_eor3_loop:
+LOCAL(aesni_xts_encrypt_128_eor3_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -269,11 +269,11 @@ XTS_POLYNOMIAL .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_encrypt_128_eor3_loop
-.Laesni_xts_encrypt_128_eor3_rest:
-.Laesni_xts_encrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_encrypt_128_eor3_loop)
+LOCAL(aesni_xts_encrypt_128_eor3_rest):
+LOCAL(aesni_xts_encrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_encrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_eor3_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -390,10 +390,10 @@ XTS_POLYNOMIAL .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_encrypt_128_eor3_tail_4_end:
-.Laesni_xts_encrypt_128_eor3_tail_2:
+LOCAL(aesni_xts_encrypt_128_eor3_tail_4_end):
+LOCAL(aesni_xts_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_eor3_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -454,10 +454,10 @@ XTS_POLYNOMIAL .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_encrypt_128_eor3_tail_2_end:
-.Laesni_xts_encrypt_128_eor3_tail_1:
+LOCAL(aesni_xts_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_xts_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_encrypt_128_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     pmull2  v2.1q, v0.2d, SWAPPED_XTS_POLYNOMIAL.2d     // next iteration
@@ -490,9 +490,9 @@ XTS_POLYNOMIAL .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_encrypt_128_eor3_tail_1_end:
+LOCAL(aesni_xts_encrypt_128_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_encrypt_128_eor3_blocks:
+LOCAL(aesni_xts_encrypt_128_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -515,7 +515,7 @@ KERNEL_END aesni_xts_encrypt_128_eor3
 KERNEL_BEGIN aesni_xts_encrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_xts_encrypt_192_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -551,9 +551,9 @@ XTS_POLYNOMIAL .req v15
     ldr     q15, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_xts_encrypt_192_eor3_rest)
     .balign 32
-.Laesni_xts_encrypt_192_eor3_loop:
+LOCAL(aesni_xts_encrypt_192_eor3_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -814,11 +814,11 @@ XTS_POLYNOMIAL .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_encrypt_192_eor3_loop
-.Laesni_xts_encrypt_192_eor3_rest:
-.Laesni_xts_encrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_encrypt_192_eor3_loop)
+LOCAL(aesni_xts_encrypt_192_eor3_rest):
+LOCAL(aesni_xts_encrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_encrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_eor3_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -951,10 +951,10 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_encrypt_192_eor3_tail_4_end:
-.Laesni_xts_encrypt_192_eor3_tail_2:
+LOCAL(aesni_xts_encrypt_192_eor3_tail_4_end):
+LOCAL(aesni_xts_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_eor3_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -1023,10 +1023,10 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_encrypt_192_eor3_tail_2_end:
-.Laesni_xts_encrypt_192_eor3_tail_1:
+LOCAL(aesni_xts_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_xts_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_encrypt_192_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     pmull2  v2.1q, v0.2d, SWAPPED_XTS_POLYNOMIAL.2d     // next iteration
@@ -1063,9 +1063,9 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_encrypt_192_eor3_tail_1_end:
+LOCAL(aesni_xts_encrypt_192_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_encrypt_192_eor3_blocks:
+LOCAL(aesni_xts_encrypt_192_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -1090,7 +1090,7 @@ KERNEL_END aesni_xts_encrypt_192_eor3
 KERNEL_BEGIN aesni_xts_encrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_xts_encrypt_256_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -1120,9 +1120,9 @@ KEY_11 .req v18
     ldr     q18, [KEYS, #176]                           // KEY_11
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_xts_encrypt_256_eor3_rest)
     .balign 32
-.Laesni_xts_encrypt_256_eor3_loop:
+LOCAL(aesni_xts_encrypt_256_eor3_loop):
     ext     v0.16b, TWEAKS.16b, ZERO.16b, #15           // v7 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -1420,11 +1420,11 @@ KEY_11 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_encrypt_256_eor3_loop
-.Laesni_xts_encrypt_256_eor3_rest:
-.Laesni_xts_encrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_encrypt_256_eor3_loop)
+LOCAL(aesni_xts_encrypt_256_eor3_rest):
+LOCAL(aesni_xts_encrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_encrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_eor3_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -1577,10 +1577,10 @@ KEY_11 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_encrypt_256_eor3_tail_4_end:
-.Laesni_xts_encrypt_256_eor3_tail_2:
+LOCAL(aesni_xts_encrypt_256_eor3_tail_4_end):
+LOCAL(aesni_xts_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_eor3_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -1661,10 +1661,10 @@ KEY_11 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_encrypt_256_eor3_tail_2_end:
-.Laesni_xts_encrypt_256_eor3_tail_1:
+LOCAL(aesni_xts_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_xts_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_encrypt_256_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     ldr     q2, [CONSTANTS, #224]                       // swapped xts polynomial
@@ -1709,9 +1709,9 @@ KEY_11 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_encrypt_256_eor3_tail_1_end:
+LOCAL(aesni_xts_encrypt_256_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_encrypt_256_eor3_blocks:
+LOCAL(aesni_xts_encrypt_256_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -1733,7 +1733,7 @@ KERNEL_END aesni_xts_encrypt_256_eor3
 KERNEL_BEGIN aesni_xts_decrypt_128_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_xts_decrypt_128_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -1765,9 +1765,9 @@ XTS_POLYNOMIAL .req v17
     ldr     q17, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_xts_decrypt_128_eor3_rest)
     .balign 32
-.Laesni_xts_decrypt_128_eor3_loop:
+LOCAL(aesni_xts_decrypt_128_eor3_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -1996,11 +1996,11 @@ XTS_POLYNOMIAL .req v17
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_decrypt_128_eor3_loop
-.Laesni_xts_decrypt_128_eor3_rest:
-.Laesni_xts_decrypt_128_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_decrypt_128_eor3_loop)
+LOCAL(aesni_xts_decrypt_128_eor3_rest):
+LOCAL(aesni_xts_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_eor3_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -2117,10 +2117,10 @@ XTS_POLYNOMIAL .req v17
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_decrypt_128_eor3_tail_4_end:
-.Laesni_xts_decrypt_128_eor3_tail_2:
+LOCAL(aesni_xts_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_xts_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_eor3_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -2181,10 +2181,10 @@ XTS_POLYNOMIAL .req v17
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_decrypt_128_eor3_tail_2_end:
-.Laesni_xts_decrypt_128_eor3_tail_1:
+LOCAL(aesni_xts_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_xts_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_decrypt_128_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     pmull2  v2.1q, v0.2d, SWAPPED_XTS_POLYNOMIAL.2d     // next iteration
@@ -2217,9 +2217,9 @@ XTS_POLYNOMIAL .req v17
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_decrypt_128_eor3_tail_1_end:
+LOCAL(aesni_xts_decrypt_128_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_decrypt_128_eor3_blocks:
+LOCAL(aesni_xts_decrypt_128_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -2242,7 +2242,7 @@ KERNEL_END aesni_xts_decrypt_128_eor3
 KERNEL_BEGIN aesni_xts_decrypt_192_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_xts_decrypt_192_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -2278,9 +2278,9 @@ XTS_POLYNOMIAL .req v15
     ldr     q15, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_xts_decrypt_192_eor3_rest)
     .balign 32
-.Laesni_xts_decrypt_192_eor3_loop:
+LOCAL(aesni_xts_decrypt_192_eor3_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     eor     v1.16b, v0.16b, KEY_0.16b                   // v0 round 1
     ldr     q2, [SOURCE]                                // v0 round 1
@@ -2541,11 +2541,11 @@ XTS_POLYNOMIAL .req v15
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_decrypt_192_eor3_loop
-.Laesni_xts_decrypt_192_eor3_rest:
-.Laesni_xts_decrypt_192_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_decrypt_192_eor3_loop)
+LOCAL(aesni_xts_decrypt_192_eor3_rest):
+LOCAL(aesni_xts_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_decrypt_192_eor3_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -2678,10 +2678,10 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_decrypt_192_eor3_tail_4_end:
-.Laesni_xts_decrypt_192_eor3_tail_2:
+LOCAL(aesni_xts_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_xts_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_decrypt_192_eor3_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -2750,10 +2750,10 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_decrypt_192_eor3_tail_2_end:
-.Laesni_xts_decrypt_192_eor3_tail_1:
+LOCAL(aesni_xts_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_xts_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_decrypt_192_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     pmull2  v2.1q, v0.2d, SWAPPED_XTS_POLYNOMIAL.2d     // next iteration
@@ -2790,9 +2790,9 @@ XTS_POLYNOMIAL .req v15
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_decrypt_192_eor3_tail_1_end:
+LOCAL(aesni_xts_decrypt_192_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_decrypt_192_eor3_blocks:
+LOCAL(aesni_xts_decrypt_192_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -2817,7 +2817,7 @@ KERNEL_END aesni_xts_decrypt_192_eor3
 KERNEL_BEGIN aesni_xts_decrypt_256_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_xts_decrypt_256_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 KEY_0 .req v29
@@ -2847,9 +2847,9 @@ KEY_11 .req v18
     ldr     q18, [KEYS, #176]                           // KEY_11
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_xts_decrypt_256_eor3_rest)
     .balign 32
-.Laesni_xts_decrypt_256_eor3_loop:
+LOCAL(aesni_xts_decrypt_256_eor3_loop):
     ext     v0.16b, TWEAKS.16b, ZERO.16b, #15           // v7 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -3147,11 +3147,11 @@ KEY_11 .req v18
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_decrypt_256_eor3_loop
-.Laesni_xts_decrypt_256_eor3_rest:
-.Laesni_xts_decrypt_256_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_decrypt_256_eor3_loop)
+LOCAL(aesni_xts_decrypt_256_eor3_rest):
+LOCAL(aesni_xts_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_eor3_tail_4_end)
     ushr    v0.2d, TWEAKS.2d, #60                       // v3 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -3304,10 +3304,10 @@ KEY_11 .req v18
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_decrypt_256_eor3_tail_4_end:
-.Laesni_xts_decrypt_256_eor3_tail_2:
+LOCAL(aesni_xts_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_xts_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_eor3_tail_2_end)
     ushr    v0.2d, TWEAKS.2d, #62                       // v1 next iteration
     mov     v1.16b, TWEAKS.16b                          // v0 tweak
     ushr    v2.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -3388,10 +3388,10 @@ KEY_11 .req v18
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_decrypt_256_eor3_tail_2_end:
-.Laesni_xts_decrypt_256_eor3_tail_1:
+LOCAL(aesni_xts_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_xts_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_decrypt_256_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     ldr     q2, [CONSTANTS, #224]                       // swapped xts polynomial
@@ -3436,9 +3436,9 @@ KEY_11 .req v18
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_decrypt_256_eor3_tail_1_end:
+LOCAL(aesni_xts_decrypt_256_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_decrypt_256_eor3_blocks:
+LOCAL(aesni_xts_decrypt_256_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq KEY_0
@@ -3460,7 +3460,7 @@ KERNEL_END aesni_xts_decrypt_256_eor3
 KERNEL_BEGIN aesni_xts_tweaks_eor3
     POINT_TO_CONSTANTS
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_tweaks_eor3_blocks
+    b.lo    LOCAL(aesni_xts_tweaks_eor3_blocks)
 TWEAKS .req v31
 ZERO .req v30
 SWAPPED_XTS_POLYNOMIAL .req v29
@@ -3470,9 +3470,9 @@ XTS_POLYNOMIAL .req v28
     ldr     q28, [CONSTANTS, #176]                      // XTS_POLYNOMIAL
     ldr     q31, [STATE]                                // tweaks
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_tweaks_eor3_rest
+    b.lo    LOCAL(aesni_xts_tweaks_eor3_rest)
     .balign 32
-.Laesni_xts_tweaks_eor3_loop:
+LOCAL(aesni_xts_tweaks_eor3_loop):
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     str     q0, [TARGET]                                // v0
     ushr    v0.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -3525,11 +3525,11 @@ XTS_POLYNOMIAL .req v28
     add     TARGET, TARGET, #128
     sub     COUNT, COUNT, #8
     cmp     COUNT, #8
-    b.hs    .Laesni_xts_tweaks_eor3_loop
-.Laesni_xts_tweaks_eor3_rest:
-.Laesni_xts_tweaks_eor3_tail_4:
+    b.hs    LOCAL(aesni_xts_tweaks_eor3_loop)
+LOCAL(aesni_xts_tweaks_eor3_rest):
+LOCAL(aesni_xts_tweaks_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_tweaks_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_tweaks_eor3_tail_4_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     str     q0, [TARGET]                                // v0
     ushr    v0.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -3558,10 +3558,10 @@ XTS_POLYNOMIAL .req v28
     add     SOURCE, SOURCE, #64
     add     TARGET, TARGET, #64
     sub     COUNT, COUNT, #4
-.Laesni_xts_tweaks_eor3_tail_4_end:
-.Laesni_xts_tweaks_eor3_tail_2:
+LOCAL(aesni_xts_tweaks_eor3_tail_4_end):
+LOCAL(aesni_xts_tweaks_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_tweaks_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_tweaks_eor3_tail_2_end)
     mov     v0.16b, TWEAKS.16b                          // v0 tweak
     str     q0, [TARGET]                                // v0
     ushr    v0.2d, TWEAKS.2d, #63                       // v1 tweak
@@ -3578,10 +3578,10 @@ XTS_POLYNOMIAL .req v28
     add     SOURCE, SOURCE, #32
     add     TARGET, TARGET, #32
     sub     COUNT, COUNT, #2
-.Laesni_xts_tweaks_eor3_tail_2_end:
-.Laesni_xts_tweaks_eor3_tail_1:
+LOCAL(aesni_xts_tweaks_eor3_tail_2_end):
+LOCAL(aesni_xts_tweaks_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_tweaks_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_tweaks_eor3_tail_1_end)
     ushr    v0.2d, TWEAKS.2d, #63                       // next iteration
     mov     v1.16b, TWEAKS.16b                          // tweak
     pmull2  v2.1q, v0.2d, SWAPPED_XTS_POLYNOMIAL.2d     // next iteration
@@ -3592,9 +3592,9 @@ XTS_POLYNOMIAL .req v28
     add     SOURCE, SOURCE, #16
     add     TARGET, TARGET, #16
     sub     COUNT, COUNT, #1
-.Laesni_xts_tweaks_eor3_tail_1_end:
+LOCAL(aesni_xts_tweaks_eor3_tail_1_end):
     str     q31, [STATE]                                // TWEAKS
-.Laesni_xts_tweaks_eor3_blocks:
+LOCAL(aesni_xts_tweaks_eor3_blocks):
 .unreq TWEAKS
 .unreq ZERO
 .unreq SWAPPED_XTS_POLYNOMIAL
@@ -3609,7 +3609,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_blocks)
 KEY_6 .req v31
 KEY_7 .req v30
 KEY_0 .req v29
@@ -3627,7 +3627,7 @@ KEY_2 .req v24
     ldr     q25, [KEYS, #160]                           // KEY_10
     ldr     q24, [KEYS, #32]                            // KEY_2
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_rest)
     // Fill the pipeline.
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
@@ -4034,9 +4034,9 @@ KEY_2 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_xts_long_encrypt_128_eor3_loop:
+LOCAL(aesni_xts_long_encrypt_128_eor3_loop):
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
     ldr     q10, [TABLE, #32]                           // v0 repeat the ring
@@ -4566,8 +4566,8 @@ KEY_2 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_encrypt_128_eor3_loop
-.Laesni_xts_long_encrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_encrypt_128_eor3_loop)
+LOCAL(aesni_xts_long_encrypt_128_eor3_loop_drain):
     aese    v2.16b, KEY_6.16b                           // v10 round 7
     aesmc   v2.16b, v2.16b
     aese    v3.16b, KEY_6.16b                           // v11 round 7
@@ -4692,10 +4692,10 @@ KEY_2 .req v24
     eor     v2.16b, v2.16b, v1.16b                      // v15 next tweak
     str     q7, [TARGET, #-16]                          // v15
     str     q2, [LAST_ROW, #240]                        // v15 next tweak
-.Laesni_xts_long_encrypt_128_eor3_rest:
-.Laesni_xts_long_encrypt_128_eor3_tail_8:
+LOCAL(aesni_xts_long_encrypt_128_eor3_rest):
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -4971,10 +4971,10 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_encrypt_128_eor3_tail_8_end:
-.Laesni_xts_long_encrypt_128_eor3_tail_4:
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_8_end):
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -5126,10 +5126,10 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_encrypt_128_eor3_tail_4_end:
-.Laesni_xts_long_encrypt_128_eor3_tail_2:
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_4_end):
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -5219,10 +5219,10 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_encrypt_128_eor3_tail_2_end:
-.Laesni_xts_long_encrypt_128_eor3_tail_1:
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_2_end):
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_128_eor3_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -5281,8 +5281,8 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_encrypt_128_eor3_tail_1_end:
-.Laesni_xts_long_encrypt_128_eor3_blocks:
+LOCAL(aesni_xts_long_encrypt_128_eor3_tail_1_end):
+LOCAL(aesni_xts_long_encrypt_128_eor3_blocks):
 .unreq KEY_6
 .unreq KEY_7
 .unreq KEY_0
@@ -5301,7 +5301,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_blocks)
 KEY_7 .req v31
 KEY_8 .req v30
 KEY_0 .req v29
@@ -5319,7 +5319,7 @@ KEY_11 .req v24
     ldr     q25, [KEYS, #32]                            // KEY_2
     ldr     q24, [KEYS, #176]                           // KEY_11
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_rest)
     // Fill the pipeline.
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
@@ -5783,9 +5783,9 @@ KEY_11 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_xts_long_encrypt_192_eor3_loop:
+LOCAL(aesni_xts_long_encrypt_192_eor3_loop):
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
     ldr     q10, [TABLE, #32]                           // v0 repeat the ring
@@ -6383,8 +6383,8 @@ KEY_11 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_encrypt_192_eor3_loop
-.Laesni_xts_long_encrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_encrypt_192_eor3_loop)
+LOCAL(aesni_xts_long_encrypt_192_eor3_loop_drain):
     aese    v5.16b, KEY_7.16b                           // v13 round 8
     aesmc   v5.16b, v5.16b
     aese    v6.16b, KEY_7.16b                           // v14 round 8
@@ -6520,10 +6520,10 @@ KEY_11 .req v24
     eor     v3.16b, v3.16b, v2.16b                      // v15 next tweak
     str     q7, [TARGET, #-16]                          // v15
     str     q3, [LAST_ROW, #240]                        // v15 next tweak
-.Laesni_xts_long_encrypt_192_eor3_rest:
-.Laesni_xts_long_encrypt_192_eor3_tail_8:
+LOCAL(aesni_xts_long_encrypt_192_eor3_rest):
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -6833,10 +6833,10 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_encrypt_192_eor3_tail_8_end:
-.Laesni_xts_long_encrypt_192_eor3_tail_4:
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_8_end):
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -7006,10 +7006,10 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_encrypt_192_eor3_tail_4_end:
-.Laesni_xts_long_encrypt_192_eor3_tail_2:
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_4_end):
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -7109,10 +7109,10 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_encrypt_192_eor3_tail_2_end:
-.Laesni_xts_long_encrypt_192_eor3_tail_1:
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_2_end):
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_192_eor3_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -7177,8 +7177,8 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_encrypt_192_eor3_tail_1_end:
-.Laesni_xts_long_encrypt_192_eor3_blocks:
+LOCAL(aesni_xts_long_encrypt_192_eor3_tail_1_end):
+LOCAL(aesni_xts_long_encrypt_192_eor3_blocks):
 .unreq KEY_7
 .unreq KEY_8
 .unreq KEY_0
@@ -7197,7 +7197,7 @@ KERNEL_BEGIN aesni_xts_long_encrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_blocks)
 KEY_8 .req v31
 KEY_9 .req v30
 KEY_0 .req v29
@@ -7215,7 +7215,7 @@ KEY_12 .req v24
     ldr     q25, [KEYS, #32]                            // KEY_2
     ldr     q24, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_rest)
     // Fill the pipeline.
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
@@ -7734,9 +7734,9 @@ KEY_12 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_xts_long_encrypt_256_eor3_loop:
+LOCAL(aesni_xts_long_encrypt_256_eor3_loop):
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
     ldr     q10, [TABLE, #32]                           // v0 repeat the ring
@@ -8402,8 +8402,8 @@ KEY_12 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_encrypt_256_eor3_loop
-.Laesni_xts_long_encrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_encrypt_256_eor3_loop)
+LOCAL(aesni_xts_long_encrypt_256_eor3_loop_drain):
     aese    v7.16b, KEY_8.16b                           // v15 round 9
     aesmc   v7.16b, v7.16b
     aese    v0.16b, KEY_9.16b                           // v8 round 10
@@ -8552,10 +8552,10 @@ KEY_12 .req v24
     eor     v3.16b, v3.16b, v2.16b                      // v15 next tweak
     str     q7, [TARGET, #-16]                          // v15
     str     q3, [LAST_ROW, #240]                        // v15 next tweak
-.Laesni_xts_long_encrypt_256_eor3_rest:
-.Laesni_xts_long_encrypt_256_eor3_tail_8:
+LOCAL(aesni_xts_long_encrypt_256_eor3_rest):
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -8899,10 +8899,10 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_encrypt_256_eor3_tail_8_end:
-.Laesni_xts_long_encrypt_256_eor3_tail_4:
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_8_end):
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -9090,10 +9090,10 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_encrypt_256_eor3_tail_4_end:
-.Laesni_xts_long_encrypt_256_eor3_tail_2:
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_4_end):
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -9203,10 +9203,10 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_encrypt_256_eor3_tail_2_end:
-.Laesni_xts_long_encrypt_256_eor3_tail_1:
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_2_end):
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_encrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_encrypt_256_eor3_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -9277,8 +9277,8 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_encrypt_256_eor3_tail_1_end:
-.Laesni_xts_long_encrypt_256_eor3_blocks:
+LOCAL(aesni_xts_long_encrypt_256_eor3_tail_1_end):
+LOCAL(aesni_xts_long_encrypt_256_eor3_blocks):
 .unreq KEY_8
 .unreq KEY_9
 .unreq KEY_0
@@ -9297,7 +9297,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_128_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_blocks
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_blocks)
 KEY_6 .req v31
 KEY_7 .req v30
 KEY_0 .req v29
@@ -9315,7 +9315,7 @@ KEY_2 .req v24
     ldr     q25, [KEYS, #160]                           // KEY_10
     ldr     q24, [KEYS, #32]                            // KEY_2
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_rest
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_rest)
     // Fill the pipeline.
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
@@ -9722,9 +9722,9 @@ KEY_2 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_loop_drain
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_loop_drain)
     .balign 32
-.Laesni_xts_long_decrypt_128_eor3_loop:
+LOCAL(aesni_xts_long_decrypt_128_eor3_loop):
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
     ldr     q10, [TABLE, #32]                           // v0 repeat the ring
@@ -10254,8 +10254,8 @@ KEY_2 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_decrypt_128_eor3_loop
-.Laesni_xts_long_decrypt_128_eor3_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_decrypt_128_eor3_loop)
+LOCAL(aesni_xts_long_decrypt_128_eor3_loop_drain):
     aesd    v2.16b, KEY_6.16b                           // v10 round 7
     aesimc  v2.16b, v2.16b
     aesd    v3.16b, KEY_6.16b                           // v11 round 7
@@ -10380,10 +10380,10 @@ KEY_2 .req v24
     eor     v2.16b, v2.16b, v1.16b                      // v15 next tweak
     str     q7, [TARGET, #-16]                          // v15
     str     q2, [LAST_ROW, #240]                        // v15 next tweak
-.Laesni_xts_long_decrypt_128_eor3_rest:
-.Laesni_xts_long_decrypt_128_eor3_tail_8:
+LOCAL(aesni_xts_long_decrypt_128_eor3_rest):
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -10659,10 +10659,10 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_decrypt_128_eor3_tail_8_end:
-.Laesni_xts_long_decrypt_128_eor3_tail_4:
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_8_end):
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -10814,10 +10814,10 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_decrypt_128_eor3_tail_4_end:
-.Laesni_xts_long_decrypt_128_eor3_tail_2:
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_4_end):
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -10907,10 +10907,10 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_decrypt_128_eor3_tail_2_end:
-.Laesni_xts_long_decrypt_128_eor3_tail_1:
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_2_end):
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_128_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_128_eor3_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -10969,8 +10969,8 @@ KEY_2 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_decrypt_128_eor3_tail_1_end:
-.Laesni_xts_long_decrypt_128_eor3_blocks:
+LOCAL(aesni_xts_long_decrypt_128_eor3_tail_1_end):
+LOCAL(aesni_xts_long_decrypt_128_eor3_blocks):
 .unreq KEY_6
 .unreq KEY_7
 .unreq KEY_0
@@ -10989,7 +10989,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_192_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_blocks
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_blocks)
 KEY_7 .req v31
 KEY_8 .req v30
 KEY_0 .req v29
@@ -11007,7 +11007,7 @@ KEY_11 .req v24
     ldr     q25, [KEYS, #32]                            // KEY_2
     ldr     q24, [KEYS, #176]                           // KEY_11
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_rest
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_rest)
     // Fill the pipeline.
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
@@ -11471,9 +11471,9 @@ KEY_11 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_loop_drain
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_loop_drain)
     .balign 32
-.Laesni_xts_long_decrypt_192_eor3_loop:
+LOCAL(aesni_xts_long_decrypt_192_eor3_loop):
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
     ldr     q10, [TABLE, #32]                           // v0 repeat the ring
@@ -12071,8 +12071,8 @@ KEY_11 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_decrypt_192_eor3_loop
-.Laesni_xts_long_decrypt_192_eor3_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_decrypt_192_eor3_loop)
+LOCAL(aesni_xts_long_decrypt_192_eor3_loop_drain):
     aesd    v5.16b, KEY_7.16b                           // v13 round 8
     aesimc  v5.16b, v5.16b
     aesd    v6.16b, KEY_7.16b                           // v14 round 8
@@ -12208,10 +12208,10 @@ KEY_11 .req v24
     eor     v3.16b, v3.16b, v2.16b                      // v15 next tweak
     str     q7, [TARGET, #-16]                          // v15
     str     q3, [LAST_ROW, #240]                        // v15 next tweak
-.Laesni_xts_long_decrypt_192_eor3_rest:
-.Laesni_xts_long_decrypt_192_eor3_tail_8:
+LOCAL(aesni_xts_long_decrypt_192_eor3_rest):
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -12521,10 +12521,10 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_decrypt_192_eor3_tail_8_end:
-.Laesni_xts_long_decrypt_192_eor3_tail_4:
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_8_end):
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -12694,10 +12694,10 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_decrypt_192_eor3_tail_4_end:
-.Laesni_xts_long_decrypt_192_eor3_tail_2:
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_4_end):
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -12797,10 +12797,10 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_decrypt_192_eor3_tail_2_end:
-.Laesni_xts_long_decrypt_192_eor3_tail_1:
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_2_end):
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_192_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_192_eor3_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -12865,8 +12865,8 @@ KEY_11 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_decrypt_192_eor3_tail_1_end:
-.Laesni_xts_long_decrypt_192_eor3_blocks:
+LOCAL(aesni_xts_long_decrypt_192_eor3_tail_1_end):
+LOCAL(aesni_xts_long_decrypt_192_eor3_blocks):
 .unreq KEY_7
 .unreq KEY_8
 .unreq KEY_0
@@ -12885,7 +12885,7 @@ KERNEL_BEGIN aesni_xts_long_decrypt_256_eor3
     mov     ROW, TABLE
     mov     PAGE, STATE
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_blocks
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_blocks)
 KEY_8 .req v31
 KEY_9 .req v30
 KEY_0 .req v29
@@ -12903,7 +12903,7 @@ KEY_12 .req v24
     ldr     q25, [KEYS, #32]                            // KEY_2
     ldr     q24, [KEYS, #192]                           // KEY_12
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_rest
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_rest)
     // Fill the pipeline.
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
@@ -13422,9 +13422,9 @@ KEY_12 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_loop_drain
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_loop_drain)
     .balign 32
-.Laesni_xts_long_decrypt_256_eor3_loop:
+LOCAL(aesni_xts_long_decrypt_256_eor3_loop):
     ldr     q8, [TABLE]                                 // v0 repeat the ring
     ldr     q9, [TABLE, #16]                            // v0 repeat the ring
     ldr     q10, [TABLE, #32]                           // v0 repeat the ring
@@ -14090,8 +14090,8 @@ KEY_12 .req v24
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #16
     cmp     COUNT, #16
-    b.hs    .Laesni_xts_long_decrypt_256_eor3_loop
-.Laesni_xts_long_decrypt_256_eor3_loop_drain:
+    b.hs    LOCAL(aesni_xts_long_decrypt_256_eor3_loop)
+LOCAL(aesni_xts_long_decrypt_256_eor3_loop_drain):
     aesd    v7.16b, KEY_8.16b                           // v15 round 9
     aesimc  v7.16b, v7.16b
     aesd    v0.16b, KEY_9.16b                           // v8 round 10
@@ -14240,10 +14240,10 @@ KEY_12 .req v24
     eor     v3.16b, v3.16b, v2.16b                      // v15 next tweak
     str     q7, [TARGET, #-16]                          // v15
     str     q3, [LAST_ROW, #240]                        // v15 next tweak
-.Laesni_xts_long_decrypt_256_eor3_rest:
-.Laesni_xts_long_decrypt_256_eor3_tail_8:
+LOCAL(aesni_xts_long_decrypt_256_eor3_rest):
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_8):
     cmp     COUNT, #8
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_tail_8_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_tail_8_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -14587,10 +14587,10 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #8
-.Laesni_xts_long_decrypt_256_eor3_tail_8_end:
-.Laesni_xts_long_decrypt_256_eor3_tail_4:
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_8_end):
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_4):
     cmp     COUNT, #4
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_tail_4_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_tail_4_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -14778,10 +14778,10 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #4
-.Laesni_xts_long_decrypt_256_eor3_tail_4_end:
-.Laesni_xts_long_decrypt_256_eor3_tail_2:
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_4_end):
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_2):
     cmp     COUNT, #2
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_tail_2_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_tail_2_end)
     ldr     q0, [TABLE]                                 // v0 repeat the ring
     ldr     q1, [TABLE, #16]                            // v0 repeat the ring
     ldr     q2, [TABLE, #32]                            // v0 repeat the ring
@@ -14891,10 +14891,10 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #2
-.Laesni_xts_long_decrypt_256_eor3_tail_2_end:
-.Laesni_xts_long_decrypt_256_eor3_tail_1:
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_2_end):
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_1):
     cmp     COUNT, #1
-    b.lo    .Laesni_xts_long_decrypt_256_eor3_tail_1_end
+    b.lo    LOCAL(aesni_xts_long_decrypt_256_eor3_tail_1_end)
     ldr     q0, [TABLE]                                 // repeat the ring
     ldr     q1, [TABLE, #16]                            // repeat the ring
     ldr     q2, [TABLE, #32]                            // repeat the ring
@@ -14965,8 +14965,8 @@ KEY_12 .req v24
     lsr     PAGE, POSITION, #11
     add     PAGE, STATE, PAGE, lsl #4
     sub     COUNT, COUNT, #1
-.Laesni_xts_long_decrypt_256_eor3_tail_1_end:
-.Laesni_xts_long_decrypt_256_eor3_blocks:
+LOCAL(aesni_xts_long_decrypt_256_eor3_tail_1_end):
+LOCAL(aesni_xts_long_decrypt_256_eor3_blocks):
 .unreq KEY_8
 .unreq KEY_9
 .unreq KEY_0

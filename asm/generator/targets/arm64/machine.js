@@ -130,7 +130,8 @@ function decode(text) {
 }
 
 /**
- * A kernel's lines, without comments, and with each vector register's role replaced by its number.
+ * A kernel's lines, without comments, with labels as ELF spells them, and with each vector register's
+ * role replaced by its number.
  * @param {string} text
  */
 function bareLines(text) {
@@ -142,6 +143,7 @@ function bareLines(text) {
     .map((row) =>
       row
         .replace(/\/\/.*/, '')
+        .replace(/\bLOCAL\((\w+)\)/, '.L$1')
         .replace(/\s+/g, ' ')
         .trim(),
     )

@@ -18,7 +18,7 @@ const lines = (instructions) => instructions.map((each) => line(each));
 function writerFor({ symbol, description: { shape, period } }) {
   const multiBuffer = shape === 'multiBuffer';
   /** @param {string} name */
-  const local = (name) => `.L${symbol}_${name}`;
+  const local = (name) => `LOCAL(${symbol}_${name})`;
   /** @type {(condition: string, count: number, label: string) => string[]} */
   const branch = (condition, count, label) =>
     lines([`cmp COUNT, #${count}`, `b.${condition} ${local(label)}`]);

@@ -23,6 +23,7 @@ const KERNEL_FAULTS = {
     'a write outside a buffer',
   ],
   'a write to the keys': [{ last: ['str xzr, [KEYS]'] }, 'a write to an input'],
+  'a clobbered x18': [{ last: ['mov x18, #0'] }, 'a clobbered general register'],
   'a clobbered x19': [{ last: ['mov x19, #0'] }, 'a clobbered general register'],
   'a clobbered x29': [{ last: ['mov x29, #0'] }, 'a clobbered general register'],
   'a clobbered d8': [{ beforeReturn: ['movi d8, #0'] }, 'a clobbered vector register'],
@@ -74,6 +75,11 @@ describe('the kernel harness on ARM', () => {
         assertReported(await runHarness('armv8', plant('asm/arm64/scrub.S', line, '')), report);
       });
     }
+
+    it('a scrubber that writes x18', async () => {
+      const changes = plant('asm/arm64/scrub.S', '16, 17\n', '16, 17, 18\n');
+      assertReported(await runHarness('armv8', changes), /a clobbered general register/);
+    });
 
     it('a missing step of a round in eor3', async function () {
       const changes = plant('asm/generated/eor3/ecb.inc', /^ +aesmc .*\n/m, '');

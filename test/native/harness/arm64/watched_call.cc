@@ -8,7 +8,8 @@ namespace {
 
 constexpr size_t kVectors = 32;
 constexpr size_t kGenerals = 30;
-constexpr size_t kFirstPreserved = 19;
+// x18 belongs to the platform, and x19 and up to the caller.
+constexpr size_t kFirstPreserved = 18;
 
 struct alignas(16) Registers {
   uint64_t vectors[kVectors][2];
