@@ -198,7 +198,7 @@ function allocate(plan, registers) {
 
   /** @type {Map<Operand, Span>} */
   const arcs = new Map();
-  const values = slots.map(({ op }) => op).filter((op) => !assigned.has(op) && !op.target);
+  const values = slots.map(({ op }) => op).filter((op) => !assigned.has(op) && !op.destination);
   for (const op of values.sort((a, b) => spanOf(a).from - spanOf(b).from)) {
     const { from, to } = spanOf(op);
     const inherited = arcs.get(heirOf.get(op) ?? op);

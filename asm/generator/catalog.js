@@ -96,9 +96,6 @@ const unscheduled = (rounds) => ({
   hashStart: 1,
   hashSpan: 1,
   hashJoin: 0,
-  prefetchIn: 0,
-  prefetchOut: 0,
-  nonTemporal: false,
 });
 
 /**
@@ -113,11 +110,7 @@ function interleaved(description, tier, rounds) {
   const schedule = { ...unscheduled(rounds), fold: true };
   if (shape === 'multiBuffer') {
     const twoChains = results.includes('counter');
-    const unroll = narrow
-      ? twoChains
-        ? 2
-        : 4
-      : Math.min(twoChains ? 4 : tier.encoding === 'sse' ? 6 : 8, 16 / tier.lanes);
+    const unroll = narrow ? (twoChains ? 2 : 4) : Math.min(twoChains ? 4 : 8, 16 / tier.lanes);
     Object.assign(schedule, { unroll, batch: unroll, fold: false });
   } else if (shape === 'parallel') {
     Object.assign(schedule, {
@@ -134,7 +127,7 @@ function interleaved(description, tier, rounds) {
   }
   return {
     ...schedule,
-    ...tier.target.schedule?.(description, rounds),
+    ...tier.target.schedule?.({ description, tier, rounds, schedule }),
     ...description.schedule?.(rounds, tier),
   };
 }

@@ -29,11 +29,11 @@ if (values.check && stale.length > 0) {
   process.exitCode = 1;
 } else {
   for (const name of stale) {
-    const target = path.join(FOLDER, name);
+    const file = path.join(FOLDER, name);
     const contents = wanted.get(name);
-    fs.mkdirSync(path.dirname(target), { recursive: true });
-    if (contents === undefined) fs.rmSync(target);
-    else fs.writeFileSync(target, contents);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    if (contents === undefined) fs.rmSync(file);
+    else fs.writeFileSync(file, contents);
   }
   console.log(`asm/generated: ${wanted.size} files verified, ${stale.length} rewritten`);
 }

@@ -4,8 +4,8 @@
 const { BLOCK, MAX_MESSAGES, STATE } = require('./layout.js');
 
 /** @import { Operation } from './operations.js' */
-/** @import { Carried, Graph, Link, Op, Operand, Ref, Variant } from './types.js' */
-/** @typedef {Variant & { lanes: number }} Setting */
+/** @import { Carried, Graph, Link, Op, Operand, OwnParts, Ref, Variant } from './types.js' */
+/** @typedef {Variant & { lanes: number, ownParts: OwnParts }} Setting */
 /** @typedef {'enc' | 'dec'} Direction */
 
 /**
@@ -52,8 +52,8 @@ class Builder {
    * @param {number} vectors
    * @param {boolean} masked
    */
-  constructor({ description, tier, rounds, schedule, lanes }, vectors, masked) {
-    this.target = tier.target;
+  constructor({ description, tier, rounds, schedule, lanes, ownParts }, vectors, masked) {
+    this.ownParts = ownParts;
     /** The most that one instruction can XOR, in the tier's full vectors. */
     this.xorOperands = tier.xorsThree && lanes === tier.lanes ? 3 : 2;
     this.rounds = rounds;
@@ -135,11 +135,11 @@ class Builder {
   }
 
   /**
-   * This vector's entries in the repeating table.
+   * This vector's entries in the repeating table, or those so many blocks further on.
    * @returns {Ref}
    */
-  table() {
-    return { base: 'table', offset: this.index * this.bytes, bytes: this.bytes };
+  table(ahead = 0) {
+    return { base: 'table', offset: this.index * this.bytes + BLOCK * ahead, bytes: this.bytes };
   }
 
   /**
@@ -187,8 +187,8 @@ class Builder {
    * @param {Operand} value
    */
   setState(field, value) {
-    const target = { ...this.state(field), broadcast: false };
-    this.op('store', [value], { target, lanes: this.multiBuffer ? this.lanes : 1 });
+    const destination = { ...this.state(field), broadcast: false };
+    this.op('store', [value], { destination, lanes: this.multiBuffer ? this.lanes : 1 });
   }
 
   /**
@@ -201,10 +201,10 @@ class Builder {
 
   /**
    * @param {Operand} value
-   * @param {Ref} [target]
+   * @param {Ref} [destination]
    */
-  store(value, target = this.output()) {
-    this.op('store', [value], { target });
+  store(value, destination = this.output()) {
+    this.op('store', [value], { destination });
   }
 
   /**

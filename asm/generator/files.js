@@ -44,10 +44,13 @@ function layoutHeader() {
     kPageBlocks: layout.PAGE_BLOCKS,
     kLongTweakBlocks: layout.LONG_TWEAK_BLOCKS,
     ...Object.fromEntries(
-      Object.entries({ ...layout.STATE, ...layout.HASH, ...layout.MULTI_BUFFER_STATE }).map(
-        ([name, offset]) => [`k${name[0].toUpperCase()}${name.slice(1)}Offset`, offset],
-      ),
+      Object.entries({ ...layout.STATE, ...layout.HASH }).map(([name, offset]) => [
+        `k${name[0].toUpperCase()}${name.slice(1)}Offset`,
+        offset,
+      ]),
     ),
+    kSourcesOffset: layout.MULTI_BUFFER_STATE.in,
+    kTargetsOffset: layout.MULTI_BUFFER_STATE.out,
   };
   return [
     '#pragma once',

@@ -44,7 +44,7 @@ function checkFits(variant) {
 function checkTableOutlastsPipeline(variant, { order, stages }) {
   const { period = Infinity } = variant.description;
   if (
-    order.some(({ target }) => target?.base === 'table') &&
+    order.some(({ destination }) => destination?.base === 'table') &&
     stages * blocksAtOnce(variant) > period
   ) {
     throw new Unschedulable('the table would be stale');
@@ -82,7 +82,7 @@ class Section {
     this.lanes = lanes;
     this.tier = { ...variant.tier, lanes };
     this.multiBuffer = description.shape === 'multiBuffer';
-    const setting = { ...variant, lanes };
+    const setting = { ...variant, lanes, ownParts: variant.tier.target.ownParts };
     const isMain = lanes === variant.tier.lanes;
     /** @param {'enter' | 'leave'} part */
     const around = (part) =>
@@ -191,9 +191,9 @@ class Section {
    * Fills the pipeline, loops, and drains it.
    * @param {number} vectors
    * @param {string} label
-   * @param {boolean} nonTemporal
+   * @param {object} [form] what the target's writer tells its `emit` about this loop
    */
-  mainLoop(vectors, label, nonTemporal) {
+  mainLoop(vectors, label, form) {
     const { stages, writer } = this;
     const stride = this.stride(vectors);
     /**
@@ -203,7 +203,7 @@ class Section {
     const iteration = (wanted, behind = 0) =>
       this.write(
         this.bodies[0].filter((instruction) => instruction.stages.some(wanted)),
-        { stride, behind, nonTemporal },
+        { ...form, stride, behind },
       );
     const count = this.count(vectors);
     const lines = [];
@@ -272,7 +272,7 @@ function buildKernel(variant) {
     ...writer.jumpIfFewer(hasNarrow ? tier.lanes : 1, 'blocks'),
     ...wide.opening(),
     ...writer.jumpIfFewer(wide.count(unroll) * Math.max(1, wide.stages - 1), 'rest'),
-    ...writer.mainLoops((label, nonTemporal) => wide.mainLoop(unroll, label, nonTemporal)),
+    ...writer.mainLoops((label, form) => wide.mainLoop(unroll, label, form)),
     writer.label('rest'),
     ...tails.flatMap((vectors, index) =>
       wide.tail(wide.bodies[index + 1], vectors, `tail_${vectors}`, index === 0 && wide.stages > 2),

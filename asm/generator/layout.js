@@ -12,11 +12,12 @@ const STATE = { chain: 0, counter: 16, hash: 32, step: 48, pages: 64 };
 /** Both tables end with H, so that a run of n blocks uses their last n entries. */
 const HASH = { powers: 256, halves: 256 + MAX_POWERS * BLOCK };
 /**
- * In a multi-buffer kernel's state every field has a block for each message. The pointers follow.
+ * In a multi-buffer kernel's state every field has a block for each message. The pointers to
+ * their inputs and outputs follow.
  */
 const MULTI_BUFFER_STATE = {
-  sources: 2 * MAX_MESSAGES * BLOCK,
-  targets: 2 * MAX_MESSAGES * BLOCK + 8 * MAX_MESSAGES,
+  in: 2 * MAX_MESSAGES * BLOCK,
+  out: 2 * MAX_MESSAGES * BLOCK + 8 * MAX_MESSAGES,
 };
 
 /** @param {(lane: bigint) => bigint} block */

@@ -36,11 +36,11 @@ function dependencies({ ops, links }) {
   const before = new Map(
     ops.map((op) => [op, new Set(/** @type {Op[]} */ (op.args).filter((arg) => present.has(arg)))]),
   );
-  const stores = ops.filter((op) => op.target);
+  const stores = ops.filter((op) => op.destination);
   for (const reader of ops) {
     for (const ref of reader.args.filter(isRef)) {
       for (const store of stores) {
-        if (store === reader || !mayOverlap(ref, /** @type {Ref} */ (store.target))) continue;
+        if (store === reader || !mayOverlap(ref, /** @type {Ref} */ (store.destination))) continue;
         if (ref.base === 'out') before.get(reader)?.add(store);
         else before.get(store)?.add(reader);
       }

@@ -9,7 +9,6 @@ export interface Tier {
   /** Blocks in one vector. */
   lanes: number;
   registers: number;
-  encoding: 'sse' | 'vex' | 'evex' | 'neon';
   /** The tier whose kernels it uses for serial and narrow work, if not its own. */
   narrowTier?: string;
   /** One instruction can XOR three vectors. */
@@ -22,9 +21,8 @@ export interface Tier {
 export interface Target {
   tiers: Record<string, Omit<Tier, 'name' | 'target'>>;
   /** Departures from the default schedule of a description's shape. */
-  schedule?(description: Description, rounds: number): Partial<Schedule>;
-  foldedChain: Chain;
-  bigEndianCounter?: CounterForm;
+  schedule?(usual: Omit<Variant, 'symbol' | 'name'>): Partial<Schedule>;
+  ownParts: OwnParts;
   /** Gives the instructions for a graph, and the value that stands for each of its operations. */
   select(graph: Graph, tier: Tier, masked: boolean): { ops: Op[]; lowered: Map<Operand, Operand> };
   isCommutative(op: Op): boolean;
@@ -48,6 +46,17 @@ export interface Target {
   };
 }
 
+/**
+ * A target's own forms of shared parts: all that a description sees of its target. Each stands in
+ * for a plain form, which the verifier runs by passing none of these.
+ */
+export interface OwnParts {
+  foldedChain?: Chain;
+  bigEndianCounter?: CounterForm;
+  /** XTS's tweaks 1, 2 and 7 blocks after these, or nothing where loading them is as good. */
+  followingTweaks?(b: Builder, tweak: Operand): Operand[] | undefined;
+}
+
 /** What an instruction's text depends on, beyond the instruction. */
 export interface Context {
   tier: Tier;
@@ -60,8 +69,6 @@ export interface Context {
   /** Iterations that have drained since the pointers last moved. */
   behind?: number;
   masked?: boolean;
-  /** Stores bypass the cache. */
-  nonTemporal?: boolean;
 }
 
 /** Writes one kernel's scalar code. A `count` is compared with, or taken from, what is left. */
@@ -76,8 +83,8 @@ export interface Writer {
   /** With `remember`, it keeps the old place in the table for a later stage. */
   advance(stride: number, count: number, remember: boolean): string[];
   loop(label: string, body: string[], advance: string[], count: number): string[];
-  /** The main loop, in each form that the schedule asks for. */
-  mainLoops(loop: (label: string, nonTemporal: boolean) => string[]): string[];
+  /** The main loop, in each form that the schedule asks for. `form` joins the context of `emit`. */
+  mainLoops(loop: (label: string, form?: object) => string[]): string[];
   maskBlocks?(): string[];
 }
 
@@ -105,7 +112,8 @@ export interface Chain {
 }
 
 /**
- * Everything the generator may choose. Times are in AES rounds. docs/architecture.md explains each.
+ * What the generator may choose; a target may add more. Times are in AES rounds.
+ * docs/architecture.md explains each.
  */
 export interface Schedule {
   unroll: number;
@@ -122,9 +130,6 @@ export interface Schedule {
   hashStart: number;
   hashSpan: number;
   hashJoin: number;
-  prefetchIn: number;
-  prefetchOut: number;
-  nonTemporal: boolean;
 }
 
 /** A place in memory. It becomes a memory operand or a load wherever it is used. */
@@ -150,7 +155,7 @@ export interface Op {
   /** Which half of each operand is multiplied. */
   halves?: number[];
   /** Where a store writes. */
-  target?: Ref;
+  destination?: Ref;
   /** Which vector of the loop body it works for. */
   vector: number;
   /** For an AES round: rounds since its vector began. */
@@ -246,13 +251,17 @@ export interface Candidate {
   code: string;
 }
 
-/** How the tuner scores one architecture's kernels. */
+/** A step of the tuner's search, from one schedule to another. */
+export type Move = (schedule: Schedule) => Partial<Schedule>;
+export type PickOne = <T>(values: T[]) => T;
+
+/** How the tuner scores one target's kernels. */
 export interface Rig {
   processor: string;
   /** Of a score. */
   unit: string;
-  /** Which of the schedule's choices about the cache it can judge. */
-  cacheMoves(variant: Variant): { prefetch: boolean; bypass: boolean };
+  /** The moves among the parameters that only its target has. */
+  ownMoves?(variant: Variant, pick: PickOne): Move[];
   /** Throws Unschedulable if the schedule does not fit. */
   assemble(variant: Variant): Candidate;
   /** For each candidate, its scores a block. */

@@ -1,7 +1,7 @@
 'use strict';
 // Shows that a kernel's text computes what its description says. The description runs block by
-// block, unscheduled and unfolded; the text runs on its target's machine.js; both start from the same random
-// memory and must leave the same bytes. Lengths are chosen to take every path, with separate
+// block, unscheduled and unfolded; the text runs on its target's machine.js; both start from the same
+// random memory and must leave the same bytes. Lengths are chosen to take every path, with separate
 // buffers and in place.
 const { createHash } = require('node:crypto');
 const { toBytes } = require('./blocks.js');
@@ -76,7 +76,7 @@ function prepare(variant, count, inPlace) {
   const state = noise(
     'state',
     messages
-      ? MULTI_BUFFER_STATE.sources
+      ? MULTI_BUFFER_STATE.in
       : STATE.pages + BLOCK * Math.ceil(count / (period || Infinity)),
   );
   const table = noise('table', BLOCK * (overhang ? period + overhang : Math.min(period, count)));
@@ -103,8 +103,8 @@ function prepare(variant, count, inPlace) {
     values.SOURCE = memory.add(input, inPlace) + start;
     values.TARGET = inPlace ? values.SOURCE : memory.add(output, true) + start;
     if (messages) {
-      memory.pointers.set(values.STATE + MULTI_BUFFER_STATE.sources + 8 * message, values.SOURCE);
-      memory.pointers.set(values.STATE + MULTI_BUFFER_STATE.targets + 8 * message, values.TARGET);
+      memory.pointers.set(values.STATE + MULTI_BUFFER_STATE.in + 8 * message, values.SOURCE);
+      memory.pointers.set(values.STATE + MULTI_BUFFER_STATE.out + 8 * message, values.TARGET);
     }
     observed.push(output);
   }
@@ -116,11 +116,11 @@ function prepare(variant, count, inPlace) {
  * @param {Variant} variant
  */
 function interpreter(variant) {
-  const { description, tier } = variant;
+  const { description } = variant;
   const { bytesPerCount = BLOCK, period = 1 } = description;
   const setting = {
     ...variant,
-    tier: { ...tier, target: { ...tier.target, bigEndianCounter: undefined } },
+    ownParts: {},
     lanes: 1,
     schedule: { ...variant.schedule, fold: false, karatsuba: false },
   };
@@ -149,10 +149,7 @@ function interpreter(variant) {
         if (base === 'table') return values.TABLE + offset + BLOCK * (iteration % period);
         if (base === 'page') return values.STATE + offset + BLOCK * Math.floor(iteration / period);
         if (base === 'keys' || base === 'state') return values[base.toUpperCase()] + offset;
-        const pointer =
-          values.STATE +
-          MULTI_BUFFER_STATE[base === 'in' ? 'sources' : 'targets'] +
-          8 * (message ?? 0);
+        const pointer = values.STATE + MULTI_BUFFER_STATE[base] + 8 * (message ?? 0);
         return (
           (memory.pointers.get(pointer) ?? values[base === 'in' ? 'SOURCE' : 'TARGET']) +
           iteration * bytesPerCount
@@ -171,11 +168,11 @@ function interpreter(variant) {
         known.get(operand) ?? (isRef(operand) ? memory.read(address(operand), operand.bytes) : 0n);
       for (const op of ops) {
         const { immediate: n = 0, halves = [] } = op;
-        const partBits = 8 * ((op.target ?? op.args.find(isRef))?.bytes ?? BLOCK);
+        const partBits = 8 * ((op.destination ?? op.args.find(isRef))?.bytes ?? BLOCK);
         /** @type {import('./operations.js').Meaning} */
         const meaning = OPERATIONS[/** @type {keyof typeof OPERATIONS} */ (op.name)];
         const value = meaning(op.args.map(valueOf), { n, halves, partBits });
-        if (op.target) memory.write(address(op.target), value, op.target.bytes);
+        if (op.destination) memory.write(address(op.destination), value, op.destination.bytes);
         known.set(op, value);
       }
       for (const { role, after } of links) if (after) carried.set(role, valueOf(after));

@@ -29,7 +29,10 @@ const cfb8 = {
       carried.last_key,
     );
     carried.whitened = b.op('shiftIn', [incoming, kept], { immediate: 1 });
-    b.op('storePart', [b.xor(carried.whitened, b.key(0))], { immediate: 15, target: b.output() });
+    b.op('storePart', [b.xor(carried.whitened, b.key(0))], {
+      immediate: 15,
+      destination: b.output(),
+    });
   },
   leave: (b, carried) => b.setState('chain', b.xor(carried.whitened, b.key(0))),
 };
@@ -57,7 +60,7 @@ const cfb1 = {
       const carries = b.op('signs8', [following]);
       carried.chain = b.op('subtract8', [b.op('add8', [carried.chain, carried.chain]), carries]);
     }
-    b.op('storePart', [carried.chain], { immediate: 15, target: b.output() });
+    b.op('storePart', [carried.chain], { immediate: 15, destination: b.output() });
   },
   leave: (b, carried) => b.setState('chain', carried.chain),
 };

@@ -31,7 +31,10 @@ const pass = (name, direction, bytesPerCount) => ({
       carried.bridge,
     );
     carried.counter = b.op('add64', [carried.counter, carried.increment]);
-    b.op('storePart', [b.xor(carried.whitened, b.key(0))], { immediate: 1, target: b.output() });
+    b.op('storePart', [b.xor(carried.whitened, b.key(0))], {
+      immediate: 1,
+      destination: b.output(),
+    });
   },
   leave(b, carried) {
     b.setState('chain', b.xor(carried.whitened, b.key(0)));

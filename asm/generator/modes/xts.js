@@ -118,14 +118,8 @@ const fill = {
  * @param {Builder} b
  * @param {Operand} tweak
  */
-function followingTweaks(b, tweak) {
-  /** @param {number} blocks */
-  const ahead = (blocks) => ({ ...b.table(), offset: b.table().offset + BLOCK * blocks });
-  if (b.lanes < 4 || b.masked) return [1, 2, 7].map(ahead);
-  // Loaded from there, each would straddle two cache lines, and wait for two stores to reach them.
-  const [next, third] = [4, 8].map((blocks) => b.op('load', [ahead(blocks)]));
-  return [b.shiftLanes(tweak, next, 3), b.shiftLanes(tweak, next, 2), b.shiftLanes(next, third, 1)];
-}
+const followingTweaks = (b, tweak) =>
+  b.ownParts.followingTweaks?.(b, tweak) ?? [1, 2, 7].map((blocks) => b.table(blocks));
 
 /**
  * On some processors a multiplication takes the AES unit's ports for as long as four rounds. But

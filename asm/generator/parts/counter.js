@@ -26,7 +26,7 @@ const PLAIN_COUNTER = {
  */
 function counting(add, bigEndian) {
   /** @param {Builder} b */
-  const formFor = (b) => (bigEndian && b.target.bigEndianCounter) || PLAIN_COUNTER;
+  const formFor = (b) => (bigEndian && b.ownParts.bigEndianCounter) || PLAIN_COUNTER;
   return {
     enter(b) {
       const counter = formFor(b).convert(b, b.state('counter'));

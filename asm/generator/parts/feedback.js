@@ -19,7 +19,7 @@ const PLAIN_CHAIN = {
 };
 
 /** @param {Builder} b */
-const chainOf = (b) => (b.schedule.fold ? b.target.foldedChain : PLAIN_CHAIN);
+const chainOf = (b) => (b.schedule.fold && b.ownParts.foldedChain) || PLAIN_CHAIN;
 
 /** @type {(b: Builder, direction?: Direction) => Carried} */
 const enterChain = (b, direction = 'enc') => chainOf(b).enter(b, direction);

@@ -38,7 +38,7 @@ const cost = (times) =>
  */
 function anneal(variant, { rig, seed, milliseconds, hints, onProgress }) {
   const random = seededRandom(`${seed} ${variant.symbol}`);
-  const moves = movesFor(variant, random, rig.cacheMoves(variant));
+  const moves = movesFor(variant, random, rig);
   /** @param {Schedule} schedule */
   function assemble(schedule) {
     try {

@@ -1,7 +1,7 @@
 'use strict';
 // The steps that the search takes from one schedule to another.
 
-/** @import { Rig, Schedule, Variant } from '../types.js' */
+/** @import { Move, Rig, Variant } from '../types.js' */
 /**
  * From 0 to 1.
  * @typedef {() => number} Random
@@ -46,10 +46,11 @@ const dice = (random) => ({
 /**
  * @param {Variant} variant
  * @param {Random} random
- * @param {ReturnType<Rig['cacheMoves']>} cache
- * @returns {((schedule: Schedule) => Partial<Schedule>)[]}
+ * @param {Rig} rig
+ * @returns {Move[]}
  */
-function movesFor({ description, rounds, tier }, random, cache) {
+function movesFor(variant, random, rig) {
+  const { description, rounds, tier } = variant;
   const { pick, between } = dice(random);
   const { shape, hashes, period, narrow } = description;
   /**
@@ -61,7 +62,7 @@ function movesFor({ description, rounds, tier }, random, cache) {
   const near = (value, reach, low, high) =>
     between(Math.max(low, value - reach), Math.min(high, value + reach));
 
-  /** @type {ReturnType<typeof movesFor>} */
+  /** @type {Move[]} */
   const moves = [
     (s) => ({ distance: near(s.distance, s.distance / 4, 0.5, 2 * rounds) }),
     (s) => ({ distance: near(s.distance, s.distance / 12, 0.5, 2 * rounds) }),
@@ -71,6 +72,7 @@ function movesFor({ description, rounds, tier }, random, cache) {
     () => ({ pinned: pick([32, 32, 0, 2, 4, 6, 8]) }),
     (s) => ({ fold: !s.fold }),
   ];
+  moves.push(...(rig.ownMoves?.(variant, pick) ?? []));
   if (shape === 'serial') return moves;
 
   // Callers tend to pass a power of two of messages, and a remainder would leave most lanes empty.
@@ -101,10 +103,6 @@ function movesFor({ description, rounds, tier }, random, cache) {
     () => ({ reach: pick([0, 2, 4, 8, 12, 20, 40]) }),
   );
   if (!narrow) moves.push(() => reshape(pick(widths)));
-  if (shape === 'parallel' && cache.prefetch) {
-    moves.push(() => ({ [pick(['prefetchIn', 'prefetchOut'])]: pick([0, 0, 512, 1024, 2048]) }));
-    if (cache.bypass) moves.push((s) => ({ nonTemporal: !s.nonTemporal }));
-  }
   if (hashes) {
     moves.push(
       (s) => ({ karatsuba: !s.karatsuba }),

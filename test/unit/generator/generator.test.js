@@ -117,6 +117,33 @@ describe('a kernel that rewrites its table', () => {
   });
 });
 
+describe("a target's own part, of a name that the verifier has never met", () => {
+  const plain = (b) => b.xor(b.input(), b.key(0));
+  const whitening = {
+    name: 'whitening',
+    summary: 'XORs the first round key.',
+    shape: 'parallel',
+    results: [],
+    step: (b) => b.store((b.ownParts.whiten ?? plain)(b)),
+  };
+
+  for (const tier of TIERS) {
+    function verifyWith(whiten) {
+      const target = { ...tier.target, ownParts: { ...tier.target.ownParts, whiten } };
+      const variant = variantFor(whitening, { ...tier, target }, 128);
+      verify(variant, buildKernel(variant).text, { quick: true });
+    }
+
+    it(`is accepted on ${tier.name} only if it agrees with the plain form`, () => {
+      verifyWith((b) => b.xor(b.key(0), b.input()));
+      assert.throws(
+        () => verifyWith((b) => b.xor(b.input(), b.key(1))),
+        /differs from its description/,
+      );
+    });
+  }
+});
+
 describe('the shipped schedules', () => {
   it('have no iteration longer than the stride that the tests of lengths assume', () => {
     const widest = Math.max(

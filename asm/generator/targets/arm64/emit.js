@@ -48,8 +48,7 @@ function address({ base, offset, message, label }, age, stride) {
     return [at(`${age ? 'LAST_' : ''}${base === 'table' ? 'ROW' : 'PAGE'}`, offset)];
   }
   if (message === undefined) return [at(POINTERS[base], offset - age * stride)];
-  const pointers = MULTI_BUFFER_STATE[base === 'in' ? 'sources' : 'targets'];
-  const fetch = `ldr ROW, ${at('STATE', pointers + 8 * message)}`;
+  const fetch = `ldr ROW, ${at('STATE', MULTI_BUFFER_STATE[base] + 8 * message)}`;
   return age === 0
     ? ['[ROW, POSITION]', fetch]
     : [at('ROW', -age * stride), fetch, 'add ROW, ROW, POSITION'];
@@ -61,10 +60,10 @@ function address({ base, offset, message, label }, age, stride) {
  */
 function emit({ op, stages, result, operands }, { names, stride, behind = 0 }) {
   const [first] = operands;
-  const ref = op.target ?? (typeof first === 'number' ? undefined : first);
+  const ref = op.destination ?? (typeof first === 'number' ? undefined : first);
   if (ref) {
     const [operand, ...before] = address(ref, stages[0] - behind, stride);
-    const [mnemonic, register] = op.target ? ['str', first] : ['ldr', result];
+    const [mnemonic, register] = op.destination ? ['str', first] : ['ldr', result];
     const access = `${mnemonic} ${PREFIXES[ref.bytes]}${register}, ${operand}`;
     return [
       ...before.map((each) => line(each)),

@@ -11,13 +11,12 @@ const { assemblySource, writerFor } = require('./writer.js');
 /** @type {import('../../types.js').Target} */
 module.exports = {
   tiers: {
-    armv8: { lanes: 1, registers: 32, encoding: 'neon' },
-    eor3: { lanes: 1, registers: 32, encoding: 'neon', narrowTier: 'armv8', xorsThree: true },
+    armv8: { lanes: 1, registers: 32 },
+    eor3: { lanes: 1, registers: 32, narrowTier: 'armv8', xorsThree: true },
   },
   // PMULL shares the AES unit's ports, and a crossed product would cost a swap too.
-  schedule: ({ hashes }) => (hashes ? { karatsuba: true } : {}),
-  foldedChain,
-  bigEndianCounter,
+  schedule: ({ description }) => (description.hashes ? { karatsuba: true } : {}),
+  ownParts: { foldedChain, bigEndianCounter },
   select,
   isCommutative: ({ name }) => Boolean(FORMS[name]?.commutative),
   isDestructive: ({ name }) => Boolean(FORMS[name]?.destructive),

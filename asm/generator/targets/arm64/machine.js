@@ -96,7 +96,7 @@ function decode(text) {
     operands.push({ general, vector, number });
     return general ? 'X' : vector ? 'V' : 'N';
   });
-  const [{ general: name = '', vector: target } = {}, ...sources] = operands;
+  const [{ general: name = '', vector: destination } = {}, ...sources] = operands;
   /** @type {(m: Machine, from?: typeof operands) => number[]} */
   const scalars = (m, from = operands) =>
     from.map(({ general, number }) => (general ? m.general[general] : Number(number)));
@@ -110,7 +110,7 @@ function decode(text) {
   /** @param {Machine} m */
   const address = (m) => scalars(m, sources).reduce((a, b) => a + b);
   /** @type {(compute: (m: Machine) => bigint) => Step} */
-  const setsVector = (compute) => (m) => void (m.vectors[Number(target)] = compute(m));
+  const setsVector = (compute) => (m) => void (m.vectors[Number(destination)] = compute(m));
 
   if (Object.hasOwn(VECTOR, form)) return setsVector((m) => VECTOR[form](blocks(m, sources)));
   if (Object.hasOwn(IN_PLACE, form)) return setsVector((m) => IN_PLACE[form](blocks(m, operands)));

@@ -33,9 +33,6 @@ class ModelRig {
     requireTool(LLVM_MCA, ['--version'], 'Install the package "llvm-19", or name it in LLVM_MCA.');
   }
 
-  /** A model has no caches. */
-  cacheMoves = () => ({ prefetch: false, bypass: false });
-
   /** @param {Variant} variant */
   assemble(variant) {
     if (interleavedBlocks(variant) < Math.min(MIN_INTERLEAVED, variant.schedule.unroll))

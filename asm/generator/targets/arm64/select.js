@@ -151,7 +151,7 @@ class Selection {
    * @param {Operand[]} args
    */
   #instructionFor(op, args) {
-    const { name, immediate = 0, target } = op;
+    const { name, immediate = 0, destination } = op;
     /** @type {(high: Operand, low: Operand, bytes: number) => Op} */
     const shiftIn = (high, low, bytes) =>
       this.#add(op, 'shiftIn', [high, low], { immediate: bytes });
@@ -172,8 +172,8 @@ class Selection {
         return offset === 0 ? loaded : shiftIn(loaded, ZERO, BLOCK - offset);
       }
       case 'storePart': {
-        const lowest = shiftIn(args[0], args[0], immediate * (target?.bytes ?? 0));
-        return this.#add(op, 'store', [lowest], { target });
+        const lowest = shiftIn(args[0], args[0], immediate * (destination?.bytes ?? 0));
+        return this.#add(op, 'store', [lowest], { destination });
       }
       default:
         return this.#add(op, name, args, op);

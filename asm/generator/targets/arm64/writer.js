@@ -64,7 +64,7 @@ function writerFor({ symbol, description: { shape, period } }) {
       ...advance,
       ...branch('hs', count, label),
     ],
-    mainLoops: (loop) => loop('loop', false),
+    mainLoops: (loop) => loop('loop'),
   };
 }
 

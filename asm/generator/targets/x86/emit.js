@@ -4,6 +4,7 @@ const { advancesWithText } = require('../../describe.js');
 const { Unschedulable } = require('../../errors.js');
 const { MULTI_BUFFER_STATE } = require('../../layout.js');
 const { isDestructive } = require('./instructions.js');
+const { encodingOf } = require('./tiers.js');
 
 /** @import { Context, Instruction, Ref } from '../../types.js' */
 
@@ -34,18 +35,19 @@ const at = (base, offset) =>
 
 /**
  * @param {Instruction} instruction
- * @param {Context} context
+ * @param {Context & { nonTemporal?: boolean }} context
  * @returns {string[]}
  */
 function emit({ op, stages, result, operands }, context) {
   const { tier, names } = context;
-  const evex = tier.encoding === 'evex';
+  const encoding = encodingOf(tier);
+  const evex = encoding === 'evex';
   const age = stages[0] - (context.behind ?? 0);
   /** @type {string[]} */
   const lines = [];
   /** @param {string} name */
   const mnemonic = (name) => {
-    if (tier.encoding === 'sse') return name;
+    if (encoding === 'sse') return name;
     if (!evex) return `v${name}`;
     return `v${name}${{ pxor: 'q', movdqa: '64', movdqu: '64' }[name] ?? ''}`;
   };
@@ -76,15 +78,7 @@ function emit({ op, stages, result, operands }, context) {
       return at(`${base === 'table' ? 'TABLE' : 'STATE'} + ${cursor}`, offset);
     }
     if (message === undefined) return at(POINTERS[base], offset - age * context.stride);
-    lines.push(
-      line('mov', [
-        'ROW',
-        at(
-          'STATE',
-          MULTI_BUFFER_STATE[base === 'in' ? 'sources' : 'targets'] + 8 * (message + lane),
-        ),
-      ]),
-    );
+    lines.push(line('mov', ['ROW', at('STATE', MULTI_BUFFER_STATE[base] + 8 * (message + lane))]));
     return at('ROW + POSITION', -age * context.stride);
   }
   /**
@@ -112,8 +106,8 @@ function emit({ op, stages, result, operands }, context) {
         put(`vinsert${block}`, register(result), register(result), address(ref, lane), lane);
       }
     }
-  } else if (op.target) {
-    const ref = op.target;
+  } else if (op.destination) {
+    const ref = op.destination;
     if (op.name !== 'store') {
       put(mnemonic(op.name), address(ref), register(first), ...immediate);
     } else if (ref.message === undefined) {

@@ -5,27 +5,24 @@ const { emit } = require('./emit.js');
 const instructions = require('./instructions.js');
 const { load } = require('./machine.js');
 const { select } = require('./select.js');
+const { TIERS, encodingOf } = require('./tiers.js');
+const followingTweaks = require('./tweaks.js');
 const { NON_TEMPORAL_BLOCKS, assemblySource, writerFor } = require('./writer.js');
+
+/** In an untuned multi-buffer kernel. SSE overwrites an operand, so it needs registers for copies. */
+const MAX_SSE_MESSAGES = 6;
 
 /** @type {import('../../types.js').Target} */
 module.exports = {
   ...instructions,
-  tiers: {
-    aesni: { lanes: 1, registers: 16, encoding: 'sse' },
-    avx: { lanes: 1, registers: 16, encoding: 'vex' },
-    vaes256: { lanes: 2, registers: 16, encoding: 'vex', narrowTier: 'avx' },
-    vaes512: {
-      lanes: 4,
-      registers: 32,
-      encoding: 'evex',
-      narrowTier: 'avx',
-      xorsThree: true,
-      hasMasks: true,
-    },
+  tiers: TIERS,
+  schedule({ description: { shape }, tier, rounds, schedule }) {
+    if (shape === 'serial') return { pipeline: true, distance: rounds - 0.5 };
+    if (shape !== 'multiBuffer' || encodingOf(tier) !== 'sse') return {};
+    const unroll = Math.min(schedule.unroll, MAX_SSE_MESSAGES);
+    return { unroll, batch: unroll };
   },
-  schedule: ({ shape }, rounds) =>
-    shape === 'serial' ? { pipeline: true, distance: rounds - 0.5 } : {},
-  foldedChain,
+  ownParts: { foldedChain, followingTweaks },
   select,
   emit,
   writerFor,

@@ -1,6 +1,7 @@
 'use strict';
 // What the generator knows about each operation's encodings. Names are SSE mnemonics, or VEX ones
 // without the v.
+const { encodingOf } = require('./tiers.js');
 
 /** @import { Op, Ref, Tier } from '../../types.js' */
 
@@ -25,7 +26,7 @@ const INSERTS = new Set(['pinsrb', 'pinsrq']);
  * @param {Tier} tier
  */
 const isDestructive = (op, tier) =>
-  op.name === 'pternlogq' || (tier.encoding === 'sse' && !KEEPS_SOURCE.has(op.name));
+  op.name === 'pternlogq' || (encodingOf(tier) === 'sse' && !KEEPS_SOURCE.has(op.name));
 
 /**
  * Whether `ref` can be the last operand of `op`.
@@ -38,7 +39,7 @@ function takesMemory(op, ref, tier) {
   if (REGISTERS_ONLY.has(op.name) || ref.broadcast) return false;
   if (ref.message !== undefined && op.lanes > 1) return false;
   // SSE faults on a misaligned operand, and only the caller's text can be misaligned.
-  return tier.encoding !== 'sse' || (ref.base !== 'in' && ref.base !== 'out');
+  return encodingOf(tier) !== 'sse' || (ref.base !== 'in' && ref.base !== 'out');
 }
 
 /** @param {Op} op */

@@ -149,7 +149,7 @@ const BRANCHES = { jmp: () => true, jb: (d) => d < 0, jae: (d) => d >= 0, jnz: (
  * @param {Argument[]} args
  * @returns {(machine: Machine) => void}
  */
-function decodeScalar(mnemonic, [target, source]) {
+function decodeScalar(mnemonic, [destination, source]) {
   if (mnemonic === 'MASK_BLOCKS') {
     return (m) => {
       m.liveLanes = m.general.COUNT;
@@ -158,27 +158,30 @@ function decodeScalar(mnemonic, [target, source]) {
   }
   const readsMemory = source?.kind === 'memory' && mnemonic === 'mov';
   if (
-    target.kind !== 'general' ||
+    destination.kind !== 'general' ||
     !(readsMemory || source?.kind === 'general' || source?.kind === 'number')
   ) {
     throw new Error(`${mnemonic} mixes general registers with something else`);
   }
   if (mnemonic === 'cmp')
     return (m) => {
-      m.difference = m.scalar(target) - m.scalar(source);
+      m.difference = m.scalar(destination) - m.scalar(source);
     };
   if (mnemonic === 'test')
     return (m) => {
-      m.difference = m.scalar(target) & m.scalar(source);
+      m.difference = m.scalar(destination) & m.scalar(source);
     };
-  if (mnemonic === 'xor' && target.text === source.text)
+  if (mnemonic === 'xor' && destination.text === source.text)
     return (m) => {
-      m.general[target.text] = 0;
+      m.general[destination.text] = 0;
     };
   if (!Object.hasOwn(ARITHMETIC, mnemonic))
     throw new Error(`${mnemonic} is not an allowed instruction`);
   return (m) => {
-    m.general[target.text] = ARITHMETIC[mnemonic](m.general[target.text], m.scalar(source));
+    m.general[destination.text] = ARITHMETIC[mnemonic](
+      m.general[destination.text],
+      m.scalar(source),
+    );
   };
 }
 
@@ -193,35 +196,36 @@ function decodeVector(mnemonic, all) {
   const args = all.filter(({ kind }) => kind !== 'number');
   if (!args.every(({ kind }) => kind === 'vector' || kind === 'memory'))
     throw new Error(`${mnemonic} has a scalar operand`);
-  const [target, source, third] = args;
-  const lanes = target.lanes || source.lanes;
+  const [destination, source, third] = args;
+  const lanes = destination.lanes || source.lanes;
   const bytes = { pinsrb: 1, pextrb: 1, pinsrq: 8, pextrq: 8 }[name] ?? BLOCK;
 
   if (/^mov(dq[au]|ntdq)/.test(name)) {
     return (m) => {
-      const live = target.masked ? m.liveLanes : lanes;
-      m.write(target, m.read(source, target.kind === 'memory' ? live : lanes, live));
+      const live = destination.masked ? m.liveLanes : lanes;
+      m.write(destination, m.read(source, destination.kind === 'memory' ? live : lanes, live));
     };
   }
   if (name.startsWith('broadcasti'))
-    return (m) => m.write(target, Array(lanes).fill(m.read(source, 1)[0]));
+    return (m) => m.write(destination, Array(lanes).fill(m.read(source, 1)[0]));
   if (name.startsWith('extracti')) {
-    const taken = target.lanes || 1;
+    const taken = destination.lanes || 1;
     return (m) =>
       m.write(
-        target,
+        destination,
         m.read(source, source.lanes).slice(immediate * taken, (immediate + 1) * taken),
       );
   }
   if (name.startsWith('inserti')) {
     return (m) =>
       m.write(
-        target,
+        destination,
         m.read(source, lanes).map((block, i) => (i === immediate ? m.read(third, 1)[0] : block)),
       );
   }
   const destructive =
-    name === 'pternlogq' || (name === mnemonic && name !== 'pshufd' && target.kind === 'vector');
+    name === 'pternlogq' ||
+    (name === mnemonic && name !== 'pshufd' && destination.kind === 'vector');
   const sources = destructive ? args : args.slice(1);
   compute(
     name,
@@ -230,7 +234,7 @@ function decodeVector(mnemonic, all) {
   );
   return (m) =>
     m.write(
-      target,
+      destination,
       compute(
         name,
         sources.map((each) => m.read(each, lanes, lanes, bytes)),

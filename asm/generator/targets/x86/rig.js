@@ -11,7 +11,8 @@ const { KEYS } = require('../../verify.js');
 const { trialsFor, usualCounts } = require('./trials.js');
 const { NON_TEMPORAL_BLOCKS, assemblySource } = require('./writer.js');
 
-/** @import { Candidate, Rig, Variant } from '../../types.js' */
+/** @import { Candidate, PickOne, Rig, Variant } from '../../types.js' */
+/** @import { X86Schedule } from './writer.js' */
 
 const ASM = path.join(__dirname, '..', '..', '..');
 const CXX = process.env.CXX ?? 'c++';
@@ -52,9 +53,20 @@ class StopwatchRig {
     return this.#count === undefined ? usualCounts(description) : [this.#count];
   }
 
-  /** @param {Variant} variant */
-  cacheMoves(variant) {
-    return { prefetch: true, bypass: Math.max(...this.#countsFor(variant)) >= NON_TEMPORAL_BLOCKS };
+  /**
+   * Prefetches, and non-temporal stores if a trial is long enough to reach them.
+   * @param {Variant} variant
+   * @param {PickOne} pick
+   */
+  ownMoves(variant, pick) {
+    if (variant.description.shape !== 'parallel') return [];
+    /** @type {((schedule: X86Schedule) => Partial<X86Schedule>)[]} */
+    const moves = [
+      () => ({ [pick(['prefetchIn', 'prefetchOut'])]: pick([0, 0, 512, 1024, 2048]) }),
+    ];
+    if (Math.max(...this.#countsFor(variant)) >= NON_TEMPORAL_BLOCKS)
+      moves.push((s) => ({ nonTemporal: !s.nonTemporal }));
+    return moves;
   }
 
   /** @param {Variant} variant */

@@ -24,7 +24,7 @@ const INSTRUCTIONS = {
     name: `pinsr${partSuffix(ref)}`,
     args: [constant('zero', lanes), ref],
   }),
-  storePart: ({ target }) => ({ name: `pextr${partSuffix(target)}` }),
+  storePart: ({ destination }) => ({ name: `pextr${partSuffix(destination)}` }),
   xor: 'pxor',
   encRound: 'aesenc',
   decRound: 'aesdec',

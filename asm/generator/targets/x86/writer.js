@@ -3,8 +3,14 @@
 const { halvesInHex } = require('../../blocks.js');
 const { BLOCK, CONSTANTS } = require('../../layout.js');
 const { at, line, physical } = require('./emit.js');
+const { encodingOf } = require('./tiers.js');
 
-/** @import { Variant, Writer } from '../../types.js' */
+/** @import { Schedule, Variant, Writer } from '../../types.js' */
+/**
+ * With the parameters that only x86 has. Each is off if it is left out.
+ * @typedef {Schedule & { prefetchIn?: number, prefetchOut?: number, nonTemporal?: boolean }} X86Schedule
+ * @typedef {Variant & { schedule: X86Schedule }} X86Variant
+ */
 
 const CACHE_LINE = 64;
 /**
@@ -15,14 +21,14 @@ const NON_TEMPORAL_BLOCKS = 1 << 18;
 
 /**
  * Spreads the schedule's prefetches over a loop's body.
- * @param {Variant} variant
+ * @param {X86Variant} variant
  * @param {string[]} body
  */
 function withPrefetches({ schedule, description, tier }, body) {
   if (description.shape !== 'parallel') return body;
   const length = Math.ceil((BLOCK * schedule.unroll * tier.lanes) / CACHE_LINE);
-  /** @type {(pointer: string, ahead: number) => string[]} */
-  const fetch = (pointer, ahead) =>
+  /** @type {(pointer: string, ahead?: number) => string[]} */
+  const fetch = (pointer, ahead = 0) =>
     Array.from({ length: ahead && length }, (_, i) =>
       line('prefetcht0', [at(pointer, ahead + i * CACHE_LINE)]),
     );
@@ -44,7 +50,7 @@ const branch = (condition, count, label) => [
 ];
 
 /**
- * @param {Variant} variant
+ * @param {X86Variant} variant
  * @returns {Writer}
  */
 function writerFor(variant) {
@@ -54,10 +60,10 @@ function writerFor(variant) {
   return {
     comment: (text) => `; ${text}`,
     begin: () => [
-      `KERNEL_BEGIN ${symbol}, ${tier.encoding}`,
+      `KERNEL_BEGIN ${symbol}, ${encodingOf(tier)}`,
       ...cursors.map((name) => line('xor', [name, name])),
     ],
-    end: () => [`KERNEL_END ${tier.encoding}`],
+    end: () => [`KERNEL_END ${encodingOf(tier)}`],
     nameRegisters: (names, lanes) =>
       [...names].map(([number, name]) => `%define ${name} ${physical(number, lanes)}`),
     label: (name) => `.${name}:`,
@@ -90,17 +96,16 @@ function writerFor(variant) {
     ],
 
     mainLoops(loop) {
-      if (!schedule.nonTemporal || shape !== 'parallel' || hashes === 'output')
-        return loop('loop', false);
+      if (!schedule.nonTemporal || shape !== 'parallel' || hashes === 'output') return loop('loop');
       return [
         ...branch('jb', NON_TEMPORAL_BLOCKS, 'cached'),
         line('test', ['TARGET', BLOCK * tier.lanes - 1]),
         line('jnz', ['.cached']),
-        ...loop('non_temporal_loop', true),
+        ...loop('non_temporal_loop', { nonTemporal: true }),
         line('sfence'),
         line('jmp', ['.rest']),
         '.cached:',
-        ...loop('loop', false),
+        ...loop('loop'),
       ];
     },
   };
