@@ -3,6 +3,7 @@
 const assert = require('node:assert/strict');
 const { spawnSync } = require('node:child_process');
 const path = require('node:path');
+const { binaryInUse } = require('./binary');
 
 const ROOT = path.join(__dirname, '..', '..');
 
@@ -12,11 +13,15 @@ const ROOT = path.join(__dirname, '..', '..');
  */
 const childEnv = (env) => ({ ...process.env, NODE_EXTRA_CA_CERTS: undefined, ...env });
 
+const IS_APPLE_SILICON = process.platform === 'darwin' && process.arch === 'arm64';
+/** There the addon is off until asked for. Unlike AESNI_BACKEND, this forces nothing. */
+const ADDON_ON = IS_APPLE_SILICON && { AESNI_ADDON: path.join(ROOT, binaryInUse()) };
+
 /** Runs this Node in the package's folder. A backend forced on this process is not passed on. */
 function spawnNode(args, { env, stdio } = {}) {
   const result = spawnSync(process.execPath, args, {
     cwd: ROOT,
-    env: childEnv({ AESNI_BACKEND: undefined, ...env }),
+    env: childEnv({ AESNI_BACKEND: undefined, ...ADDON_ON, ...env }),
     stdio,
     encoding: 'utf8',
     maxBuffer: 64 << 20,
@@ -37,4 +42,4 @@ function evaluateInChild(task, { args = [], env } = {}) {
   return JSON.parse(stdout);
 }
 
-module.exports = { ROOT, childEnv, evaluateInChild, spawnNode };
+module.exports = { IS_APPLE_SILICON, ROOT, childEnv, evaluateInChild, spawnNode };

@@ -1,6 +1,6 @@
 'use strict';
 // Finds the addon: the file that AESNI_ADDON names, else a local build, else the prebuild for this
-// platform.
+// platform. On macOS the prebuild must be asked for.
 const fs = require('node:fs');
 const path = require('node:path');
 const { isBuildingSnapshot } = require('../../core/snapshot.js');
@@ -18,13 +18,16 @@ const REVISION = require('./revision.js');
  */
 
 /**
- * `cure` says how to get the addon back. It is absent on a platform that has no addon.
+ * `cure` says how to get the addon back. It is absent where none is expected.
  * @typedef {{ addon: Addon, problem?: undefined, cure?: undefined } | { addon?: undefined, problem:
  *   string, cure?: string }} Outcome
  */
 
 const PLATFORM = `${process.platform}-${process.arch}`;
-const IS_SHIPPED = ['linux-x64', 'linux-arm64', 'win32-x64'].includes(PLATFORM);
+const IS_SHIPPED = ['linux-x64', 'linux-arm64', 'win32-x64', 'darwin-arm64'].includes(PLATFORM);
+/** That binary has never run on macOS, which kills a process whose code it refuses. */
+const IS_OFF_BY_DEFAULT = PLATFORM === 'darwin-arm64';
+const OFF = 'the addon is untried on macOS: set AESNI_BACKEND=native to turn it on';
 
 const A_COPY = `a copy of this version's prebuilds/${PLATFORM}/aesni.node`;
 const NAME_A_COPY = `Set AESNI_ADDON to the path of ${A_COPY}.`;
@@ -42,11 +45,16 @@ function isBundled() {
 }
 
 /** Each path is one expression, so that tracers such as `@vercel/nft` can follow it. */
-const ownBinary = () =>
-  [
-    path.join(__dirname, '../../../build/Release/aesni.node'),
-    path.join(__dirname, `../../../prebuilds/${process.platform}-${process.arch}/aesni.node`),
-  ].find((file) => fs.existsSync(file));
+const ownBinaries = () => [
+  path.join(__dirname, '../../../build/Release/aesni.node'),
+  path.join(__dirname, `../../../prebuilds/${process.platform}-${process.arch}/aesni.node`),
+];
+
+function hasLocalBuild() {
+  if (isBundled()) return false;
+  const [localBuild] = ownBinaries();
+  return fs.existsSync(localBuild);
+}
 
 /**
  * A binary can outlive an upgrade: beside a bundle, in an old build, or at the path that a bundler
@@ -69,7 +77,7 @@ function loadOwn() {
     const problem = `no binary for ${PLATFORM} was looked for: the package has been bundled`;
     return { problem, cure: UNBUNDLE };
   }
-  const file = ownBinary();
+  const file = ownBinaries().find((candidate) => fs.existsSync(candidate));
   if (file) return open(file, REINSTALL);
   return { problem: `no binary for ${PLATFORM} was found`, cure: REINSTALL };
 }
@@ -93,25 +101,31 @@ function explain({ code, message }, named) {
 
 /**
  * @param {string | undefined} named
+ * @param {boolean} isAskedFor
  * @returns {Outcome}
  */
-function tryToLoad(named) {
-  // A snapshot cannot hold an addon's functions or memory.
-  if (isBuildingSnapshot()) {
-    const problem = 'the package was loaded while a startup snapshot was being built';
-    return { problem, cure: "Load it from the snapshot's main function instead." };
-  }
+function tryToLoad(named, isAskedFor) {
   try {
+    // To name a binary, or to build one, is to ask for it.
+    if (IS_OFF_BY_DEFAULT && !isAskedFor && !named && !hasLocalBuild()) return { problem: OFF };
+    // A snapshot cannot hold an addon's functions or memory.
+    if (isBuildingSnapshot()) {
+      const problem = 'the package was loaded while a startup snapshot was being built';
+      return { problem, cure: "Load it from the snapshot's main function instead." };
+    }
     return named ? open(named, NAME_A_COPY) : loadOwn();
   } catch (error) {
     return explain(/** @type {Error} */ (error), named);
   }
 }
 
-/** @returns {Outcome} */
-function loadAddon() {
+/**
+ * @param {boolean} [isAskedFor] false if the caller wants the addon only where it is the default
+ * @returns {Outcome}
+ */
+function loadAddon(isAskedFor = true) {
   const named = process.env.AESNI_ADDON;
-  const outcome = tryToLoad(named);
+  const outcome = tryToLoad(named, isAskedFor);
   return outcome.addon || named || IS_SHIPPED ? outcome : { problem: outcome.problem };
 }
 

@@ -21,10 +21,11 @@ const FAILED_SELF_TEST = 'it gave wrong answers in its self-test';
 
 /**
  * @param {(typeof TIERS)[number] | undefined} forced
+ * @param {boolean} isAskedFor
  * @returns {Choice}
  */
-function firstUsable(forced) {
-  const { addon, problem, cure } = loadAddon();
+function firstUsable(forced, isAskedFor) {
+  const { addon, problem, cure } = loadAddon(isAskedFor);
   if (!addon) return { name: 'node', reason: problem, cure };
   /** @type {Map<string, string>} */
   const obstacles = new Map();
@@ -52,7 +53,10 @@ function select(wanted) {
   if (wanted && !forced && wanted !== 'native') {
     throw invalidArgument('AESNI_BACKEND', `one of ${[...TIERS, 'native', 'node'].join(', ')}`);
   }
-  const choice = firstUsable(forced);
+  const choice = firstUsable(
+    forced,
+    wanted === 'native' || OWN_TIERS.some((name) => name === wanted),
+  );
   if (wanted && !choice.addon) {
     const why = choice.cure ? `${choice.reason}. ${choice.cure}` : choice.reason;
     const message = `AESNI_BACKEND=${wanted} is unavailable: ${why}`;

@@ -2,10 +2,11 @@
 
 const assert = require('node:assert/strict');
 const { binaryInUse } = require('../../support/binary');
-const { spawnNode } = require('../../support/child');
+const { IS_APPLE_SILICON, spawnNode } = require('../../support/child');
 const { availableTiers } = require('../../support/tiers');
 
 const MISSING = { AESNI_ADDON: 'missing.node' };
+const UNNAMED = { AESNI_ADDON: '' };
 
 /** Loads the package in a new process, after the statements of `setup`. */
 function load({ setup = '', flags = [], env }) {
@@ -56,7 +57,7 @@ describe('a fallback', () => {
     ['AESNI_BACKEND=node', { env: { ...MISSING, AESNI_BACKEND: 'node' } }],
     ['FIPS mode', { env: MISSING, setup: "require('node:crypto').getFips = () => 1" }],
     ['a processor without AES-NI', { setup: withExports("{ selectTier: () => 'no AES-NI' }") }],
-    ['a platform without a binary', { setup: ON_RISCV, flags: ['--no-addons'] }],
+    ['a platform without a binary', { env: UNNAMED, setup: ON_RISCV, flags: ['--no-addons'] }],
   ]) {
     it(`is silent with ${cause}`, () => {
       const { backend, warnings } = load(options);
@@ -65,7 +66,7 @@ describe('a fallback', () => {
   }
 
   it('does not happen when AESNI_ADDON is empty, or names the binary', () => {
-    for (const env of [{ AESNI_ADDON: '' }, named]) {
+    for (const env of IS_APPLE_SILICON ? [named] : [UNNAMED, named]) {
       const { reason, warnings } = load({ env });
       assert.match(reason, /^the best tier/);
       assert.deepEqual(warnings, []);

@@ -6,7 +6,7 @@ const os = require('node:os');
 const path = require('node:path');
 const esbuild = require('esbuild');
 const { binaryInUse } = require('../../support/binary');
-const { ROOT, evaluateInChild, spawnNode } = require('../../support/child');
+const { IS_APPLE_SILICON, ROOT, evaluateInChild, spawnNode } = require('../../support/child');
 
 let folder;
 
@@ -46,7 +46,10 @@ describe('a bundle', () => {
         process.dlopen = () => console.log('loaded');
         console.log(require('aesni').info().reason);
       };
-      assert.match(run([bundle(program, name)]), /^no binary.*bundled.*\n$/);
+      assert.match(
+        run([bundle(program, name)], { AESNI_ADDON: undefined }),
+        IS_APPLE_SILICON ? /^the addon is untried.*\n$/ : /^no binary.*bundled.*\n$/,
+      );
     });
   }
 
