@@ -13,9 +13,10 @@ const NPM_FLAGS = ['--no-save', '--no-audit', '--no-fund', '--ignore-scripts'];
 /**
  * @param {string} command
  * @param {string[]} args
+ * @param {string} [cwd]
  */
-function quietly(command, args) {
-  const { status, error, stdout, stderr } = spawnSync(command, args, { encoding: 'utf8' });
+function quietly(command, args, cwd) {
+  const { status, error, stdout, stderr } = spawnSync(command, args, { cwd, encoding: 'utf8' });
   if (status !== 0)
     throw new Error(`${command} ${args.join(' ')} failed: ${error?.message ?? stdout + stderr}`);
 }
@@ -63,7 +64,7 @@ const npmPackage = (name, version) =>
  */
 function pythonWheel(name, version, platform) {
   const flags = ['--only-binary', ':all:', ...(platform ? ['--platform', platform] : [])];
-  return cached(`${name}@${version}`, (folder) =>
+  return cached([name, version, platform].filter(Boolean).join('-'), (folder) =>
     quietly('python3', [
       '-m',
       'pip',
@@ -89,6 +90,29 @@ const condaPackages = (...specs) =>
       ...specs,
     ]),
   );
+
+/**
+ * A folder with the files of a package for another architecture, in the version that the system's
+ * release has. apt keeps that architecture's lists apart, so the system is not changed.
+ * @param {string} name
+ * @param {string} architecture
+ */
+const debianPackage = (name, architecture) =>
+  cached(`${name}-${architecture}`, (folder) => {
+    const state = path.join(folder, 'apt');
+    fs.mkdirSync(path.join(state, 'partial'), { recursive: true });
+    const options = [
+      `APT::Architecture=${architecture}`,
+      `APT::Architectures=${architecture}`,
+      `Dir::State::Lists=${state}`,
+      `Dir::Cache=${state}`,
+    ].flatMap((option) => ['--option', option]);
+    quietly('apt-get', [...options, 'update']);
+    quietly('apt-get', [...options, 'download', name], state);
+    const archives = fs.readdirSync(state).filter((file) => file.endsWith('.deb'));
+    quietly('dpkg-deb', ['--extract', ...archives, folder], state);
+    fs.rmSync(state, { recursive: true });
+  });
 
 const NODE_VERSIONS = { 20: '20.20.2', 22: '22.24.0', 24: '24.24.0', 26: '26.15.1' };
 
@@ -129,6 +153,7 @@ module.exports = {
   awsSdk,
   bun,
   condaPackages,
+  debianPackage,
   fileTracer,
   gramjs,
   mtcute,

@@ -6,7 +6,7 @@ const path = require('node:path');
 const { bun, fileTracer, nodeRelease, webpack } = require('../../../scripts/downloads');
 const { execute } = require('./commands');
 const { BINARY, BUNDLED, NATIVE, copyBinaryTo, probe, probeBundle } = require('./probes');
-const { conform, installedProject, newFolder } = require('./project');
+const { PREBUILDS, conform, installedProject, newFolder } = require('./project');
 
 const BANNER =
   "import { createRequire } from 'node:module'; const require = createRequire(import.meta.url);";
@@ -122,7 +122,7 @@ function withFileTracer() {
     const files = JSON.parse(evaluate(trace, fileTracer(), entry));
     assert.deepEqual(
       files.filter((file) => !/\.(m?js|json)$/.test(file) || file.includes('/bench/')).sort(),
-      ['linux-arm64', 'linux-x64', 'win32-x64'].map((name) => BINARY.replace('linux-x64', name)),
+      PREBUILDS.map((name) => BINARY.replace('linux-x64', name)),
     );
     const folder = newFolder();
     for (const file of files)

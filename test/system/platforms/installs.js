@@ -7,6 +7,7 @@ const { npmPackage } = require('../../../scripts/downloads');
 const { NPM } = require('../../../scripts/npm');
 const { execute } = require('./commands');
 const {
+  PREBUILDS,
   conform,
   gitUrl,
   installedProject,
@@ -29,12 +30,7 @@ function checkTarball() {
     names.filter((name) => !SHIPPED.test(name)),
     [],
   );
-  for (const name of [
-    'LICENSE',
-    'prebuilds/linux-x64/aesni.node',
-    'prebuilds/linux-arm64/aesni.node',
-    'prebuilds/win32-x64/aesni.node',
-  ])
+  for (const name of ['LICENSE', ...PREBUILDS.map((host) => `prebuilds/${host}/aesni.node`)])
     assert.ok(names.includes(name), name);
   assert.deepEqual(
     Object.keys(require('../../../package.json').scripts).filter((name) =>

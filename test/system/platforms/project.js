@@ -70,12 +70,10 @@ const installedProject = once(() => {
   return folder;
 });
 
+const PREBUILDS = ['darwin-arm64', 'linux-arm64', 'linux-x64', 'win32-x64'];
+const HOST = `${process.platform}-${process.arch}`;
 /** The prebuilds' platforms must not fall back. */
-const HOST_BACKEND = ['linux-x64', 'linux-arm64', 'win32-x64'].includes(
-  `${process.platform}-${process.arch}`,
-)
-  ? new RegExp(`^(${TIERS.join('|')})$`)
-  : /^node$/;
+const HOST_BACKEND = PREBUILDS.includes(HOST) ? new RegExp(`^(${TIERS.join('|')})$`) : /^node$/;
 
 const warningsIn = (output) => output.split('[AESNI_FALLBACK]').length - 1;
 
@@ -92,7 +90,10 @@ function conform({
 }) {
   const file = path.join(folder, 'report.json');
   fs.rmSync(file, { force: true });
-  const printed = execute([...runtime, 'main.js', String(workers)], folder, env);
+  // A Mac's addon is off until asked for.
+  const request = HOST === 'darwin-arm64' &&
+    backend === HOST_BACKEND && { AESNI_BACKEND: 'native' };
+  const printed = execute([...runtime, 'main.js', String(workers)], folder, { ...request, ...env });
   assert.equal(warningsIn(printed), warns ? 1 : 0, printed);
   assert.match(printed, output);
   const reports = JSON.parse(fs.readFileSync(file, 'utf8'));
@@ -107,12 +108,14 @@ function conform({
 }
 
 module.exports = {
+  PREBUILDS,
   conform,
   gitUrl,
   installedProject,
   newFolder,
   newProject,
   npm,
+  once,
   packed,
   warningsIn,
 };

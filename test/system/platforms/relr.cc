@@ -12,6 +12,11 @@ namespace {
 constexpr int kRelrSize = 35;
 constexpr int kRelr = 36;
 constexpr uintptr_t kPage = 4096;
+#ifdef __aarch64__
+constexpr unsigned kCopy = R_AARCH64_COPY;
+#else
+constexpr unsigned kCopy = R_X86_64_COPY;
+#endif
 
 // An even entry is an address. An odd one is a bitmap of the 63 words that follow.
 void Apply(uintptr_t base, const uintptr_t* entries, size_t count) {
@@ -62,7 +67,7 @@ int CopyAgain(dl_phdr_info* program, size_t /*size*/, void* /*data*/) {
   const auto* rows = Table<Elf64_Rela>(*program, DT_RELA);
   const size_t count = Dynamic(*program, DT_RELASZ) / sizeof *rows;
   for (size_t i = 0; i < count; i++) {
-    if (ELF64_R_TYPE(rows[i].r_info) != R_X86_64_COPY) continue;
+    if (ELF64_R_TYPE(rows[i].r_info) != kCopy) continue;
     const Elf64_Sym& symbol = Table<Elf64_Sym>(*program, DT_SYMTAB)[ELF64_R_SYM(rows[i].r_info)];
     const char* name = Table<char>(*program, DT_STRTAB) + symbol.st_name;
     if (std::strncmp(name, "_ZT", 3) != 0) continue;

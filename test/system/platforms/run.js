@@ -2,14 +2,24 @@
 // `npm run test:system -- platforms [--quick] [target...]` installs the package outside the
 // checkout and tests it on each target.
 const { parseArgs } = require('node:util');
+const { APPLE } = require('./apple');
 const { ARM } = require('./arm');
 const { DEPLOYMENTS } = require('./deployments');
 const { FRAMEWORKS } = require('./frameworks');
 const { INSTALLS } = require('./installs');
+const { MUSL } = require('./musl');
 const { RUNTIMES } = require('./runtimes');
 const { runTargets, targetsNamed } = require('./targets');
 
-const TARGETS = [...INSTALLS, ...DEPLOYMENTS, ...FRAMEWORKS, ...RUNTIMES, ...ARM];
+const TARGETS = [
+  ...INSTALLS,
+  ...DEPLOYMENTS,
+  ...FRAMEWORKS,
+  ...RUNTIMES,
+  ...MUSL,
+  ...ARM,
+  ...APPLE,
+];
 
 function chooseTargets() {
   const { values, positionals } = parseArgs({
