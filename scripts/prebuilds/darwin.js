@@ -43,9 +43,9 @@ async function build() {
   const linked = `${WORK}/aesni.node`;
   await zig([['cc', ...TARGET, ...LINK_FLAGS, ...objects, ...kernels, '-o', linked]]);
   keepOnlyEntryPoints(path.join(ROOT, linked));
-  // Besides stripping it, this rounds the segments up to whole pages, as Apple's linker does, and
-  // signs it ad hoc.
-  run('llvm-objcopy-19', ['--discard-all', linked, BINARY], { cwd: ROOT });
+  // Copying rounds the segments up to whole pages, as Apple's linker does, and signs ad hoc. It must
+  // not strip: the table of indirect symbols names local ones, and would be left with random numbers.
+  run('llvm-objcopy-19', [linked, BINARY], { cwd: ROOT });
 }
 
 /** Ends the process if macOS would have a reason to refuse the binary. */

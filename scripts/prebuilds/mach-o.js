@@ -108,6 +108,8 @@ function symbolProblems(file) {
         : library === 'flat-namespace' && name.startsWith('_napi_');
     if (!isKnown) problems.push(`it imports ${name} from ${library}`);
   }
+  if (rows('--indirect-symbols').some((row) => row.at(-1) === '?'))
+    problems.push('an indirect symbol is not in the table of symbols');
   for (const row of rows('--lazy-bind')) problems.push(`it binds ${row.at(-1)} lazily`);
   for (const row of rows('--weak-bind')) problems.push(`another library may replace ${row.at(-1)}`);
   return problems;
