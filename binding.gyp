@@ -37,7 +37,8 @@
     'xcode_settings': {
       'MACOSX_DEPLOYMENT_TARGET': '11.0',
       'CLANG_CXX_LANGUAGE_STANDARD': 'c++17',
-      'GCC_OPTIMIZATION_LEVEL': '2',
+      # Node's own -O3 would override GCC_OPTIMIZATION_LEVEL.
+      'OTHER_CFLAGS': ['-O2'],
       'GCC_SYMBOLS_PRIVATE_EXTERN': 'YES',
       'GCC_THREADSAFE_STATICS': 'NO',
       'DEAD_CODE_STRIPPING': 'YES',
