@@ -113,7 +113,7 @@ export interface Chain {
 
 /**
  * What the generator may choose; a target may add more. Times are in AES rounds.
- * docs/architecture.md explains each.
+ * docs/contributing/architecture.md explains each.
  */
 export interface Schedule {
   unroll: number;

@@ -42,7 +42,7 @@ const NO_SECRETS =
 /** @typedef {ReturnType<typeof parse>['values']} Values */
 
 /** @param {string} message */
-const usage = (message) => new Failure('usage', `${message} (see aesni --help)`);
+const usage = (message) => new Failure('usage', `${message} (see aesni COMMAND --help)`);
 
 /** @param {string[]} args */
 function parse(args) {

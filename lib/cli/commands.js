@@ -42,7 +42,11 @@ async function run(args) {
   if (args[0] === 'bench') return bench(args.slice(1));
   const { values, positionals } = parse(args);
   const [command, ...rest] = positionals;
-  if (values.help || command === 'help') return void process.stdout.write(require('./help.js'));
+  if (values.help || command === 'help') {
+    const topic = command === 'help' ? rest[0] : command;
+    if (topic === 'bench') return bench(['--help']);
+    return void process.stdout.write(require('./help.js').helpFor(topic));
+  }
   if (values.version) return console.log(require('../../package.json').version);
   if (values['from-command'] && command !== 'encrypt')
     throw usage('--from-command applies only to encrypt');

@@ -1,5 +1,5 @@
 'use strict';
-// The segmented format: Tink's AES-GCM-HKDF streaming, with SHA-256 and 256-bit keys. docs/files.md
+// The segmented format: Tink's AES-GCM-HKDF streaming, with SHA-256 and 256-bit keys. docs/formats.md
 // specifies it.
 const { Buffer } = require('node:buffer');
 const { createHmac, randomFillSync } = require('node:crypto');

@@ -1,6 +1,6 @@
 'use strict';
 // The passphrase format: a header that says how to derive the secret, then the segmented format.
-// docs/files.md specifies it.
+// docs/formats.md specifies it.
 const { Buffer, isUtf8 } = require('node:buffer');
 const { randomFillSync, scrypt, timingSafeEqual } = require('node:crypto');
 const { wipe } = require('../core/bytes.js');

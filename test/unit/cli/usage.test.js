@@ -15,8 +15,20 @@ describe('the command line', () => {
   it('prints its version, backend and help', () => {
     assert.equal(printed('--version'), `${version}\n`);
     assert.match(printed('info'), new RegExp(`^backend +${info().backend}$`, 'm'));
-    for (const args of ['--help', 'encrypt -h']) assert.match(printed(args), /NOT authenticated/);
+    assert.match(printed('--help'), /^Usage: aesni COMMAND/);
+    assert.match(printed('encrypt -h'), /NOT authenticated/);
   });
+
+  for (const command of ['keygen', 'encrypt', 'decrypt', 'verify', 'rekey', 'info']) {
+    it(`prints the help of ${command} alone`, () => {
+      const help = printed(`${command} --help`);
+      assert.match(help, new RegExp(`^Usage: aesni ${command}\\b`));
+      assert.equal(printed(`help ${command}`), help);
+      assert.equal(help.includes('--new-aad'), command === 'rekey');
+      assert.equal(help.includes('--from-command'), command === 'encrypt');
+      assert.doesNotMatch(help, /^.{81}/m);
+    });
+  }
 
   it('says in one line that the backend cannot be had', () => {
     const env = { ...process.env, AESNI_BACKEND: 'none' };

@@ -1,5 +1,5 @@
 'use strict';
-// Each test takes away or changes something that docs/architecture.md lists as undocumented or
+// Each test takes away or changes something that docs/contributing/architecture.md lists as undocumented or
 // experimental, before the package loads.
 
 const assert = require('node:assert/strict');

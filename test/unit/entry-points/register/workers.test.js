@@ -1,5 +1,5 @@
 'use strict';
-// The table of workers in docs/node-crypto.md.
+// The table of workers in docs/drop-in.md.
 
 const assert = require('node:assert/strict');
 const { runForJson, skipWithoutAddon } = require('./run');
