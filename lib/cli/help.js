@@ -19,8 +19,8 @@ const STANDARD_STREAMS = '"-", or no INPUT or --out, means standard input or out
 const openSslFormats = (
   command,
 ) => `To exchange files with "openssl enc -K -iv" or "openssl enc -pbkdf2":
-  aesni ${command} --cipher NAME --key-file FILE --iv HEX [--out FILE] [INPUT]
-  aesni ${command} --cipher NAME --password-file FILE [--iter N] [--out FILE] [INPUT]
+  aesni ${command} --cipher NAME --key-file FILE --iv HEX [options] [INPUT]
+  aesni ${command} --cipher NAME --password-file FILE [--iter N] [options] [INPUT]
 
   --cipher NAME          aes-{128,192,256}-{cbc,ctr,cfb,cfb8,cfb1,ofb,ecb}
   --iv HEX               32 hex digits; ECB takes none
