@@ -30,7 +30,9 @@ function execute([command, ...args], cwd, env, timeout = TIMEOUT_MS) {
   const output = fs.readFileSync(log, 'utf8');
   fs.rmSync(log);
   if (error?.code === 'ENOENT')
-    throw new Error(`${command} is not installed; docs/platforms.md lists what the targets need`);
+    throw new Error(
+      `${command} is not installed; docs/contributing/testing.md lists what is needed`,
+    );
   if (status !== 0)
     throw new Error(
       `${path.basename(command)} ${args.join(' ')}: ${error?.message ?? signal ?? `exit ${status}`}\n${output}`,
