@@ -1,6 +1,6 @@
 'use strict';
-// Each test takes away or changes something that docs/contributing/architecture.md lists as undocumented or
-// experimental, before the package loads.
+// Each test takes away or changes something that docs/contributing/architecture.md lists as
+// undocumented or experimental, before the package loads.
 
 const assert = require('node:assert/strict');
 const { spawnNode } = require('../../support/child');
