@@ -130,7 +130,7 @@ const testRunners = () =>
 const next = () => npmPackages(['next@16.5.3', 'react@19.3.1', 'react-dom@19.3.1']);
 const nitro = () => npmPackages(['nitropack@2.14.0']);
 
-/** node_modules folders, for the recipes of docs/protocols.md and the benchmark. */
+/** node_modules folders, for the protocols of docs/recipes.md and the benchmark. */
 const mtcute = () => npmPackages(['@mtcute/node@0.30.3', '@mtcute/core@0.30.3']);
 const gramjs = () => npmPackages(['telegram@2.26.22']);
 const werift = () => npmPackages(['werift-rtp@0.8.9']);

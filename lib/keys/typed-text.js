@@ -1,5 +1,5 @@
 'use strict';
-// Tells what a person typed from a random key. docs/formats.md gives the odds of refusing a random one.
+// Tells what a person typed from a random key. docs/command.md gives the odds of refusing a random one.
 const { isUtf8 } = require('node:buffer');
 
 const UTF16_ASCII = /^(\xff\xfe)?([ -~\t\r\n]\0)+$|^(\xfe\xff)?(\0[ -~\t\r\n])+$/;

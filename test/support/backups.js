@@ -4,10 +4,12 @@ const fs = require('node:fs');
 const path = require('node:path');
 const { ROOT } = require('./child');
 
-/** The script in that language on the page about backups. */
-function backupRecipe(language) {
-  const page = fs.readFileSync(path.join(ROOT, 'docs', 'backups.md'), 'utf8');
-  return page.split(`\`\`\`${language}\n`)[1].split('```')[0];
-}
+const read = (page) => fs.readFileSync(path.join(ROOT, 'docs', page), 'utf8');
 
-module.exports = { backupRecipe };
+/** The manual's line for a nightly backup. */
+const backupCommand = () => /^npx .* --from-command .*$/m.exec(read('command.md'))[0];
+
+/** The manual's restore.py. */
+const restoreScript = () => /```python\n([^]*?)```/.exec(read('formats.md'))[1];
+
+module.exports = { backupCommand, restoreScript };

@@ -62,7 +62,7 @@ const plan = ({ sizes }) => ({
   columns: [...ENTRIES, 'stock'],
   notes: [
     'The CPU time of a process to seal and open a message, one at a time. --size chooses rows.',
-    'SFTP is the client of an upload and a download over loopback. A recipe is that of docs/protocols.md.',
+    'SFTP is the client of an upload and a download over loopback. A recipe is that of docs/recipes.md.',
     'Above 1, a module saves time. It reaches a library if info().bytes grows; any other ratio shows the noise.',
   ],
 });

@@ -30,7 +30,7 @@ const telegramSealer = (ige) => ({
   },
 });
 
-/** @type {(aesni: sealers.Inputs['aesni'] & {}, secret: Buffer) => sealers.Sealer} as in docs/protocols.md */
+/** @type {(aesni: sealers.Inputs['aesni'] & {}, secret: Buffer) => sealers.Sealer} as in docs/recipes.md */
 const recipeSealer = ({ createCipheriv, createDecipheriv }, secret) =>
   telegramSealer((direction, iv, data) => {
     const create = direction === 'encrypt' ? createCipheriv : createDecipheriv;

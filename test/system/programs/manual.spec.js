@@ -92,9 +92,14 @@ describe('the manual, as it is installed', () => {
           const keys =
             page === 'README.md'
               ? []
-              : [...read(ROOT, page).matchAll(/process\.env\.(\w*KEY\w*)/g)];
+              : [...read(ROOT, page).matchAll(/process\.env\.(\w*KEY\w*)(?:, \{ bytes: (\d+))?/g)];
           const env = childEnv(
-            Object.fromEntries(keys.map(([, name]) => [name, randomBytes(32).toString('hex')])),
+            Object.fromEntries(
+              keys.map(([, name, bytes = 32]) => [
+                name,
+                randomBytes(Number(bytes)).toString('hex'),
+              ]),
+            ),
           );
           const [program, ...args] =
             type === 'sh' ? ['bash', '-eo', 'pipefail'] : [process.execPath];

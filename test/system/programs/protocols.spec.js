@@ -1,5 +1,5 @@
 'use strict';
-// Runs the recipes of docs/protocols.md in a project that has the real packages. Each has a check in
+// Runs the protocols of docs/recipes.md in a project that has the real packages. Each has a check in
 // protocols/, which is given what the recipe declares.
 
 const assert = require('node:assert/strict');
@@ -9,11 +9,11 @@ const { pathToFileURL } = require('node:url');
 const downloads = require('../../../scripts/downloads');
 const { ROOT } = require('../../support/child');
 const { succeeded, useWorkspace } = require('../../support/command');
-const { recipesOf } = require('../../unit/entry-points/recipes');
+const { PROTOCOLS } = require('../../unit/entry-points/recipes');
 
 const CHECKS = {
-  'Telegram with mtcute': { peer: 'mtcute', declared: 'client, crypto' },
-  'Telegram with GramJS': { peer: 'gramjs', declared: '' },
+  mtcute: { peer: 'mtcute', declared: 'client, crypto' },
+  GramJS: { peer: 'gramjs', declared: '' },
   'Packets, as in SRTP': { peer: 'werift', declared: 'createSrtp' },
 };
 const inProtocols = (name) => path.join(__dirname, 'protocols', name);
@@ -34,7 +34,7 @@ describe('the recipes for protocols', () => {
     return String(succeeded(run(process.execPath, args, { timeout: 60_000 })));
   }
 
-  for (const { title, code } of recipesOf('protocols.md')) {
+  for (const { title, code } of PROTOCOLS) {
     const { peer, declared } = CHECKS[title];
 
     it(`${title}: runs as it stands`, () => {

@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { createEncryptStream } = require('aesni');
 const { pythonWheel } = require('../../../scripts/downloads');
 const { assertSameBytes } = require('../../support/assertions');
-const { backupRecipe } = require('../../support/backups');
+const { restoreScript } = require('../../support/backups');
 const { SECRET, cheapPassphraseFile, succeeded, useWorkspace } = require('../../support/command');
 const { MIB } = require('../../support/modes');
 const { createRandom } = require('../../support/random');
@@ -20,7 +20,7 @@ describe('restoring with Tink for Python', () => {
     env = { ...process.env, PYTHONPATH: pythonWheel('tink', '1.16.0') };
   });
   beforeEach(() => {
-    write('restore.py', backupRecipe('python'));
+    write('restore.py', restoreScript());
     write('password', '\ufeffcafe\u0301 au lait\r\n');
   });
 

@@ -4,7 +4,7 @@ const assert = require('node:assert/strict');
 const { once } = require('node:events');
 const fs = require('node:fs');
 const { text } = require('node:stream/consumers');
-const { backupRecipe } = require('../../support/backups');
+const { backupCommand } = require('../../support/backups');
 const { EXIT, assertFailed, itOnPosix, succeeded, useWorkspace } = require('../../support/command');
 
 describe('encrypt --from-command', () => {
@@ -20,7 +20,7 @@ describe('encrypt --from-command', () => {
   beforeEach(() => write('old', 'old contents'));
 
   itOnPosix('makes the documented backup, replaces it, and keeps it when tar fails', () => {
-    const backUp = () => shell(`npx() { shift 2; "$@"; }; ${backupRecipe('sh')}`);
+    const backUp = () => shell(`npx() { shift 2; "$@"; }; ${backupCommand()}`);
     write('backup.key', read('key'));
     fs.mkdirSync(at('photos'));
     for (const note of ['first', 'second']) {

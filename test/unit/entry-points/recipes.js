@@ -3,20 +3,20 @@
 const fs = require('node:fs');
 const path = require('node:path');
 
-/** The first example of each section of a page in docs/. */
-const recipesOf = (page) =>
-  fs
-    .readFileSync(path.join(__dirname, '../../../docs', page), 'utf8')
-    .split('\n## ')
-    .slice(1)
-    .map((section) => ({
-      title: section.split('\n')[0],
-      code: /```js\n([^]*?)```/.exec(section)[1],
-    }));
+/** The example under each heading that has one. */
+const all = fs
+  .readFileSync(path.join(__dirname, '../../../docs/recipes.md'), 'utf8')
+  .split(/\n##+ /)
+  .map((section) => ({
+    title: section.split('\n')[0],
+    code: /```js\n([^]*?)```/.exec(section)?.[1],
+  }))
+  .filter(({ code }) => code !== undefined);
 
-const all = recipesOf('recipes.md');
 /** It needs the AWS SDK, so test/system/programs runs and type-checks it. */
 const OBJECT_STORE = all.find(({ title }) => title.includes('object store'));
-const RECIPES = all.filter((recipe) => recipe !== OBJECT_STORE);
+/** test/system/programs checks these against other packages. */
+const PROTOCOLS = all.filter(({ title }) => /mtcute|GramJS|SRTP/.test(title));
+const RECIPES = all.filter((recipe) => recipe !== OBJECT_STORE && !PROTOCOLS.includes(recipe));
 
-module.exports = { OBJECT_STORE, RECIPES, recipesOf };
+module.exports = { OBJECT_STORE, PROTOCOLS, RECIPES };
