@@ -1,4 +1,4 @@
 // Written by scripts/revision.js whenever the addon is built. Do not edit.
 #pragma once
 
-constexpr char kRevision[] = "d7c03019a2ac0f3f";
+constexpr char kRevision[] = "c40ebe2ec1ad306b";

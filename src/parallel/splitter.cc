@@ -14,6 +14,9 @@ constexpr size_t kBlocksPerThread = 16384;
 constexpr size_t kMinPieceBlocks = 4096;
 constexpr size_t kMaxPieces = 64;
 constexpr size_t kSliceBlocks = 65536;
+// A job that holds every core keeps the event loop waiting for the scheduler's next tick, so it
+// offers its core now and then. After every slice would slow it severalfold on a busy machine.
+constexpr size_t kSlicesPerTurn = 4;
 
 // So many blocks of 16 bytes, in the cipher's own units.
 size_t InUnits(const Cipher& cipher, size_t blocks) {
@@ -95,6 +98,7 @@ void Splitter::CryptInSlices(Cipher& cipher, const uint8_t* in, uint8_t* out, si
   for (size_t done = 0; done < blocks; done += slice) {
     if (cancelled_->load(std::memory_order_relaxed))
       return skipped_blocks_.store(true, std::memory_order_relaxed);
+    if (done > 0 && done % (kSlicesPerTurn * slice) == 0) OfferCore();
     const size_t offset = done * cipher.UnitBytes();
     cipher.Crypt(in + offset, out + offset, std::min(slice, blocks - done));
   }

@@ -62,7 +62,8 @@ bool StartThread(void (*run)()) {
   return thread != nullptr && CloseHandle(thread);
 }
 
-static void GiveWay(bool sleep) { Sleep(sleep ? 1 : 0); }
+void OfferCore() { Sleep(0); }
+static void Nap() { Sleep(1); }
 
 #else
 
@@ -94,13 +95,15 @@ bool StartThread(void (*run)()) {
   return started;
 }
 
-static void GiveWay(bool sleep) { sleep ? usleep(50) : sched_yield(); }
+void OfferCore() { sched_yield(); }
+static void Nap() { usleep(50); }
 
 #endif
 
 void BackOff(unsigned attempt) {
   if (attempt < kSpins) return Pause();
-  GiveWay(attempt >= kSpins + kYields);
+  if (attempt < kSpins + kYields) return OfferCore();
+  Nap();
 }
 
 }  // namespace aesni

@@ -39,6 +39,9 @@ class Locked {
 // Starts a thread that takes no signals and is never joined. False if the system refuses.
 bool StartThread(void (*run)());
 
+// Lets another thread run, if one is waiting for this core.
+void OfferCore();
+
 // Waits a little: the longer, the more attempts have gone before.
 void BackOff(unsigned attempt);
 
