@@ -23,6 +23,8 @@ const GUARDS_KEYS = parseInt(process.versions.node) >= 24;
 let algorithmOf;
 /** @type {ReturnType<typeof accessor>} */
 let usagesOf;
+/** @type {ReturnType<typeof accessor> | undefined} */
+let isExtractable;
 
 /** @type {ReturnType<typeof createAttachment<Prepared>>} */
 const prepared = createAttachment();
@@ -50,8 +52,13 @@ function prepareUnseen(holder) {
   prepared.set(holder, {});
   let secret;
   try {
+    if (GUARDS_KEYS) {
+      // Without a clone of each key, which would cost as much as Node's whole call.
+      isExtractable ??= accessor(cloneThroughPort(holder), 'extractable');
+      if (!isExtractable(holder)) return;
+    }
     const untouched = GUARDS_KEYS || usagesOf === undefined ? cloneThroughPort(holder) : holder;
-    secret = !GUARDS_KEYS || untouched.extractable ? exportSecret(untouched) : undefined;
+    secret = exportSecret(untouched);
     if (secret !== undefined) prepare(holder, secret, untouched);
   } catch {
     // A key that its owner has edited beyond cloning, or that Node will not show, stays with Node.

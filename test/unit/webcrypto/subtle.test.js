@@ -29,6 +29,23 @@ describe('aesni/register-webcrypto', () => {
     });
   }
 
+  it('opens no MessageChannel for each key that is not extractable', () => {
+    const ports = evaluateInChild(async () => {
+      require('aesni/register-webcrypto');
+      const { subtle } = require('node:crypto');
+      const gcm = { name: 'AES-GCM', length: 128, iv: new Uint8Array(12) };
+      const useNewKey = async () =>
+        subtle.encrypt(gcm, await subtle.generateKey(gcm, false, ['encrypt']), new Uint8Array(1));
+      await useNewKey();
+      let count = 0;
+      const init = (_id, type) => (count += type === 'MESSAGEPORT');
+      require('node:async_hooks').createHook({ init }).enable();
+      for (let i = 0; i < 5; i++) await useNewKey();
+      return count;
+    });
+    assert.equal(ports, 0);
+  });
+
   it('does not read the algorithm of a failing unwrapKey again later', () => {
     const outcome = evaluateInChild(async () => {
       require('aesni/register-webcrypto');
