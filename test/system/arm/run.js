@@ -24,7 +24,8 @@ const unlessFull = (...args) => (values.full ? [] : args);
 function packageWithTests() {
   const folder = path.join(installedProject(), 'node_modules', 'aesni');
   if (!fs.existsSync(path.join(folder, 'test'))) {
-    fs.cpSync(path.join(ROOT, 'test'), path.join(folder, 'test'), { recursive: true });
+    for (const name of ['test', 'scripts'])
+      fs.cpSync(path.join(ROOT, name), path.join(folder, name), { recursive: true });
     fs.symlinkSync(path.join(ROOT, 'node_modules'), path.join(folder, 'node_modules'));
   }
   return folder;

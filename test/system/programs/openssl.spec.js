@@ -58,7 +58,7 @@ describe('openssl enc', () => {
   it('reads a password file in the same way', () => {
     for (const contents of [
       'no newline',
-      ' spaces \nsecond\n',
+      ' spaces \n',
       'pässword\r\n',
       '\ufeffmarked\n',
       'x'.repeat(1023),
@@ -70,5 +70,13 @@ describe('openssl enc', () => {
         40,
       );
     }
+  });
+
+  it('decrypts with the first line of a password file that has more', () => {
+    write('password', 'first\nsecond\n');
+    const flags = 'enc -aes-256-cbc -pbkdf2 -pass file:password';
+    const encrypted = succeeded(run('openssl', flags, { input: 'hello' }));
+    const { stdout } = aesni('decrypt --cipher aes-256-cbc --password-file password', encrypted);
+    assert.equal(stdout.toString(), 'hello');
   });
 });
