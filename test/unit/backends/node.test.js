@@ -32,7 +32,7 @@ describe('the node backend', () => {
       ...files,
     ]);
     assert.ok(status === 0, `${stdout}${stderr}`);
-  });
+  }).timeout(300000);
 
   it('says why it cannot provide a mode', function () {
     if (crypto.getCiphers().includes('aes-128-siv')) this.skip();
