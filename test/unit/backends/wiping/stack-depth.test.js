@@ -12,7 +12,8 @@ const { TIERS, isTierAvailable } = require('../../../support/tiers');
       if (!isTierAvailable(tier)) this.skip();
       const { failed, stdout, stderr } = await execute(
         process.execPath,
-        [path.join(__dirname, 'stack-depth.js')],
+        // While V8 waits for optimised code, its own calls can write over the scrubber's zeros.
+        ['--jitless', path.join(__dirname, 'stack-depth.js')],
         { env: childEnv({ AESNI_BACKEND: tier }) },
       );
       assert.ok(!failed, stderr);
