@@ -4,6 +4,7 @@ const assert = require('node:assert/strict');
 const { COMMAND, succeeded, useWorkspace } = require('../../support/command');
 const { MIB } = require('../../support/modes');
 
+const BYTES = 5 * 1024 * MIB;
 const MAX_MEMORY_MIB = 200;
 
 /** Preloaded into each process of the pipe. */
@@ -18,28 +19,25 @@ function pipeThroughStream() {
   require('node:stream/promises').pipeline(process.stdin, stream, process.stdout);
 }
 
-describe('gigabytes through a pipe', () => {
+describe('5 GiB through a pipe', () => {
   const { read, shell, write } = useWorkspace();
   const command = (flags) =>
     ['encrypt', 'decrypt'].map((direction) => `"${COMMAND}" ${direction} --key-file key${flags}`);
 
-  const streams = ['createEncryptStream', 'createDecryptStream'].map(
-    (name) => `stream.js "${require.resolve('aesni')}" ${name}`,
-  );
-
-  // The test of encryptFile takes the segmented format past 4 GiB.
-  for (const [title, gibibytes, stages] of [
-    ['the command, segmented', 1, command('')],
-    ['the command, CTR', 5, command(` --quiet --cipher aes-256-ctr --iv ${'00'.repeat(16)}`)],
-    ['the streams', 1, streams],
-  ]) {
-    it(`${gibibytes} GiB come back whole from ${title}, in under ${MAX_MEMORY_MIB} MiB`, function () {
+  for (const [title, stages] of Object.entries({
+    'the command, segmented': command(''),
+    'the command, CTR': command(` --quiet --cipher aes-256-ctr --iv ${'00'.repeat(16)}`),
+    'the streams': ['createEncryptStream', 'createDecryptStream'].map(
+      (name) => `stream.js "${require.resolve('aesni')}" ${name}`,
+    ),
+  })) {
+    it(`comes back whole from ${title}, in under ${MAX_MEMORY_MIB} MiB`, function () {
       write('peak.js', `(${recordPeak})()`);
       write('stream.js', `(${pipeThroughStream})()`);
       const processes = stages
         .map((stage) => `"${process.execPath}" --require ./peak.js ${stage}`)
         .join(' | ');
-      const zeros = `head -c ${gibibytes * 1024 * MIB} /dev/zero`;
+      const zeros = `head -c ${BYTES} /dev/zero`;
       succeeded(
         shell(`mkfifo expected; ${zeros} >expected & ${zeros} | ${processes} | cmp - expected`),
       );

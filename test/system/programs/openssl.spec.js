@@ -11,17 +11,20 @@ const IV = 'f0f1f2f3f4f5f6f7fffffffffffffffe';
 describe('openssl enc', () => {
   const { aesni, run, write } = useWorkspace();
 
+  const openssl = (flags, input) => succeeded(run('openssl', `enc ${flags}`, { input }));
+
+  function ours(args, input) {
+    const { status, stdout, stderr } = aesni(args, input);
+    assert.equal(status, 0, stderr);
+    return stdout;
+  }
+
   function assertExchanges(ourFlags, theirFlags, length) {
     const plaintext = createRandom(`openssl ${length}`).bytes(length);
-    const openssl = (direction, input) =>
-      succeeded(run('openssl', `enc ${direction} ${theirFlags}`, { input }));
-    const ours = (command, input) => {
-      const { status, stdout, stderr } = aesni(`${command} ${ourFlags}`, input);
-      assert.equal(status, 0, stderr);
-      return stdout;
-    };
-    assertSameBytes(openssl('-d', ours('encrypt', plaintext)), plaintext);
-    assertSameBytes(ours('decrypt', openssl('-e', plaintext)), plaintext);
+    const fromUs = ours(`encrypt ${ourFlags}`, plaintext);
+    assertSameBytes(openssl(`-d ${theirFlags}`, fromUs), plaintext);
+    const fromThem = openssl(`-e ${theirFlags}`, plaintext);
+    assertSameBytes(ours(`decrypt ${ourFlags}`, fromThem), plaintext);
   }
 
   for (const mode of ['ecb', 'cbc', 'ctr', 'ofb', 'cfb', 'cfb8', 'cfb1']) {
@@ -55,28 +58,27 @@ describe('openssl enc', () => {
     }
   }
 
-  it('reads a password file in the same way', () => {
-    for (const contents of [
-      'no newline',
-      ' spaces \n',
-      'pässword\r\n',
-      '\ufeffmarked\n',
-      'x'.repeat(1023),
-    ]) {
-      write('password', contents);
-      assertExchanges(
-        '--cipher aes-256-cbc --password-file password',
-        '-aes-256-cbc -pbkdf2 -pass file:password',
-        40,
-      );
-    }
-  });
+  describe('with a password file', () => {
+    const ourFlags = '--cipher aes-256-cbc --password-file password';
+    const theirFlags = '-aes-256-cbc -pbkdf2 -pass file:password';
 
-  it('decrypts with the first line of a password file that has more', () => {
-    write('password', 'first\nsecond\n');
-    const flags = 'enc -aes-256-cbc -pbkdf2 -pass file:password';
-    const encrypted = succeeded(run('openssl', flags, { input: 'hello' }));
-    const { stdout } = aesni('decrypt --cipher aes-256-cbc --password-file password', encrypted);
-    assert.equal(stdout.toString(), 'hello');
+    it('reads one line in the same way', () => {
+      for (const contents of [
+        'no newline',
+        ' spaces \n',
+        'pässword\r\n',
+        '\ufeffmarked\n',
+        'x'.repeat(1023),
+      ]) {
+        write('password', contents);
+        assertExchanges(ourFlags, theirFlags, 40);
+      }
+    });
+
+    it('decrypts with the first line of several', () => {
+      write('password', ' spaces \nsecond\n');
+      const encrypted = openssl(`-e ${theirFlags}`, 'hello');
+      assert.equal(String(ours(`decrypt ${ourFlags}`, encrypted)), 'hello');
+    });
   });
 });

@@ -8,6 +8,7 @@ const { readFile } = require('node:fs/promises');
 const { buffer: collect } = require('node:stream/consumers');
 
 const runner = typeof vi === 'undefined' ? jest : vi;
+// Not text, which an encrypting stream refuses as its secret.
 const [KEY, IV, DATA] = [32, 16, 3 << 20].map((size) => Buffer.alloc(size, 'ae5a01', 'hex'));
 const digest = (bytes) => crypto.createHash('sha256').update(bytes).digest('hex');
 const through = (stream, data) => collect(stream.end(data));

@@ -22,6 +22,7 @@ const SPECS = [
 ];
 
 describe('the node backend', () => {
+  // Whole suites run in this one test, so it needs more than one test's time.
   it('passes the tests of keys, batches and asynchronous calls', () => {
     const files = SPECS.map((name) => path.join(__dirname, '..', name));
     const { status, stdout, stderr } = runMochaOnTier('node', [
